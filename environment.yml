@@ -1,0 +1,7 @@
+# The toolchain that `scripts/setup.sh` builds when the machine's own Rust or Node is not enough.
+channels:
+  - conda-forge
+dependencies:
+  - rust=1.96
+  - rust-std-wasm32-unknown-unknown
+  - nodejs=24
