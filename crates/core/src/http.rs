@@ -1,0 +1,182 @@
+//! HTTP without a host: what transports send and servers answer.
+
+use alloc::{boxed::Box, string::String, vec::Vec};
+use core::{fmt, time::Duration};
+use futures::{StreamExt, future::LocalBoxFuture, stream, stream::LocalBoxStream};
+
+/// What A2A needs from its surroundings: HTTP, timers and randomness.
+///
+/// Dropping a future or a body must abort its request or timer: that is how calls are canceled.
+pub trait Transport {
+    /// Sends a request, resolving once the response's headers have arrived.
+    fn send(&self, request: Request) -> LocalBoxFuture<'static, Result<Response, TransportError>>;
+
+    /// Resolves after `duration`. A zero duration still lets other work run.
+    fn sleep(&self, duration: Duration) -> LocalBoxFuture<'static, ()>;
+
+    /// 128 bits from a cryptographic generator.
+    fn random(&self) -> u128;
+}
+
+/// An HTTP request with its whole body.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The method, in upper case.
+    pub method: String,
+    /// The absolute URL.
+    pub url: String,
+    /// The headers.
+    pub headers: Headers,
+    /// The body; empty for none.
+    pub body: Vec<u8>,
+    /// Whether the transport follows redirects, or returns them.
+    pub follow_redirects: bool,
+}
+
+impl Request {
+    /// A request with no headers and no body, which follows redirects.
+    pub fn new(method: &str, url: impl Into<String>) -> Self {
+        let (headers, body) = Default::default();
+        Self { method: method.into(), url: url.into(), headers, body, follow_redirects: true }
+    }
+}
+
+/// An HTTP response whose body may still be arriving.
+#[non_exhaustive]
+pub struct Response {
+    /// The status code.
+    pub status: u16,
+    /// The headers.
+    pub headers: Headers,
+    /// The body.
+    pub body: Body,
+    /// Where redirects led, if the transport followed any.
+    pub redirected_to: Option<String>,
+}
+
+impl Response {
+    /// A response from its pieces.
+    pub fn new(status: u16, headers: Headers, body: Body) -> Self {
+        Self { status, headers, body, redirected_to: None }
+    }
+
+    /// Whether the status is in the 200s.
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+}
+
+/// The pieces of a body, as they come.
+pub type Chunks = LocalBoxStream<'static, Result<Vec<u8>, TransportError>>;
+
+/// A response's body.
+pub enum Body {
+    /// All of it.
+    Whole(Vec<u8>),
+    /// A piece at a time.
+    Chunks(Chunks),
+}
+
+impl Body {
+    /// The body as a stream, whichever form it has.
+    pub fn into_chunks(self) -> Chunks {
+        match self {
+            Self::Whole(bytes) => Box::pin(stream::iter([Ok(bytes)])),
+            Self::Chunks(chunks) => chunks,
+        }
+    }
+
+    /// Reads it all, or stops with `None` as soon as it passes `limit` bytes.
+    pub async fn read(self, limit: usize) -> Result<Option<Vec<u8>>, TransportError> {
+        let mut chunks = self.into_chunks();
+        let mut bytes = Vec::new();
+        while let Some(chunk) = chunks.next().await.transpose()? {
+            if chunk.len() > limit - bytes.len() {
+                return Ok(None);
+            } else if bytes.is_empty() {
+                bytes = chunk;
+            } else {
+                bytes.extend_from_slice(&chunk);
+            }
+        }
+        Ok(Some(bytes))
+    }
+}
+
+/// Header fields. Names are compared without regard to case.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Headers(Vec<(String, String)>);
+
+impl Headers {
+    /// A header's value.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// Sets a header, replacing any of that name.
+    pub fn set(&mut self, name: &str, value: impl Into<String>) {
+        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+        self.0.push((name.into(), value.into()));
+    }
+
+    /// [`set`](Self::set), for chaining.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    /// Each name and value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// The `Content-Type` without its parameters, in lower case.
+    pub fn media_type(&self) -> Option<String> {
+        self.get("content-type").map(essence).filter(|essence| !essence.is_empty())
+    }
+}
+
+impl FromIterator<(String, String)> for Headers {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(fields: I) -> Self {
+        Self(fields.into_iter().collect())
+    }
+}
+
+/// A media type without its parameters, in lower case.
+pub fn essence(media_type: &str) -> String {
+    media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+}
+
+/// A request that could not be sent, or a response that broke off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TransportError(String);
+
+impl TransportError {
+    /// An error with this cause.
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self(alloc::format!("{cause}"))
+    }
+}
+
+impl fmt::Display for TransportError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for TransportError {}
+
+/// Awaits `work` for at most `limit`. No timer is set for work that is ready at once.
+pub async fn within<T>(
+    transport: &dyn Transport,
+    limit: Duration,
+    work: impl Future<Output = T>,
+) -> Option<T> {
+    let timer = async { transport.sleep(limit).await };
+    match futures::future::select(core::pin::pin!(work), core::pin::pin!(timer)).await {
+        futures::future::Either::Left((output, _)) => Some(output),
+        futures::future::Either::Right(_) => None,
+    }
+}

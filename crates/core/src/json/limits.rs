@@ -1,0 +1,57 @@
+use crate::{Error, ErrorKind};
+use alloc::format;
+
+/// Bounds on the shape of a JSON request, checked before anything is allocated for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct JsonLimits {
+    /// How deeply objects and arrays may nest. The parser itself stops at 127.
+    pub depth: usize,
+    /// How many values a request may hold. Parsed, a few bytes of `{"a":0},` take hundreds.
+    pub values: usize,
+}
+
+impl Default for JsonLimits {
+    fn default() -> Self {
+        Self { depth: 64, values: 200_000 }
+    }
+}
+
+impl JsonLimits {
+    pub(crate) fn check(self, json: &[u8]) -> Result<(), Error> {
+        let (mut depth, mut values) = (0_usize, 0_usize);
+        let mut rest = json;
+        while let Some((&byte, tail)) = rest.split_first() {
+            rest = tail;
+            match byte {
+                b'"' => rest = after_string(rest),
+                b'{' | b'[' => (depth, values) = (depth + 1, values + 1),
+                b'}' | b']' => depth = depth.saturating_sub(1),
+                b',' => values += 1,
+                _ => {}
+            }
+            if depth > self.depth {
+                let message = format!("The JSON is nested more than {} levels deep", self.depth);
+                return Err(Error::new(ErrorKind::InvalidRequest, message));
+            }
+            if values > self.values {
+                let message = format!(
+                    "The JSON holds more than {} values; send large data as a file part",
+                    self.values
+                );
+                return Err(Error::new(ErrorKind::TooLarge, message));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn after_string(mut rest: &[u8]) -> &[u8] {
+    while let Some(at) = memchr::memchr2(b'"', b'\\', rest) {
+        if rest.get(at) == Some(&b'"') {
+            return rest.get(at + 1..).unwrap_or_default();
+        }
+        rest = rest.get(at + 2..).unwrap_or_default();
+    }
+    &[]
+}

@@ -1,0 +1,102 @@
+use crate::Metadata;
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+
+/// Declares a protocol struct once, for writing and for reading.
+///
+/// Fields under `always` are written even when empty, as the specification's required fields are.
+/// `prepare` names a function that rewrites other spellings before the fields are read.
+macro_rules! model {
+    (
+        $(#[$attribute:meta])*
+        pub struct $name:ident {
+            always { $($(#[$always_doc:meta])* $always:ident: $always_type:ty,)* }
+            if_set { $($(#[$set_doc:meta])* $set:ident: $set_type:ty,)* }
+            $(prepare $prepare:expr)?
+        }
+    ) => {
+        $(#[$attribute])*
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(#[$always_doc])* pub $always: $always_type,)*
+            $(
+                $(#[$set_doc])*
+                #[serde(skip_serializing_if = "crate::json::is_unset")]
+                pub $set: $set_type,
+            )*
+        }
+
+        impl $name {
+            #[doc = concat!("A `", stringify!($name), "` with its optional fields unset.")]
+            #[allow(clippy::too_many_arguments, clippy::new_without_default)]
+            pub fn new($($always: impl Into<$always_type>),*) -> Self {
+                Self { $($always: $always.into(),)* $($set: Default::default(),)* }
+            }
+        }
+
+        impl crate::json::Decode for $name {
+            fn decode(node: crate::json::Node) -> Result<Self, crate::json::Invalid> {
+                let mut fields = crate::json::Fields::of(node)?;
+                $($prepare(&mut fields)?;)?
+                Ok(Self {
+                    $($always: fields.get(stringify!($always))?,)*
+                    $($set: fields.get(stringify!($set))?,)*
+                })
+            }
+        }
+
+        deserialize_by_decode!($name);
+    };
+}
+
+/// Gives public types a `Deserialize` that reads exactly what the codecs read.
+macro_rules! deserialize_by_decode {
+    ($($name:ty),*) => {$(
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                crate::json::Decode::decode(crate::json::Node::deserialize(input)?)
+                    .map_err(serde::de::Error::custom)
+            }
+        }
+    )*};
+}
+
+/// A field whose default is left out of the JSON.
+pub(crate) trait Unset {
+    fn is_unset(&self) -> bool;
+}
+
+pub(crate) fn is_unset(field: &impl Unset) -> bool {
+    field.is_unset()
+}
+
+impl<T> Unset for Option<T> {
+    fn is_unset(&self) -> bool {
+        self.is_none()
+    }
+}
+
+impl<T> Unset for Vec<T> {
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl<T> Unset for BTreeMap<String, T> {
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl Unset for Metadata {
+    fn is_unset(&self) -> bool {
+        self.is_empty()
+    }
+}
+
+impl Unset for bool {
+    fn is_unset(&self) -> bool {
+        !self
+    }
+}

@@ -1,0 +1,123 @@
+use crate::json::{Decode, Node};
+use crate::*;
+use alloc::string::String;
+
+macro_rules! operations {
+    ($($(#[$doc:meta])* $name:ident($params:ty),)*) => {
+        /// The eleven operations of A2A.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Operation {
+            $($(#[$doc])* $name,)*
+        }
+
+        /// An operation with its parameters. It serialises as the parameters alone.
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Call {
+            $($(#[$doc])* $name($params),)*
+        }
+
+        impl Operation {
+            /// Every operation.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// Its JSON-RPC and gRPC method name.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$name => stringify!($name),)* }
+            }
+        }
+
+        impl Call {
+            /// Which operation this is.
+            pub fn operation(&self) -> Operation {
+                match self { $(Self::$name(_) => Operation::$name,)* }
+            }
+
+            /// The tenant that the call names.
+            pub fn tenant(&self) -> Option<&str> {
+                match self { $(Self::$name(params) => params.tenant.as_deref(),)* }
+            }
+
+            /// Sets or clears the tenant.
+            pub fn set_tenant(&mut self, tenant: Option<String>) {
+                match self { $(Self::$name(params) => params.tenant = tenant,)* }
+            }
+
+            pub(crate) fn decode(operation: Operation, params: Node) -> Result<Self, Error> {
+                match operation { $(Operation::$name => <$params>::decode(params).map(Self::$name),)* }
+                    .map_err(|invalid| invalid.into_request_error())
+            }
+        }
+    };
+}
+
+operations! {
+    /// Sends a message.
+    SendMessage(SendMessageRequest),
+    /// Sends a message and streams what follows.
+    SendStreamingMessage(SendMessageRequest),
+    /// Gets a task.
+    GetTask(GetTaskRequest),
+    /// Lists tasks.
+    ListTasks(ListTasksRequest),
+    /// Cancels a task.
+    CancelTask(CancelTaskRequest),
+    /// Streams a task that has not ended.
+    SubscribeToTask(SubscribeToTaskRequest),
+    /// Adds a webhook to a task.
+    CreateTaskPushNotificationConfig(TaskPushNotificationConfig),
+    /// Gets one of a task's webhooks.
+    GetTaskPushNotificationConfig(PushConfigRequest),
+    /// Lists a task's webhooks.
+    ListTaskPushNotificationConfigs(ListTaskPushNotificationConfigsRequest),
+    /// Removes one of a task's webhooks.
+    DeleteTaskPushNotificationConfig(PushConfigRequest),
+    /// Gets the card for authenticated callers.
+    GetExtendedAgentCard(GetExtendedAgentCardRequest),
+}
+
+impl Operation {
+    /// The operation with this method name.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|operation| operation.name() == name)
+    }
+
+    /// Whether it answers with an event stream.
+    pub fn streams(self) -> bool {
+        matches!(self, Self::SendStreamingMessage | Self::SubscribeToTask)
+    }
+}
+
+impl Call {
+    /// Reads an operation's parameters from JSON.
+    pub fn from_json(operation: Operation, params: &[u8]) -> Result<Self, Error> {
+        Self::decode(operation, Node::parse(params)?)
+    }
+
+    /// The existing task that the call is about.
+    pub fn task_id(&self) -> Option<&Id> {
+        match self {
+            Self::SendMessage(send) | Self::SendStreamingMessage(send) => {
+                send.message.task_id.as_ref()
+            }
+            Self::GetTask(GetTaskRequest { id, .. })
+            | Self::CancelTask(CancelTaskRequest { id, .. })
+            | Self::SubscribeToTask(SubscribeToTaskRequest { id, .. }) => Some(id),
+            Self::CreateTaskPushNotificationConfig(config) => config.task_id.as_ref(),
+            Self::GetTaskPushNotificationConfig(config)
+            | Self::DeleteTaskPushNotificationConfig(config) => Some(&config.task_id),
+            Self::ListTaskPushNotificationConfigs(list) => Some(&list.task_id),
+            Self::ListTasks(_) | Self::GetExtendedAgentCard(_) => None,
+        }
+    }
+
+    /// The request of a call that sends a message.
+    pub fn as_send(&self) -> Option<&SendMessageRequest> {
+        match self {
+            Self::SendMessage(send) | Self::SendStreamingMessage(send) => Some(send),
+            _ => None,
+        }
+    }
+}

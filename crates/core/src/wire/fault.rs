@@ -1,0 +1,53 @@
+//! The error object, which JSON-RPC and `google.rpc.Status` fill differently.
+
+use crate::json::{Fields, Node, same_name};
+use crate::{Error, ErrorKind};
+use alloc::{string::String, vec, vec::Vec};
+use serde_json::{Value, json};
+
+pub(super) fn details(error: &Error) -> Vec<Value> {
+    let mut details = vec![json!({
+        "@type": "type.googleapis.com/google.rpc.ErrorInfo",
+        "reason": error.kind().reason(),
+        "domain": "a2a-protocol.org",
+    })];
+    if let Some(field) = error.field() {
+        details.push(json!({
+            "@type": "type.googleapis.com/google.rpc.BadRequest",
+            "fieldViolations": [{ "field": field, "description": error.message() }],
+        }));
+    }
+    details
+}
+
+/// Reads the value of an `error` member. `ErrorInfo` outranks the code, and the code the status.
+pub(super) fn read(error: Node, http_status: u16) -> Error {
+    let mut fields = match error {
+        Node::Object(fields) => fields,
+        other => Fields(vec![("message".into(), other)]),
+    };
+    fields.alias("data", "details");
+    let details = match fields.take("details") {
+        Ok(Some(Node::List(details))) => details.into_iter().map(Node::into_value).collect(),
+        Ok(Some(single)) => vec![single.into_value()],
+        _ => Vec::new(),
+    };
+    let code = fields.take("code").ok().flatten().and_then(|code| code.into_value().as_i64());
+    let known = || ErrorKind::ALL.iter().copied();
+    let by_reason = details.iter().find_map(|detail| {
+        let reason = detail.get("reason")?.as_str()?;
+        known().find(|kind| same_name(kind.reason(), reason))
+    });
+    let by_code =
+        known().find(|kind| kind.has_json_rpc_code() && Some(kind.json_rpc_code().into()) == code);
+    // An error inside a stream has a status of its own, under the stream's 200.
+    let status = code.and_then(|code| u16::try_from(code).ok()).filter(|code| *code >= 400);
+    let kind = by_reason
+        .or(by_code)
+        .unwrap_or_else(|| ErrorKind::from_http_status(status.unwrap_or(http_status)));
+    let field = details.iter().find_map(|detail| {
+        detail.get("fieldViolations")?.get(0)?.get("field")?.as_str().map(String::from)
+    });
+    let message = fields.get::<Option<String>>("message").ok().flatten();
+    Error::received(kind, message.unwrap_or_else(|| kind.reason().into()), field, details)
+}

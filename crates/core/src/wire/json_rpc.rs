@@ -1,0 +1,75 @@
+//! Requests on the JSON-RPC binding.
+
+use super::{Call, Framing, JSON, JsonLimits, Operation, to_json};
+use crate::http::Request;
+use crate::json::{Fields, Node};
+use crate::{Error, ErrorKind};
+use alloc::{format, string::String, vec::Vec};
+use serde_json::Value;
+
+/// The HTTP request for `call`.
+pub fn encode(endpoint: &str, call: &Call, id: u32) -> Request {
+    let method = call.operation().name();
+    let head = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":"#);
+    let mut request = Request::new("POST", endpoint);
+    request.headers.set("Content-Type", JSON);
+    request.body = [head.as_bytes(), &to_json(call), b"}"].concat();
+    request
+}
+
+/// Reads a request body. The framing carries the request's id even when the call is unreadable.
+pub fn decode(body: &[u8], limits: JsonLimits) -> (Framing, Result<Call, Error>) {
+    let mut id = Value::Null;
+    let call = read_call(body, limits, &mut id);
+    (Framing::JsonRpc { id }, call)
+}
+
+fn read_call(body: &[u8], limits: JsonLimits, id: &mut Value) -> Result<Call, Error> {
+    limits.check(body)?;
+    let mut request = match Node::parse(body)? {
+        Node::Object(request) => request,
+        Node::List(_) => return Err(invalid("A2A takes one request object, not a batch")),
+        other => return Err(invalid(format!("Expected an object, not {}", other.describe()))),
+    };
+    let mut member = |name| request.take(name).map_err(|twice| invalid(format!("{twice}")));
+    match member("id")? {
+        Some(given @ (Node::Text(_) | Node::Number(_))) => *id = given.into_value(),
+        Some(_) => return Err(invalid("id must be a string or a number")),
+        None => {}
+    }
+    if member("jsonrpc")?.as_ref().and_then(Node::as_str) != Some("2.0") {
+        return Err(invalid(r#"jsonrpc must be "2.0""#));
+    }
+    let Some(Node::Text(method)) = member("method")? else {
+        return Err(invalid(r#"method must be a string, like "SendMessage""#));
+    };
+    let operation = Operation::from_name(&method).ok_or_else(|| unknown_method(&method))?;
+    Call::decode(operation, member("params")?.unwrap_or(Node::Object(Fields::default())))
+}
+
+fn invalid(problem: impl Into<String>) -> Error {
+    Error::new(ErrorKind::InvalidRequest, format!("Not a JSON-RPC request: {}", problem.into()))
+}
+
+fn unknown_method(method: &str) -> Error {
+    let successor = match method {
+        "message/send" => Operation::SendMessage,
+        "message/stream" => Operation::SendStreamingMessage,
+        "tasks/get" => Operation::GetTask,
+        "tasks/cancel" => Operation::CancelTask,
+        "tasks/resubscribe" => Operation::SubscribeToTask,
+        "tasks/pushNotificationConfig/set" => Operation::CreateTaskPushNotificationConfig,
+        "tasks/pushNotificationConfig/get" => Operation::GetTaskPushNotificationConfig,
+        "tasks/pushNotificationConfig/list" => Operation::ListTaskPushNotificationConfigs,
+        "tasks/pushNotificationConfig/delete" => Operation::DeleteTaskPushNotificationConfig,
+        "agent/getAuthenticatedExtendedCard" => Operation::GetExtendedAgentCard,
+        _ => {
+            let known: Vec<_> = Operation::ALL.iter().map(|known| known.name()).collect();
+            let message = format!("No method {method:.100}. A2A 1.0 has {}", known.join(", "));
+            return Error::new(ErrorKind::MethodNotFound, message);
+        }
+    };
+    let message =
+        format!("{method} is A2A 0.3. Supported: 1.0, where the method is {}", successor.name());
+    Error::new(ErrorKind::VersionNotSupported, message)
+}

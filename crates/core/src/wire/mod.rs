@@ -1,0 +1,63 @@
+//! The codecs. A [`Call`] is one operation on any binding; the bindings only encode and decode it.
+
+mod call;
+mod fault;
+pub mod json_rpc;
+mod reply;
+pub mod rest;
+pub mod sse;
+
+pub use crate::json::{JsonLimits, to_json};
+pub use call::{Call, Operation};
+pub use reply::{Framing, Reply, read_card, read_event, read_reply};
+
+/// Where an agent's card is, under its base URL.
+pub const CARD_PATH: &str = "/.well-known/agent-card.json";
+/// The media type of HTTP+JSON bodies and push notifications.
+pub const A2A_JSON: &str = "application/a2a+json";
+/// The media type of JSON-RPC bodies and cards.
+pub const JSON: &str = "application/json";
+/// The media type of streams.
+pub const EVENT_STREAM: &str = "text/event-stream";
+/// The header, or query parameter, that names the protocol version.
+pub const VERSION_HEADER: &str = "A2A-Version";
+/// The header that carries a push configuration's `token`.
+pub const NOTIFICATION_TOKEN_HEADER: &str = "X-A2A-Notification-Token";
+/// The header that names a push notification, and is the same on each repeat of it.
+pub const DELIVERY_ID_HEADER: &str = "X-A2A-Delivery-Id";
+
+/// A way to carry A2A over HTTP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Binding {
+    /// JSON-RPC 2.0, posted to one URL.
+    JsonRpc,
+    /// A route for each operation.
+    HttpJson,
+}
+
+impl Binding {
+    /// Its name in a card.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::JsonRpc => "JSONRPC",
+            Self::HttpJson => "HTTP+JSON",
+        }
+    }
+
+    /// The binding that a card means by `name`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        let is = |known| crate::json::same_name(name.trim(), known);
+        if is("JSONRPC") {
+            Some(Self::JsonRpc)
+        } else {
+            ["HTTP+JSON", "HTTP_JSON", "REST"].into_iter().any(is).then_some(Self::HttpJson)
+        }
+    }
+}
+
+/// Whether `version` means 1.0. The patch number never counts.
+pub fn is_current_version(version: &str) -> bool {
+    let mut numbers = version.trim().trim_start_matches(['v', 'V']).split('.');
+    numbers.next() == Some("1") && matches!(numbers.next(), None | Some("0"))
+}

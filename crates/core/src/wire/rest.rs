@@ -1,0 +1,158 @@
+//! Requests on the HTTP+JSON binding.
+
+use super::{A2A_JSON, Call, JsonLimits, Operation, to_json};
+use crate::http::Request;
+use crate::json::{Fields, Node, same_name};
+use crate::{Error, ErrorKind};
+use alloc::{format, string::String, string::ToString, vec::Vec};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+/// Everything but RFC 3986's unreserved characters.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// A client uses an operation's first route. The specification's prose says POST for `:subscribe`
+/// and its proto says GET. Routes with a verb stand before the plain route that would match them.
+const ROUTES: &[(Operation, &str, &str)] = &[
+    (Operation::SendMessage, "POST", "message:send"),
+    (Operation::SendStreamingMessage, "POST", "message:stream"),
+    (Operation::CancelTask, "POST", "tasks/{id}:cancel"),
+    (Operation::SubscribeToTask, "POST", "tasks/{id}:subscribe"),
+    (Operation::SubscribeToTask, "GET", "tasks/{id}:subscribe"),
+    (Operation::GetTask, "GET", "tasks/{id}"),
+    (Operation::ListTasks, "GET", "tasks"),
+    (Operation::CreateTaskPushNotificationConfig, "POST", CONFIGS),
+    (Operation::ListTaskPushNotificationConfigs, "GET", CONFIGS),
+    (Operation::GetTaskPushNotificationConfig, "GET", CONFIG),
+    (Operation::DeleteTaskPushNotificationConfig, "DELETE", CONFIG),
+    (Operation::GetExtendedAgentCard, "GET", "extendedAgentCard"),
+];
+const CONFIGS: &str = "tasks/{taskId}/pushNotificationConfigs";
+const CONFIG: &str = "tasks/{taskId}/pushNotificationConfigs/{id}";
+
+/// The HTTP request for `call`. A query on `base` is kept.
+pub fn encode(base: &str, call: &Call) -> Result<Request, Error> {
+    let route = ROUTES.iter().find(|(operation, ..)| *operation == call.operation());
+    let &(_, method, template) = route.ok_or_else(|| no_route("", call.operation().name()))?;
+    let json = to_json(call);
+    // A message can be large, and has nothing that goes into the URL.
+    let mut params = match call.as_send() {
+        Some(_) => Fields::default(),
+        None => Fields::of(Node::parse(&json)?).unwrap_or_default(),
+    };
+    let (base, base_query) = base.split_once('?').unwrap_or((base, ""));
+    let mut url = String::from(base.trim_end_matches('/'));
+    if let Some(tenant) = call.tenant() {
+        push_segment(&mut url, "tenant", tenant)?;
+    }
+    for segment in template.split('/') {
+        match variable(segment) {
+            Some((name, verb)) => {
+                let value: String = params.get(name).map_err(|bad| bad.into_request_error())?;
+                push_segment(&mut url, name, &value)?;
+                url.push_str(verb);
+            }
+            None => url.extend(["/", segment]),
+        }
+    }
+    let mut query = form_urlencoded::Serializer::new(String::from(base_query));
+    if method != "POST" {
+        for (name, value) in params.0.into_iter().filter(|(name, _)| name != "tenant") {
+            match value {
+                Node::Text(text) => query.append_pair(&name, &text),
+                Node::Bool(flag) => query.append_pair(&name, &flag.to_string()),
+                Node::Number(number) => query.append_pair(&name, &number.to_string()),
+                _ => continue,
+            };
+        }
+    }
+    let query = query.finish();
+    if !query.is_empty() {
+        url.extend(["?", &query]);
+    }
+    let mut request = Request::new(method, url);
+    if method == "POST" {
+        request.headers.set("Content-Type", A2A_JSON);
+        request.body = json;
+    }
+    Ok(request)
+}
+
+fn push_segment(url: &mut String, name: &str, value: &str) -> Result<(), Error> {
+    // URL parsers remove these segments, escaped or not, and the call would reach another route.
+    if matches!(value, "" | "." | "..") {
+        return Err(Error::invalid_params(name, "is required, and cannot be . or .. in a URL"));
+    }
+    url.push('/');
+    url.extend(utf8_percent_encode(value, ESCAPED));
+    Ok(())
+}
+
+/// The name and the trailing verb of a template segment such as `{id}:cancel`.
+fn variable(segment: &str) -> Option<(&str, &str)> {
+    segment.strip_prefix('{')?.split_once('}')
+}
+
+/// Reads a request. `path` is what follows the interface's URL, and is still percent-encoded.
+pub fn decode(
+    method: &str,
+    path: &str,
+    query: &str,
+    body: &[u8],
+    limits: JsonLimits,
+) -> Result<Call, Error> {
+    let decode = |segment| percent_decode_str(segment).decode_utf8_lossy().into_owned();
+    let segments: Vec<String> = path.trim_matches('/').split('/').map(decode).collect();
+    let (operation, mut params) = find_route(method, &segments)
+        .or_else(|| {
+            let (tenant, rest) = segments.split_first()?;
+            let (operation, mut params) = find_route(method, rest)?;
+            params.add("tenant", Node::text(tenant));
+            Some((operation, params))
+        })
+        .ok_or_else(|| no_route(method, path))?;
+    params.0.extend(form_urlencoded::parse(query.as_bytes()).map(|(name, value)| {
+        let is_time = same_name(&name, "statusTimestampAfter");
+        (name, if is_time { Node::text(restore_plus(&value)) } else { Node::Text(value) })
+    }));
+    if !body.trim_ascii().is_empty() {
+        limits.check(body)?;
+        let not_object = || Error::new(ErrorKind::InvalidRequest, "The body must be a JSON object");
+        params.0.extend(Fields::of(Node::parse(body)?).map_err(|_| not_object())?.0);
+    }
+    // An empty string is proto3 for "unset", and must not contradict the path.
+    params.0.retain(|(_, value)| value.as_str() != Some(""));
+    Call::decode(operation, Node::Object(params))
+}
+
+fn find_route<'a>(method: &str, segments: &'a [String]) -> Option<(Operation, Fields<'a>)> {
+    ROUTES.iter().filter(|route| route.1 == method).find_map(|&(operation, _, template)| {
+        let mut params = Fields::default();
+        let mut given = segments.iter();
+        for expected in template.split('/') {
+            let segment = given.next()?;
+            match variable(expected) {
+                Some((name, verb)) => params.add(name, Node::text(segment.strip_suffix(verb)?)),
+                None if segment == expected => {}
+                None => return None,
+            }
+        }
+        given.next().is_none().then_some((operation, params))
+    })
+}
+
+/// In a query, the `+` of an unescaped `+02:00` arrives as a space.
+fn restore_plus(time: &str) -> String {
+    match time.rsplit_once(' ') {
+        Some((clock, zone)) if clock.contains(':') && zone.starts_with(['0', '1']) => {
+            format!("{clock}+{zone}")
+        }
+        _ => time.into(),
+    }
+}
+
+fn no_route(method: &str, path: &str) -> Error {
+    let message = format!(
+        "No A2A route is {method:.20} {path:.200}. Routes look like POST /message:send and GET /tasks/{{id}}"
+    );
+    Error::new(ErrorKind::MethodNotFound, message)
+}
