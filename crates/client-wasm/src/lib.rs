@@ -1,0 +1,78 @@
+//! The WebAssembly boundary behind the npm package. It converts, and decides nothing.
+//!
+//! Protocol values cross as JSON text, since one `JSON.parse` is far cheaper than a call per field.
+#![cfg(target_arch = "wasm32")]
+
+mod connection;
+mod options;
+mod patch;
+mod pending;
+
+use a2a_edge_client::{Error, Transport, fetch::FetchTransport, webhook};
+use a2a_edge_core::wire::{self, Call, Operation};
+use a2a_edge_core::{ErrorKind, Id};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+/// A new UUID. `crypto.randomUUID` is missing on pages that are not secure contexts.
+#[wasm_bindgen(js_name = newId)]
+pub fn new_id() -> String {
+    Id::uuid(FetchTransport::new().random()).as_str().into()
+}
+
+/// Checks and reads a push notification. `headers` is an array of name and value pairs.
+/// Gives the JSON of `[event, deliveryId]`.
+#[wasm_bindgen(js_name = receiveNotification)]
+pub fn receive_notification(
+    config: &str,
+    headers: JsValue,
+    body: &[u8],
+) -> Result<JsValue, JsValue> {
+    let headers = serde_wasm_bindgen::from_value(headers).map_err(wrong_type)?;
+    let call = read_call(Operation::CreateTaskPushNotificationConfig.name(), config)?;
+    let Call::CreateTaskPushNotificationConfig(config) = call else { return Err(JsValue::NULL) };
+    match webhook::receive(&config, &headers, body) {
+        Ok(notification) => Ok(to_js(&(notification.event, notification.delivery_id))),
+        Err(refusal) => {
+            let status = refusal.kind().http_status();
+            Err(describe(&Error::Input(refusal), Some(status)))
+        }
+    }
+}
+
+fn read_call(operation: &str, params: &str) -> Result<Call, JsValue> {
+    Operation::from_name(operation)
+        .ok_or_else(|| a2a_edge_core::Error::new(ErrorKind::MethodNotFound, operation))
+        .and_then(|operation| Call::from_json(operation, params.as_bytes()))
+        .map_err(|invalid| throw(Error::Input(invalid)))
+}
+
+fn to_js(value: &impl serde::Serialize) -> JsValue {
+    text_to_js(&wire::to_json(value))
+}
+
+fn text_to_js(json: &[u8]) -> JsValue {
+    str::from_utf8(json).unwrap_or_default().into()
+}
+
+fn wrong_type(cause: serde_wasm_bindgen::Error) -> JsValue {
+    throw(Error::Input(a2a_edge_core::Error::invalid_params(
+        "options",
+        &format!("are wrong: {cause}"),
+    )))
+}
+
+/// Failures are thrown as the JSON of `{ code, message, status, field, details }`.
+fn throw(error: Error) -> JsValue {
+    describe(&error, error.status())
+}
+
+fn describe(error: &Error, status: Option<u16>) -> JsValue {
+    to_js(&json!({
+        "code": error.code(),
+        "message": error.to_string(),
+        "status": status,
+        "field": error.protocol().and_then(|error| error.field()),
+        "details": error.protocol().map(|error| error.details()),
+    }))
+}

@@ -1,0 +1,122 @@
+//! Finding a card, and choosing one of its interfaces.
+
+use crate::address::Address;
+use crate::exchange::{self, REPLY_TIMEOUT};
+use crate::{Binding, Builder, Error};
+use a2a_edge_core::http::Request;
+use a2a_edge_core::wire::{self, CARD_PATH};
+use a2a_edge_core::{AgentCard, AgentInterface, ErrorKind};
+
+const OLD_CARD_PATH: &str = "/.well-known/agent.json";
+
+pub(crate) fn address(url: &str) -> Result<Address, Error> {
+    Address::parse(url).ok_or_else(|| {
+        let problem = format!("must start with https:// or http://, and \"{url}\" does not");
+        Error::Input(a2a_edge_core::Error::invalid_params("url", &problem))
+    })
+}
+
+/// The card, and the URL that it was found at.
+pub(crate) async fn find_card(
+    settings: &Builder,
+    address: &Address,
+) -> Result<(AgentCard, String), Error> {
+    let directory = address.directory();
+    let mut paths = vec![address.path.clone()];
+    if !directory.ends_with(".json") {
+        paths.splice(0..0, [CARD_PATH, OLD_CARD_PATH].map(|path| [directory, path].concat()));
+    }
+    let mut tried = Vec::new();
+    let mut first_failure = None;
+    for url in paths.iter().map(|path| address.with_path(path)) {
+        match fetch_card(settings, &url).await {
+            Ok(found) => return Ok(found),
+            Err(timeout @ Error::Timeout(_)) => return Err(timeout),
+            // To a browser, a 404 without CORS headers is a network failure, so those go on too.
+            Err(failure) if failure.kind() != Some(ErrorKind::MethodNotFound) => {
+                first_failure.get_or_insert(failure);
+            }
+            Err(_) => {}
+        }
+        tried.push(url);
+    }
+    // The address may be an endpoint of the origin's agent. Any other card there is another agent's.
+    if !directory.is_empty()
+        && let Ok((card, url)) = fetch_card(settings, &address.with_path(CARD_PATH)).await
+        && card.supported_interfaces.iter().any(|interface| {
+            Address::resolve(&url, &interface.url).is_some_and(|at| at.directory() == directory)
+        })
+    {
+        return Ok((card, url));
+    }
+    Err(match first_failure {
+        Some(failure) if failure.status().is_none_or(|status| status >= 300) => failure,
+        Some(failure) => {
+            Error::Discovery(format!("No agent card at {}. {failure}", tried.join(" or ")))
+        }
+        None => Error::Discovery(format!("No agent card at {}", tried.join(" or "))),
+    })
+}
+
+async fn fetch_card(settings: &Builder, url: &str) -> Result<(AgentCard, String), Error> {
+    let fetch = async {
+        let mut request = Request::new("GET", url);
+        request.headers.set("Accept", wire::JSON);
+        request.headers.set(wire::VERSION_HEADER, a2a_edge_core::PROTOCOL_VERSION);
+        // Cards are meant to be public, and caches skip a request that carries credentials.
+        let mut response = settings.transport.send(request.clone()).await?;
+        if matches!(response.status, 401 | 403) && settings.headers.iter().next().is_some() {
+            response = settings.transport.send(exchange::authorise(settings, request)).await?;
+        }
+        let found_at = response.redirected_to.take().unwrap_or_else(|| url.into());
+        let card: AgentCard = exchange::read(settings, Binding::HttpJson, response).await?;
+        if card.name.is_empty() && card.supported_interfaces.is_empty() {
+            return Err(Error::Discovery(format!("The JSON at {url} is not an agent card")));
+        }
+        Ok((card, found_at))
+    };
+    exchange::timed(settings, REPLY_TIMEOUT, fetch).await
+}
+
+/// The first interface that the client can use, with its URL made absolute.
+pub(crate) fn choose_interface(
+    settings: &Builder,
+    card: &AgentCard,
+    card_url: &str,
+    connected_origin: &str,
+) -> Result<(AgentInterface, Binding), Error> {
+    let may_receive_headers = |origin: &str| {
+        let mut trusted = settings.trusted_origins.iter().filter_map(|url| Address::parse(url));
+        settings.headers.iter().next().is_none()
+            || origin == connected_origin
+            || trusted.any(|trusted| trusted.origin == origin)
+    };
+    let mut refusals = Vec::new();
+    for interface in &card.supported_interfaces {
+        let AgentInterface { url, protocol_binding, protocol_version, .. } = interface;
+        let binding = Binding::from_name(protocol_binding);
+        let address = Address::resolve(card_url, url).filter(|_| !url.is_empty());
+        // `supportedInterfaces` came with 1.0, so an entry without a version means 1.0.
+        let speaks_version =
+            protocol_version.is_empty() || wire::is_current_version(protocol_version);
+        let refusal = match (binding, address) {
+            (None, _) => "this client speaks JSONRPC and HTTP+JSON",
+            _ if settings.binding.is_some_and(|wanted| Some(wanted) != binding) => {
+                "another binding was asked for"
+            }
+            _ if !speaks_version => "this client speaks A2A 1.0",
+            (_, None) => "that is not an HTTP address",
+            (_, Some(address)) if !may_receive_headers(&address.origin) => {
+                "credentials go to another origin only when you list it as trusted"
+            }
+            (Some(binding), Some(address)) => {
+                let mut chosen = interface.clone();
+                chosen.url = address.url();
+                return Ok((chosen, binding));
+            }
+        };
+        refusals.push(format!("{protocol_binding} {protocol_version} at {url}: {refusal}"));
+    }
+    let reasons = if refusals.is_empty() { "it lists none".into() } else { refusals.join("; ") };
+    Err(Error::Discovery(format!("The card has no usable endpoint: {reasons}")))
+}

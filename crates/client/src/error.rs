@@ -1,0 +1,91 @@
+use a2a_edge_core::ErrorKind;
+use a2a_edge_core::http::TransportError;
+use std::{fmt, time::Duration};
+
+/// Why a call failed.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The agent, or something in front of it, answered with an error or with nonsense.
+    #[non_exhaustive]
+    Agent {
+        /// The error, classified by its `ErrorInfo`, else its code, else its status.
+        error: a2a_edge_core::Error,
+        /// The HTTP status that it came with.
+        status: u16,
+    },
+    /// The request was not sent, because it is not valid.
+    Input(a2a_edge_core::Error),
+    /// There is no card at the address, or it offers no interface that this client can use.
+    Discovery(String),
+    /// The agent could not be reached, or the connection broke.
+    Network(TransportError),
+    /// There was no answer in time.
+    Timeout(Duration),
+    /// The connection broke after a message may have arrived, and sending it again could run it
+    /// twice. List the agent's tasks to find out.
+    OutcomeUnknown(TransportError),
+}
+
+impl Error {
+    /// The protocol's kind for this error, if it has one.
+    pub fn kind(&self) -> Option<ErrorKind> {
+        self.protocol().map(a2a_edge_core::Error::kind)
+    }
+
+    /// The protocol error inside, with its field and details.
+    pub fn protocol(&self) -> Option<&a2a_edge_core::Error> {
+        match self {
+            Self::Agent { error, .. } | Self::Input(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// The HTTP status, if there was an answer.
+    pub fn status(&self) -> Option<u16> {
+        match self {
+            Self::Agent { status, .. } => Some(*status),
+            _ => None,
+        }
+    }
+
+    /// A stable name for the cause, such as `TASK_NOT_FOUND` or `TIMEOUT`.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Agent { error, .. } | Self::Input(error) => error.kind().reason(),
+            Self::Discovery(_) => "DISCOVERY",
+            Self::Network(_) => "NETWORK",
+            Self::Timeout(_) => "TIMEOUT",
+            Self::OutcomeUnknown(_) => "OUTCOME_UNKNOWN",
+        }
+    }
+
+    /// Whether the same request may well succeed in a moment.
+    pub(crate) fn is_transient(&self) -> bool {
+        matches!(self, Self::Network(_) | Self::Timeout(_))
+            || self.kind() == Some(ErrorKind::Unavailable)
+    }
+}
+
+impl From<TransportError> for Error {
+    fn from(cause: TransportError) -> Self {
+        Self::Network(cause)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Agent { error, .. } | Self::Input(error) => error.fmt(formatter),
+            Self::Discovery(problem) => formatter.write_str(problem),
+            Self::Network(cause) => write!(formatter, "The connection failed: {cause}"),
+            Self::Timeout(limit) => write!(formatter, "No answer in {} ms", limit.as_millis()),
+            Self::OutcomeUnknown(cause) => write!(
+                formatter,
+                "The connection failed before the agent answered, so the message may or may not have arrived: {cause}"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,37 @@
+//! An A2A 1.0 client.
+//!
+//! ```no_run
+//! # use a2a_edge_client::{Client, Error, Transport};
+//! # async fn example(transport: impl Transport + 'static) -> Result<(), Error> {
+//! // In a browser or a Worker, `Client::connect(url)` uses `fetch`.
+//! let agent = Client::builder(transport).connect("https://agent.example").await?;
+//! let mut updates = agent.stream("Hello");
+//! while let Some(update) = updates.next().await {
+//!     println!("{:?}", update?.event);
+//! }
+//! println!("{:?}", updates.task());
+//! # Ok(()) }
+//! ```
+//!
+//! Dropping a future or an [`Updates`] aborts its request. The task itself goes on.
+
+mod address;
+mod builder;
+mod client;
+mod discovery;
+mod error;
+mod exchange;
+#[cfg(target_arch = "wasm32")]
+pub mod fetch;
+mod outgoing;
+mod retry;
+mod updates;
+pub mod webhook;
+
+pub use a2a_edge_core as protocol;
+pub use a2a_edge_core::{http::Transport, wire::Binding};
+pub use builder::{Builder, Notice};
+pub use client::Client;
+pub use error::Error;
+pub use outgoing::Outgoing;
+pub use updates::{Update, Updates};

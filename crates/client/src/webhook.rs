@@ -1,0 +1,70 @@
+//! The receiving side of push notifications.
+
+use a2a_edge_core::http::Headers;
+use a2a_edge_core::wire::{self, Binding, DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER};
+use a2a_edge_core::{Error, ErrorKind, Id, StreamResponse, TaskPushNotificationConfig};
+use subtle::ConstantTimeEq;
+
+/// A notification that passed its checks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Notification {
+    /// The event.
+    pub event: StreamResponse,
+    /// The same on every repeat of this notification: remember it, and drop repeats.
+    /// Agents built with a2a-edge always send one; others may not.
+    pub delivery_id: Option<String>,
+}
+
+/// Checks a notification against the configuration that was registered for it, and reads it.
+///
+/// Each of the configuration's token, credentials and task id that is set must match. It needs a
+/// token or credentials, or anyone could post. Answer an error with its kind's HTTP status.
+pub fn receive(
+    config: &TaskPushNotificationConfig,
+    headers: &Headers,
+    body: &[u8],
+) -> Result<Notification, Error> {
+    authenticate(config, headers)?;
+    let unreadable =
+        |cause: &str| Error::invalid_params("body", &format!("is not an event. {cause}"));
+    let event = wire::read_event(Binding::HttpJson, body)
+        .map_err(|cause| unreadable(cause.message()))?
+        .ok_or_else(|| unreadable("It has no task, message, statusUpdate or artifactUpdate"))?;
+    if config.task_id.as_ref().is_some_and(|expected: &Id| event.task_id() != Some(expected)) {
+        return Err(Error::new(
+            ErrorKind::PermissionDenied,
+            "The notification is about another task",
+        ));
+    }
+    Ok(Notification { event, delivery_id: headers.get(DELIVERY_ID_HEADER).map(String::from) })
+}
+
+fn authenticate(config: &TaskPushNotificationConfig, headers: &Headers) -> Result<(), Error> {
+    let refuse =
+        |what| Error::new(ErrorKind::Unauthenticated, format!("{what} is missing or wrong"));
+    let same =
+        |given: &str, secret: &str| bool::from(given.as_bytes().ct_eq(secret.trim().as_bytes()));
+    let is_secret = |secret: &&str| !secret.trim().is_empty();
+    let token = config.token.as_deref().filter(is_secret);
+    let credentials = config
+        .authentication
+        .as_ref()
+        .and_then(|info| Some((&info.scheme, info.credentials.as_deref().filter(is_secret)?)));
+    if token.is_none() && credentials.is_none() {
+        let message = "The receiver has no token and no credentials to check; set one";
+        return Err(Error::new(ErrorKind::Internal, message));
+    }
+    if token.is_some_and(|token| !same(headers.get(NOTIFICATION_TOKEN_HEADER).unwrap_or(""), token))
+    {
+        return Err(refuse(NOTIFICATION_TOKEN_HEADER));
+    }
+    if let Some((scheme, secret)) = credentials {
+        let header = headers.get("Authorization").and_then(|header| header.split_once(' '));
+        let (given_scheme, given) = header.unwrap_or_default();
+        if !(given_scheme.eq_ignore_ascii_case(scheme) & same(given.trim(), secret)) {
+            return Err(refuse("Authorization"));
+        }
+    }
+    Ok(())
+}
