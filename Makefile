@@ -1,0 +1,87 @@
+# `make dev` and `make test` install what they need. README.md describes each target.
+SHELL := bash
+.SHELLFLAGS := -eu -o pipefail -c
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+
+export TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/a2a-edge
+export PATH := $(TOOLS)/bin:$(TOOLS)/conda/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export PYTHON := $(TOOLS)/python/bin/python
+
+# Without these, worker-build downloads its own copies.
+export WASM_BINDGEN_BIN := wasm-bindgen
+export WASM_OPT_BIN := wasm-opt
+export ESBUILD_BIN := esbuild
+
+export WRANGLER_SEND_METRICS ?= false
+export CLOUDFLARE_CF_FETCH_ENABLED ?= false
+
+WASM := wasm32-unknown-unknown
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+sources = $(shell find $(1) -type f -not -path '*/generated/*') Cargo.toml Cargo.lock
+crates = $(call sources,$(foreach crate,$(1),crates/$(crate)/src crates/$(crate)/Cargo.toml))
+
+CLIENT_WASM := pkg/src/generated/client_bg.wasm
+PACKAGE := pkg/dist/index.js
+PAGE := www/dist/index.html
+AGENT := build/agent/index.js
+SCRIPTED := build/scripted/index.js
+
+.PHONY: dev deploy build deployable scripted test lint setup setup-test clean
+
+dev: deployable
+	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
+
+deploy: deployable
+	wrangler deploy
+
+build: deployable $(SCRIPTED)
+
+# What wrangler.toml deploys.
+deployable: $(AGENT) $(PAGE)
+
+scripted:
+	@exec scripts/workerd.sh scripted $(or $(PORT),8788) "$(or $(STATE),.wrangler/scripted)"
+
+test: build setup-test
+	cargo test --workspace --locked
+	cargo check --package no-std-proof --target $(WASM) --locked
+	node --test --test-concurrency=1 --test-timeout=300000 'tests/**/*.test.mjs'
+
+lint: $(PACKAGE) setup-test
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --exclude no-std-proof --all-targets --target $(WASM) --locked -- -D warnings
+	cargo clippy --package no-std-proof --target $(WASM) --locked -- -D warnings
+	eslint --max-warnings 0 .
+	tsc --project pkg --noEmit
+	tsc --project www --noEmit
+	"$(PYTHON)" -m ruff check tests
+	"$(PYTHON)" -m ruff format --check tests
+
+setup:
+	@scripts/setup.sh build
+
+setup-test: setup
+	@scripts/setup.sh test
+
+clean:
+	rm -rf $(TARGET) build pkg/dist pkg/src/generated www/dist
+
+$(CLIENT_WASM): $(call crates,core client client-wasm) | setup
+	cargo build --package a2a-edge-client-wasm --target $(WASM) --profile client
+	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
+	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm
+	wasm-opt -Oz $@ --output $@
+
+$(PACKAGE): $(CLIENT_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
+	node pkg/build.mjs
+
+$(PAGE): $(PACKAGE) $(call sources,www/src www/build.mjs)
+	node www/build.mjs
+
+$(AGENT): $(call crates,core client server worker analyst agent) | setup
+	worker-build --release --out-dir ../../$(@D) crates/agent
+
+$(SCRIPTED): $(call crates,core client server worker) $(call sources,tests/scripted/src) | setup
+	worker-build --release --out-dir ../../$(@D) tests/scripted

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Installs what is missing, outside version control. The Makefile runs it, with TOOLS set and on PATH.
+#   setup.sh build   what building and serving need
+#   setup.sh test    what the test suites need on top
+set -euo pipefail
+cd "$(dirname "$0")/.."
+: "${TOOLS:?run this through make}"
+
+WORKER_BUILD_VERSION=0.8.7
+
+say() { printf 'setup: %s\n' "$*" >&2; }
+has() { command -v "$1" >/dev/null 2>&1; }
+at_least() { [ "$(printf '%s\n%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
+
+has_wasm_target() { [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; }
+
+own_toolchain_suffices() {
+  has node && at_least 22.19 "$(node -p process.versions.node)" || return 1
+  has python3 && python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' || return 1
+  has rustc && at_least 1.91 "$(rustc --version | cut -d ' ' -f 2)" || return 1
+  [ "$(uname)" = Darwin ] || pkg-config --exists openssl || return 1
+  has_wasm_target || { has rustup && rustup target add wasm32-unknown-unknown; }
+}
+
+install_toolchain() {
+  if [ -d "$TOOLS/conda" ]; then
+    cmp -s environment.yml "$TOOLS/conda/environment.yml" && return
+  elif own_toolchain_suffices 2>/dev/null; then
+    return
+  fi
+  local manager
+  manager=$(type -P micromamba mamba conda | head -n 1) || true
+  if [ -z "$manager" ]; then
+    say "this needs Rust 1.91 with the wasm32 target, Node 22.19, Python 3.10 and OpenSSL's headers."
+    say "Install those, or install micromamba and they will be set up for you."
+    exit 1
+  fi
+  say "building the toolchain of environment.yml in $TOOLS/conda"
+  rm -rf "$TOOLS/conda" "$TOOLS/python"
+  "$manager" env create --yes --quiet --prefix "$TOOLS/conda" --file environment.yml
+  cp environment.yml "$TOOLS/conda/environment.yml"
+  hash -r
+}
+
+# Debug builds: they compile in half the time, and neither tool runs for long.
+install_crate() {
+  local binary=$1 crate=$2 version=$3
+  shift 3
+  has "$binary" && "$binary" --version | grep -qwF "$version" && return
+  say "compiling $binary $version; this happens once"
+  if [ -d "$TOOLS/conda" ]; then export OPENSSL_DIR="$TOOLS/conda"; fi
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --force --root "$TOOLS" \
+    --bin "$binary" --version "$version" "$@" "$crate"
+}
+
+install_node_packages() {
+  cmp -s package-lock.json node_modules/.installed-lock && return
+  say "installing npm packages"
+  npm ci --no-audit --no-fund --loglevel error
+  cp package-lock.json node_modules/.installed-lock
+}
+
+install_python_packages() {
+  cmp -s tests/requirements.txt "$TOOLS/python/requirements.txt" && return
+  say "installing Python packages"
+  python3 -m venv --clear "$TOOLS/python"
+  "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check -r tests/requirements.txt
+  cp tests/requirements.txt "$TOOLS/python/requirements.txt"
+}
+
+install_chromium() {
+  if [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome; then return; fi
+  if ! has apt-get; then
+    say "the browser tests need Chromium: put it on PATH, or name it in CHROMIUM"
+    exit 1
+  fi
+  say "installing Chromium"
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium >/dev/null
+}
+
+mkdir -p "$TOOLS"
+case "${1:-}" in
+  build)
+    install_toolchain
+    install_node_packages
+    # The command must match the library exactly. Its own lock file does not resolve.
+    install_crate wasm-bindgen wasm-bindgen-cli \
+      "$(grep -A 1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')"
+    install_crate worker-build worker-build "$WORKER_BUILD_VERSION" --locked
+    ;;
+  test)
+    install_python_packages
+    install_chromium
+    ;;
+  *)
+    say "usage: setup.sh build|test"
+    exit 2
+    ;;
+esac
