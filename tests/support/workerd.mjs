@@ -1,0 +1,57 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/**
+ * Starts a built Worker ("scripted" or "agent") on bare workerd, on a free port, with empty storage.
+ * `kill()` is SIGKILL. `start()` brings it back on the same port and storage. `stop()` cleans up.
+ */
+export async function startWorkerd(worker = "scripted", { prepare } = {}) {
+  const state = mkdtempSync(join(tmpdir(), "a2a-edge-"));
+  prepare?.(state);
+  let child;
+  const server = {
+    state,
+    port: 0,
+    log: "",
+    get url() {
+      return `http://127.0.0.1:${server.port}`;
+    },
+    async start() {
+      const options = [worker, String(server.port), state, "--control-fd=3"];
+      child = spawn(join(root, "scripts/workerd.sh"), options, {
+        stdio: ["ignore", "pipe", "pipe", "pipe"],
+      });
+      for (const output of [child.stdout, child.stderr]) {
+        output.on("data", (text) => (server.log += text));
+      }
+      for await (const line of createInterface({ input: child.stdio[3] })) {
+        server.port = JSON.parse(line).port;
+        return;
+      }
+      throw new Error(`workerd did not start:\n${server.log}`);
+    },
+    async kill() {
+      if (child.exitCode === null && child.signalCode === null) {
+        child.kill("SIGKILL");
+        await once(child, "exit");
+      }
+    },
+    async restart() {
+      await server.kill();
+      await server.start();
+    },
+    async stop() {
+      await server.kill();
+      rmSync(state, { recursive: true, force: true });
+    },
+  };
+  await server.start();
+  return server;
+}

@@ -1,0 +1,14 @@
+using Workerd = import "/workerd/workerd.capnp";
+
+const compatibilityDate :Text = "2026-12-01";
+
+const egress :Workerd.Service = (name = "egress", worker = (
+  modules = [(name = "egress.js", esModule = embed "egress.js")],
+  compatibilityDate = .compatibilityDate,
+  compatibilityFlags = ["enable_request_signal"],
+  globalOutbound = "loopback",
+));
+
+const loopback :Workerd.Service = (name = "loopback", network = (allow = ["127.0.0.1/32"]));
+const state :Workerd.Service = (name = "state", disk = (writable = true));
+const http :Workerd.Socket = (name = "http", http = (), service = "main");
