@@ -1,0 +1,28 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+const QUIET = ["--disable-gpu", "--disable-quic"];
+
+function findChromium() {
+  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+  const folders = process.env.PATH.split(delimiter);
+  const found = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found) throw new Error("Chromium is missing: put it on PATH, or name it in CHROMIUM");
+  return found;
+}
+
+/** A headless Chromium, as a Playwright `Browser`. */
+export function launchChromium() {
+  return chromium.launch({ executablePath: findChromium(), args: QUIET });
+}
+
+/** A headless Chromium with a throwaway profile and one unpacked extension, as a `BrowserContext`. */
+export function launchChromiumWithExtension(folder, options = {}) {
+  return chromium.launchPersistentContext("", {
+    executablePath: findChromium(),
+    args: [...QUIET, `--disable-extensions-except=${folder}`, `--load-extension=${folder}`],
+    ...options,
+  });
+}
