@@ -11,6 +11,7 @@ mod pending;
 use a2a_edge_client::{Error, Transport, fetch::FetchTransport, webhook};
 use a2a_edge_core::wire::{self, Call, Operation};
 use a2a_edge_core::{ErrorKind, Id};
+use base64::{Engine, engine::general_purpose::STANDARD};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
@@ -18,6 +19,12 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(js_name = newId)]
 pub fn new_id() -> String {
     Id::uuid(FetchTransport::new().random()).as_str().into()
+}
+
+/// Standard base64. Hosts have no fast encoder in common.
+#[wasm_bindgen(js_name = toBase64)]
+pub fn to_base64(bytes: &[u8]) -> String {
+    STANDARD.encode(bytes)
 }
 
 /// Checks and reads a push notification. `headers` is an array of name and value pairs.

@@ -1,0 +1,149 @@
+import { toMessage, type Content } from "./content.js";
+import type { Connection, Pending } from "./generated/client.js";
+import type * as a2a from "./model.js";
+import { answers, onlyAnswer } from "./pending.js";
+import { follow, type Update } from "./updates.js";
+
+export interface CallOptions {
+  /** Aborts the request. A task goes on: `cancelTask` stops it. */
+  signal?: AbortSignal | undefined;
+  /** Overrides the connection's timeout. */
+  timeoutMs?: number | undefined;
+}
+
+export interface SendOptions extends CallOptions, a2a.SendMessageConfiguration {
+  /** Continues a task, such as one that asked a question. */
+  taskId?: string | undefined;
+  /** Continues a conversation. */
+  contextId?: string | undefined;
+  /** Other tasks that give the message context. */
+  referenceTaskIds?: string[] | undefined;
+  /** The request's metadata. A message's own goes in the message. */
+  metadata?: a2a.Metadata | undefined;
+}
+
+type Updates = AsyncGenerator<Update, void, undefined>;
+
+/** A connection to one agent, from `connect`. */
+export class Agent {
+  /** The agent's card, in 1.0 form. */
+  readonly card: a2a.AgentCard;
+  /** The interface in use, with its URL made absolute. */
+  readonly interface: a2a.AgentInterface;
+  // A function of the connection, since a private field cannot be read through Vue's proxies.
+  private readonly start: (operation: string, params: object, options: CallOptions) => Pending;
+
+  /** @internal */
+  constructor(connection: Connection) {
+    [this.card, this.interface] = JSON.parse(connection.describe());
+    this.start = (operation, params, { timeoutMs }) =>
+      connection.call(operation, JSON.stringify(params), timeoutMs);
+  }
+
+  /** Sends a message, and by default waits until the task finishes or pauses. */
+  async send(content: Content, options: SendOptions = {}): Promise<a2a.SendMessageResponse> {
+    return this.call("SendMessage", await sendRequest(content, options), options);
+  }
+
+  /** Sends a message and follows the task, across cuts, until it finishes or pauses. */
+  stream(content: Content, options: SendOptions = {}): Updates {
+    return this.follow("SendStreamingMessage", () => sendRequest(content, options), options);
+  }
+
+  /** Follows a task from its present state. A paused one is watched until it moves on. */
+  subscribe(id: string, options: CallOptions = {}): Updates {
+    return this.follow("SubscribeToTask", () => ({ id }), options);
+  }
+
+  getTask(
+    id: string,
+    options: CallOptions & { historyLength?: number | undefined } = {},
+  ): Promise<a2a.Task> {
+    return this.call("GetTask", { id, historyLength: options.historyLength }, options);
+  }
+
+  /** One page of the caller's tasks, most recently changed first. */
+  listTasks(query: a2a.ListTasksRequest & CallOptions = {}): Promise<a2a.ListTasksResponse> {
+    return this.call("ListTasks", { ...query, signal: undefined }, query);
+  }
+
+  /** Every task that matches. A page is fetched when the loop reaches it. */
+  async *tasks(
+    query: a2a.ListTasksRequest & CallOptions = {},
+  ): AsyncGenerator<a2a.Task, void, undefined> {
+    let { pageToken } = query;
+    do {
+      const page = await this.listTasks({ ...query, pageToken });
+      yield* page.tasks;
+      // An agent that ignores the token would otherwise be read for ever.
+      pageToken = page.nextPageToken === pageToken ? "" : page.nextPageToken;
+    } while (pageToken);
+  }
+
+  cancelTask(
+    id: string,
+    options: CallOptions & { metadata?: a2a.Metadata | undefined } = {},
+  ): Promise<a2a.Task> {
+    return this.call("CancelTask", { id, metadata: options.metadata }, options);
+  }
+
+  /** Has a task's events posted to a webhook. */
+  createPushConfig(
+    config: a2a.TaskPushNotificationConfig & { taskId: string },
+    options: CallOptions = {},
+  ): Promise<a2a.TaskPushNotificationConfig> {
+    return this.call("CreateTaskPushNotificationConfig", config, options);
+  }
+
+  getPushConfig(
+    taskId: string,
+    id: string,
+    options: CallOptions = {},
+  ): Promise<a2a.TaskPushNotificationConfig> {
+    return this.call("GetTaskPushNotificationConfig", { taskId, id }, options);
+  }
+
+  listPushConfigs(
+    taskId: string,
+    options: CallOptions & Pick<a2a.ListTasksRequest, "pageSize" | "pageToken"> = {},
+  ): Promise<a2a.ListTaskPushNotificationConfigsResponse> {
+    const { pageSize, pageToken } = options;
+    return this.call("ListTaskPushNotificationConfigs", { taskId, pageSize, pageToken }, options);
+  }
+
+  async deletePushConfig(taskId: string, id: string, options: CallOptions = {}): Promise<void> {
+    await this.call("DeleteTaskPushNotificationConfig", { taskId, id }, options);
+  }
+
+  /** The card that the agent shows to authenticated callers. */
+  getExtendedCard(options: CallOptions = {}): Promise<a2a.AgentCard> {
+    return this.call("GetExtendedAgentCard", {}, options);
+  }
+
+  private async call<T>(operation: string, params: object, options: CallOptions): Promise<T> {
+    const start = () => this.start(operation, params, options);
+    return JSON.parse(await onlyAnswer(start, options.signal));
+  }
+
+  private follow(operation: string, params: () => object, options: CallOptions): Updates {
+    return follow(async () => {
+      const ready = await params();
+      return answers(() => this.start(operation, ready, options), options.signal);
+    }, options.signal);
+  }
+}
+
+async function sendRequest(content: Content, options: SendOptions) {
+  const { acceptedOutputModes, historyLength, returnImmediately, taskPushNotificationConfig } =
+    options;
+  return {
+    message: await toMessage(content, options),
+    configuration: {
+      acceptedOutputModes,
+      historyLength,
+      returnImmediately,
+      taskPushNotificationConfig,
+    },
+    metadata: options.metadata,
+  };
+}

@@ -1,0 +1,83 @@
+/** Why a call failed. Later versions may add codes. */
+export type ErrorCode =
+  // The nine errors of A2A.
+  | "TASK_NOT_FOUND"
+  | "TASK_NOT_CANCELABLE"
+  | "PUSH_NOTIFICATION_NOT_SUPPORTED"
+  | "UNSUPPORTED_OPERATION"
+  | "CONTENT_TYPE_NOT_SUPPORTED"
+  | "INVALID_AGENT_RESPONSE"
+  | "EXTENDED_AGENT_CARD_NOT_CONFIGURED"
+  | "EXTENSION_SUPPORT_REQUIRED"
+  | "VERSION_NOT_SUPPORTED"
+  // Those of JSON-RPC and HTTP.
+  | "INVALID_PARAMS"
+  | "PARSE_ERROR"
+  | "INVALID_REQUEST"
+  | "METHOD_NOT_FOUND"
+  | "INTERNAL_ERROR"
+  | "UNAUTHENTICATED"
+  | "PERMISSION_DENIED"
+  | "TOO_LARGE"
+  | "RESOURCE_EXHAUSTED"
+  | "UNAVAILABLE"
+  | "UNKNOWN"
+  // The client's own.
+  | "DISCOVERY"
+  | "NETWORK"
+  | "TIMEOUT"
+  | "OUTCOME_UNKNOWN"
+  | "CONVERSATION_BUSY"
+  | "WASM_UNAVAILABLE"
+  | (string & {});
+
+interface Facts {
+  status?: number | undefined;
+  field?: string | undefined;
+  details?: unknown[] | undefined;
+}
+
+/** The JSON of an {@link A2AError}. */
+export interface ErrorJson extends Facts {
+  code: ErrorCode;
+  message: string;
+}
+
+/** Every failure but an abort, which rejects with its signal's reason. */
+export class A2AError extends Error {
+  override readonly name = "A2AError";
+  readonly code: ErrorCode;
+  /** The HTTP status, if there was an answer. */
+  readonly status: number | undefined;
+  /** The path of the field at fault, such as `message.parts[0].raw`. */
+  readonly field: string | undefined;
+  /** The detail objects that the agent sent with the error. */
+  readonly details: unknown[];
+
+  constructor(code: ErrorCode, message: string, options: Facts & { cause?: unknown } = {}) {
+    super(message, options);
+    this.code = code;
+    this.status = options.status ?? undefined;
+    this.field = options.field ?? undefined;
+    this.details = options.details ?? [];
+  }
+
+  static fromJSON(json: ErrorJson): A2AError {
+    return new A2AError(json.code, json.message, json);
+  }
+
+  toJSON(): ErrorJson {
+    const { code, message, status, field, details } = this;
+    return { code, message, status, field, details };
+  }
+}
+
+/** @internal */
+export function invalid(field: string, problem: string): A2AError {
+  return new A2AError("INVALID_PARAMS", `${field} ${problem}`, { field });
+}
+
+/** @internal The boundary throws its failures as JSON text. */
+export function fromBoundary(thrown: unknown): unknown {
+  return typeof thrown === "string" ? A2AError.fromJSON(JSON.parse(thrown)) : thrown;
+}

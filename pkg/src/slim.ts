@@ -1,0 +1,2 @@
+export * from "./api.js";
+export { loadWasm, type WasmSource } from "./wasm.js";
