@@ -1,9 +1,19 @@
+export type { AgentSource } from "./agent-source.js";
 export type { Agent, CallOptions, SendOptions } from "./agent.js";
 export { connect, type ConnectOptions, type Credentials, type Notice } from "./connect.js";
 export type { Content, MessageInit, PartInit } from "./content.js";
-export { A2AError, type ErrorCode } from "./error.js";
+export {
+  Conversation,
+  type ConversationListener,
+  type ConversationOptions,
+  type ConversationState,
+  type TurnOptions,
+} from "./conversation.js";
+export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
 export { toFile, type FileOptions } from "./file.js";
 export type * from "./model.js";
+export type { SavedConversation } from "./saved-conversation.js";
 export { textOf, textPieces, type TextOptions, type TextPiece } from "./text.js";
+export type { Turn } from "./turn.js";
 export type { Update } from "./updates.js";
 export { receiveNotification, type Notification, type ReceiveOptions } from "./webhook.js";
