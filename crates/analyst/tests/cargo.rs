@@ -116,3 +116,11 @@ fn one_range_spelled_two_ways_is_no_difference() {
         ]}])
     );
 }
+
+#[test]
+fn a_very_long_target_is_cut_not_refused() {
+    let text = format!("[target.'cfg(any({}))'.dependencies]\nlibc = '1'", "unix, ".repeat(150));
+    let libc = &graph_of(&[("Cargo.toml", &text)])["packages"][0]["dependencies"][0];
+    assert_eq!(libc["name"], "libc");
+    assert_eq!(libc["condition"], format!("cfg(any({}un…", "unix, ".repeat(65)));
+}

@@ -2,7 +2,9 @@
 
 use super::field::Field;
 use super::source_table;
+use crate::limits;
 use crate::model::{Dependency, Ecosystem, Kind, Manifest, Package, Source, Workspace};
+use crate::problem::shortened;
 
 const SECTIONS: [(&str, Kind); 3] = [
     ("dependencies", Kind::Normal),
@@ -17,8 +19,9 @@ pub fn read(root: &Field) -> Result<Manifest, String> {
 
 fn package(root: &Field) -> Result<Option<Package>, String> {
     let mut dependencies = sections(root, None)?;
-    for (target, table) in root.get("target")?.entries()? {
-        dependencies.extend(sections(&table, Some(target))?);
+    // Real `cfg(..)` targets run to hundreds of bytes, so they are cut rather than refused.
+    for (target, table) in root.get("target")?.entries_of_any_key_length()? {
+        dependencies.extend(sections(&table, Some(&shortened(target, limits::FIELD_BYTES)))?);
     }
     let table = root.get("package")?;
     if !table.is_present() && dependencies.is_empty() {

@@ -48,13 +48,18 @@ impl<'a> Field<'a> {
 
     /// The entries of a table whose keys the author chose, in order of key.
     pub fn entries(&self) -> Result<Vec<(&'a str, Self)>, String> {
+        let entries = self.entries_of_any_key_length()?;
+        entries.iter().try_for_each(|(key, field)| field.check_length(key))?;
+        Ok(entries)
+    }
+
+    pub fn entries_of_any_key_length(&self) -> Result<Vec<(&'a str, Self)>, String> {
         let mut entries: Vec<(&str, Self)> = Vec::new();
         for (key, node) in self.bounded(self.pairs()?)? {
             let (key, field) = (key.trim(), self.child(key, node));
             if key.is_empty() {
                 return Err(self.error("has an empty name in it"));
             }
-            field.check_length(key)?;
             let index = entries.partition_point(|(other, _)| *other < key);
             match entries.get(index).filter(|(other, _)| *other == key) {
                 Some((_, other)) if other.node == node => {}
