@@ -75,12 +75,14 @@ pub(crate) trait Decode: Sized {
     }
 }
 
-/// Whether two names differ only in letter case and word separators.
+/// Whether two names differ only in letter case and the separators between words. A leading one
+/// makes another name: a database's `_id` is an unknown member.
 pub(crate) fn same_name(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|b| b.to_ascii_lowercase())
     }
-    letters(left).eq(letters(right))
+    left.starts_with(['_', '-']) == right.starts_with(['_', '-'])
+        && letters(left).eq(letters(right))
 }
 
 /// The members of an object, in the order given.

@@ -1,6 +1,6 @@
-use crate::json::{Fields, Invalid, Node};
+use super::card_dialects;
 use crate::{Metadata, SecurityRequirement, SecurityScheme};
-use alloc::{collections::BTreeMap, string::String, vec, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 model! {
     /// What an agent is, what it can do, and how to call it.
@@ -37,46 +37,8 @@ model! {
             /// Signatures over the card.
             signatures: Vec<AgentCardSignature>,
         }
-        prepare read_older_card
+        prepare card_dialects::read_card
     }
-}
-
-fn read_older_card(card: &mut Fields) -> Result<(), Invalid> {
-    read_older_security(card)?;
-    if !card.has("capabilities") {
-        card.add("capabilities", Node::Object(Fields::default()));
-    }
-    if card.has("supportedInterfaces") {
-        return Ok(());
-    }
-    // Before 1.0 the main endpoint stood at the top of the card.
-    let Some(url) = card.take("url")? else { return Ok(()) };
-    let version = card.take("protocolVersion")?.unwrap_or(Node::text("0.3"));
-    let mut main = Fields::default();
-    main.add("url", url);
-    main.add("transport", card.take("preferredTransport")?.unwrap_or(Node::text("JSONRPC")));
-    let mut interfaces = vec![Node::Object(main)];
-    if let Some(Node::List(more)) = card.take("additionalInterfaces")? {
-        interfaces.extend(more);
-    }
-    for interface in &mut interfaces {
-        if let Node::Object(interface) = interface
-            && !interface.has("protocolVersion")
-        {
-            interface.add("protocolVersion", version.clone());
-        }
-    }
-    card.add("supportedInterfaces", Node::List(interfaces));
-    Ok(())
-}
-
-/// Cards for several versions carry both spellings; the 1.0 one counts unless it is empty.
-fn read_older_security(fields: &mut Fields) -> Result<(), Invalid> {
-    if !matches!(fields.peek("securityRequirements"), Some(Node::List(list)) if !list.is_empty()) {
-        fields.take("securityRequirements")?;
-        fields.alias("security", "securityRequirements");
-    }
-    Ok(())
 }
 
 model! {
@@ -94,15 +56,8 @@ model! {
             /// A routing value that every request to this interface must carry.
             tenant: Option<String>,
         }
-        prepare transport_is_binding
+        prepare card_dialects::read_interface
     }
-}
-
-fn transport_is_binding(interface: &mut Fields) -> Result<(), Invalid> {
-    if !interface.has("protocolBinding") {
-        interface.alias("transport", "protocolBinding");
-    }
-    Ok(())
 }
 
 model! {
@@ -177,7 +132,7 @@ model! {
             /// A caller must meet any one of these to use it.
             security_requirements: Vec<SecurityRequirement>,
         }
-        prepare read_older_security
+        prepare card_dialects::read_skill
     }
 }
 

@@ -93,5 +93,6 @@ pub(super) fn complete_agent_message(node: &mut Node) {
 
 fn is_blank(node: &Node) -> bool {
     matches!(node.as_str(), Some("" | "ROLE_UNSPECIFIED"))
+        || *node == Node::Number(0.into())
         || matches!(node, Node::List(items) if items.is_empty())
 }

@@ -1,4 +1,5 @@
 mod card;
+mod card_dialects;
 mod event;
 mod id;
 mod message;

@@ -181,6 +181,10 @@ deserialize_by_decode!(Part, Parts);
 
 /// Version 0.3 and many tutorials nest a file's members under `file`.
 fn lift_file(fields: &mut Fields) -> Result<(), Invalid> {
+    // Inside `file`, `data` is the bytes. Once lifted, it would pass for a data part.
+    if let Some(Node::Object(file)) = fields.peek("file") {
+        file.alias("data", "raw");
+    }
     fields.flatten("file")?;
     for (old, new) in [
         ("uri", "url"),

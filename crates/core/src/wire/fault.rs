@@ -33,13 +33,11 @@ pub(super) fn read(error: Node, http_status: u16) -> Error {
         _ => Vec::new(),
     };
     let code = fields.take("code").ok().flatten().and_then(|code| code.into_value().as_i64());
-    let known = || ErrorKind::ALL.iter().copied();
-    let by_reason = details.iter().find_map(|detail| {
-        let reason = detail.get("reason")?.as_str()?;
-        known().find(|kind| same_name(kind.reason(), reason))
-    });
-    let by_code =
-        known().find(|kind| kind.has_json_rpc_code() && Some(kind.json_rpc_code().into()) == code);
+    let by_reason = details.iter().find_map(|detail| kind_named(detail.get("reason")?.as_str()?));
+    let by_code = ErrorKind::ALL
+        .iter()
+        .copied()
+        .find(|kind| kind.has_json_rpc_code() && Some(kind.json_rpc_code().into()) == code);
     // An error inside a stream has a status of its own, under the stream's 200.
     let status = code.and_then(|code| u16::try_from(code).ok()).filter(|code| *code >= 400);
     let kind = by_reason
@@ -50,4 +48,15 @@ pub(super) fn read(error: Node, http_status: u16) -> Error {
     });
     let message = fields.get::<Option<String>>("message").ok().flatten();
     Error::received(kind, message.unwrap_or_else(|| kind.reason().into()), field, details)
+}
+
+/// Reads RFC 9457 problem details whose `type` names an A2A error, as in the example of §6.4.
+pub(super) fn read_problem(problem: &mut Fields) -> Option<Error> {
+    let kind = kind_named(problem.peek("type")?.as_str()?.rsplit('/').next()?)?;
+    let detail = problem.get::<Option<String>>("detail").ok().flatten();
+    Some(Error::new(kind, detail.unwrap_or_else(|| kind.reason().into())))
+}
+
+fn kind_named(reason: &str) -> Option<ErrorKind> {
+    ErrorKind::ALL.iter().copied().find(|kind| same_name(kind.reason(), reason))
 }

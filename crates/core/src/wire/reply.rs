@@ -108,7 +108,7 @@ pub fn read_card(body: &[u8]) -> Result<AgentCard, Error> {
 
 fn result(binding: Binding, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
     let succeeded = (200..300).contains(&status);
-    if succeeded && binding == Binding::HttpJson && body.is_empty() {
+    if succeeded && binding == Binding::HttpJson && matches!(body.trim_ascii(), b"" | b"null") {
         return Ok(Node::Null);
     }
     let Ok(Node::Object(mut reply)) = Node::parse(body) else {
@@ -122,7 +122,7 @@ fn result(binding: Binding, status: u16, body: &[u8]) -> Result<Node<'_>, Error>
         Binding::JsonRpc if succeeded && reply.mentions("result") => {
             Ok(Fields::take(&mut reply, "result").ok().flatten().unwrap_or(Node::Null))
         }
-        _ => Err(foreign_reply(status, body)),
+        _ => Err(fault::read_problem(&mut reply).unwrap_or_else(|| foreign_reply(status, body))),
     }
 }
 

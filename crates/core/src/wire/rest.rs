@@ -4,7 +4,7 @@ use super::{A2A_JSON, Call, JsonLimits, Operation, to_json};
 use crate::http::Request;
 use crate::json::{Fields, Node, same_name};
 use crate::{Error, ErrorKind};
-use alloc::{format, string::String, string::ToString, vec::Vec};
+use alloc::{format, string::String, string::ToString};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Everything but RFC 3986's unreserved characters.
@@ -54,18 +54,19 @@ pub fn encode(base: &str, call: &Call) -> Result<Request, Error> {
             None => url.extend(["/", segment]),
         }
     }
-    let mut query = form_urlencoded::Serializer::new(String::from(base_query));
+    let mut query = String::from(base_query);
     if method != "POST" {
         for (name, value) in params.0.into_iter().filter(|(name, _)| name != "tenant") {
-            match value {
-                Node::Text(text) => query.append_pair(&name, &text),
-                Node::Bool(flag) => query.append_pair(&name, &flag.to_string()),
-                Node::Number(number) => query.append_pair(&name, &number.to_string()),
+            let value = match value {
+                Node::Text(text) => text.into_owned(),
+                Node::Bool(flag) => flag.to_string(),
+                Node::Number(number) => number.to_string(),
                 _ => continue,
             };
+            query.extend([if query.is_empty() { "" } else { "&" }, &name, "="]);
+            query.extend(utf8_percent_encode(&value, ESCAPED));
         }
     }
-    let query = query.finish();
     if !query.is_empty() {
         url.extend(["?", &query]);
     }
@@ -100,20 +101,17 @@ pub fn decode(
     body: &[u8],
     limits: JsonLimits,
 ) -> Result<Call, Error> {
-    let decode = |segment| percent_decode_str(segment).decode_utf8_lossy().into_owned();
-    let segments: Vec<String> = path.trim_matches('/').split('/').map(decode).collect();
-    let (operation, mut params) = find_route(method, &segments)
-        .or_else(|| {
-            let (tenant, rest) = segments.split_first()?;
-            let (operation, mut params) = find_route(method, rest)?;
-            params.add("tenant", Node::text(tenant));
-            Some((operation, params))
-        })
+    // An escaped colon is part of an id, unless only a verb's colon can make a route of the path.
+    let (operation, mut params) = find_tenant_route(method, path)
+        .or_else(|| find_tenant_route(method, &path.replace("%3A", ":").replace("%3a", ":")))
         .ok_or_else(|| no_route(method, path))?;
-    params.0.extend(form_urlencoded::parse(query.as_bytes()).map(|(name, value)| {
-        let is_time = same_name(&name, "statusTimestampAfter");
-        (name, if is_time { Node::text(restore_plus(&value)) } else { Node::Text(value) })
-    }));
+    // A POST has its fields in the body. Its query may hold an API key under a field's name.
+    if method != "POST" {
+        params.0.extend(form_urlencoded::parse(query.as_bytes()).map(|(name, value)| {
+            let is_time = same_name(&name, "statusTimestampAfter");
+            (name, if is_time { Node::text(restore_plus(&value)) } else { Node::Text(value) })
+        }));
+    }
     if !body.trim_ascii().is_empty() {
         limits.check(body)?;
         let not_object = || Error::new(ErrorKind::InvalidRequest, "The body must be a JSON object");
@@ -124,20 +122,34 @@ pub fn decode(
     Call::decode(operation, Node::Object(params))
 }
 
-fn find_route<'a>(method: &str, segments: &'a [String]) -> Option<(Operation, Fields<'a>)> {
+fn find_tenant_route(method: &str, path: &str) -> Option<(Operation, Fields<'static>)> {
+    let path = path.trim_matches('/');
+    find_route(method, path).or_else(|| {
+        let (tenant, rest) = path.split_once('/')?;
+        let (operation, mut params) = find_route(method, rest)?;
+        params.add("tenant", unescape(tenant));
+        Some((operation, params))
+    })
+}
+
+fn find_route(method: &str, path: &str) -> Option<(Operation, Fields<'static>)> {
     ROUTES.iter().filter(|route| route.1 == method).find_map(|&(operation, _, template)| {
         let mut params = Fields::default();
-        let mut given = segments.iter();
+        let mut given = path.split('/');
         for expected in template.split('/') {
             let segment = given.next()?;
             match variable(expected) {
-                Some((name, verb)) => params.add(name, Node::text(segment.strip_suffix(verb)?)),
+                Some((name, verb)) => params.add(name, unescape(segment.strip_suffix(verb)?)),
                 None if segment == expected => {}
                 None => return None,
             }
         }
         given.next().is_none().then_some((operation, params))
     })
+}
+
+fn unescape(segment: &str) -> Node<'static> {
+    Node::text(percent_decode_str(segment).decode_utf8_lossy().into_owned())
 }
 
 /// In a query, the `+` of an unescaped `+02:00` arrives as a space.
