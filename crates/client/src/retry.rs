@@ -5,15 +5,21 @@ use std::time::Duration;
 #[derive(Default)]
 pub(crate) struct Backoff {
     failures: u32,
+    first_round: u32,
 }
 
 impl Backoff {
+    /// Begins with the wait of a later round, and still has all its tries.
+    pub(crate) fn starting_at(first_round: u32) -> Self {
+        Self { failures: 0, first_round }
+    }
+
     /// Waits before another try, or hands `cause` back when the tries are used up.
     pub(crate) async fn after(&mut self, settings: &Builder, cause: Error) -> Result<(), Error> {
         if self.failures >= settings.retries {
             return Err(cause);
         }
-        let delay = delay(settings, self.failures);
+        let delay = delay(settings, self.first_round.saturating_add(self.failures));
         self.failures += 1;
         (settings.on_notice)(Notice::Retrying { cause: &cause, delay });
         settings.transport.sleep(delay).await;

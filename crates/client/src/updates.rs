@@ -35,8 +35,8 @@ pub struct Updates {
     polls: bool,
     /// A pause that was there before this call is not the end of it.
     awaits_resumption: bool,
-    /// Whether the task has earlier turns that no snapshot has shown yet.
-    lacks_earlier_turns: bool,
+    /// Whether the task has earlier turns, or events during a cut, that no snapshot has shown yet.
+    lacks_earlier_events: bool,
     /// Whether the next event is the first of a reopened stream.
     reopened: bool,
     /// Connections in a row that brought no news.
@@ -72,7 +72,7 @@ impl Updates {
             task: None,
             task_id,
             awaits_resumption: continues,
-            lacks_earlier_turns: continues,
+            lacks_earlier_events: continues,
             reopened: false,
             quiet_rounds: 0,
         }
@@ -154,7 +154,9 @@ impl Updates {
             return Ok(Phase::Done);
         };
         Ok(Phase::Read(if self.polls {
-            request.configuration.get_or_insert_default().return_immediately = true;
+            // A later turn blocks: polls could not tell the pause that it answers from the next one.
+            request.configuration.get_or_insert_default().return_immediately =
+                !mem::take(&mut self.awaits_resumption);
             Events::of(self.client.send_request(*request).await?.into())
         } else {
             self.client.open_stream(Call::SendStreamingMessage(*request)).await?
@@ -176,7 +178,8 @@ impl Updates {
     }
 
     async fn reopen(&mut self, cause: Option<Error>) -> Result<Phase, Error> {
-        let mut backoff = Backoff::default();
+        let round = self.quiet_rounds.min(SLOWEST_POLL);
+        let mut backoff = Backoff::starting_at(round);
         let is_paused = self.task.as_ref().is_some_and(|task| task.status.state.is_paused());
         match cause {
             Some(cause) if !cause.is_transient() => return Err(cause),
@@ -186,12 +189,11 @@ impl Updates {
             Some(cause) => backoff.after(&self.client.settings, cause).await?,
             None => {
                 let settings = &self.client.settings;
-                let delay = retry::delay(settings, self.quiet_rounds.min(SLOWEST_POLL));
-                settings.transport.sleep(delay).await;
+                settings.transport.sleep(retry::delay(settings, round)).await;
             }
         }
         self.quiet_rounds = self.quiet_rounds.saturating_add(1);
-        self.reopened = true;
+        (self.reopened, self.lacks_earlier_events) = (true, true);
         loop {
             match self.open().await {
                 Ok(events) => return Ok(Phase::Read(events)),
@@ -203,9 +205,9 @@ impl Updates {
         }
     }
 
-    /// Some agents stream a later turn with no snapshot, which leaves the fold without the earlier ones.
+    /// Some agents open a stream with no snapshot, which leaves the fold without what came before.
     async fn catch_up(&mut self) -> Phase {
-        if mem::take(&mut self.lacks_earlier_turns)
+        if mem::take(&mut self.lacks_earlier_events)
             && let Some(id) = &self.task_id
             && let Ok(stored) = self.client.get_task(id).await
             && self.task.as_ref().is_some_and(|task| task.status.state == stored.status.state)
@@ -237,9 +239,13 @@ impl Updates {
             (self.client.settings.on_notice)(Notice::SkippedEvent { data });
             return None;
         }
-        self.lacks_earlier_turns &= !is_snapshot;
-        self.awaits_resumption &=
-            is_snapshot && (is_first || is_repeat) && task.status.state.is_paused();
+        self.lacks_earlier_events &= !is_snapshot;
+        // Output that comes before the turn's first status leaves the earlier pause standing.
+        let is_earlier_status = match change {
+            Change::Replaced => is_first || is_repeat,
+            other => !matches!(other, Change::Status { .. }),
+        };
+        self.awaits_resumption &= is_earlier_status && task.status.state.is_paused();
         // After AUTH_REQUIRED an agent may go on by itself, and then it keeps the stream open.
         let asks = task.status.state == TaskState::InputRequired && !self.awaits_resumption;
         if task.status.state.is_terminal() || asks {

@@ -1,0 +1,13 @@
+//! Tests of the client over a scripted transport, on a virtual clock. One binary, since each costs a link.
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod agent;
+mod calls;
+mod credentials;
+mod discovery;
+mod network;
+mod polling;
+mod recovery;
+mod sending;
+mod streams;
+mod webhook;
