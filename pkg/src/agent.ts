@@ -36,8 +36,8 @@ export class Agent {
   /** @internal */
   constructor(connection: Connection) {
     [this.card, this.interface] = JSON.parse(connection.describe());
-    this.start = (operation, params, { timeoutMs }) =>
-      connection.call(operation, JSON.stringify(params), timeoutMs);
+    this.start = (operation, params, options) =>
+      connection.call(operation, JSON.stringify(params), options);
   }
 
   /** Sends a message, and by default waits until the task finishes or pauses. */

@@ -1,6 +1,14 @@
 export type { AgentSource } from "./agent-source.js";
 export type { Agent, CallOptions, SendOptions } from "./agent.js";
-export { connect, type ConnectOptions, type Credentials, type Notice } from "./connect.js";
+export { findAgents, type AgentMatch, type FindOptions, type SkillQuery } from "./catalogue.js";
+export {
+  connect,
+  type AgentAddress,
+  type ConnectOptions,
+  type Credentials,
+  type Fetch,
+  type Notice,
+} from "./connect.js";
 export type { Content, MessageInit, PartInit } from "./content.js";
 export {
   Conversation,

@@ -4,7 +4,7 @@ import { toMessage, type Content } from "./content.js";
 import { A2AError } from "./error.js";
 import type { Task } from "./model.js";
 import { fromSaved, toSaved, type SavedConversation } from "./saved-conversation.js";
-import { asksForInput, isActive, isPaused } from "./task-state.js";
+import { asksForInput, isActive, isPaused, untilAsked, waitingTask } from "./task-state.js";
 import { TurnBuilder, type Turn } from "./turn.js";
 import type { Update } from "./updates.js";
 
@@ -142,13 +142,9 @@ export class Conversation {
   async #waitingTask(agent: Agent, signal: AbortSignal): Promise<Task | undefined> {
     const last = this.#state.turns.at(-1);
     const id = last?.task?.id ?? last?.message.taskId;
-    let task = last?.task;
-    if (id && !last?.reply && (!task || last?.error || isActive(task))) {
-      task = await agent.getTask(id, { signal }).catch((error: A2AError) => {
-        if (error.code !== "TASK_NOT_FOUND") throw error;
-        return undefined;
-      });
-    }
+    if (!id || last?.reply) return undefined;
+    const task = last?.task;
+    if (!task || last.error || isActive(task)) return waitingTask(agent, id, signal);
     return isPaused(task) ? task : undefined;
   }
 
@@ -176,13 +172,5 @@ export class Conversation {
   #change(changes: Partial<ConversationState>, update?: Update): void {
     this.#state = { ...this.#state, ...changes };
     for (const listener of this.#listeners) listener(this.#state, update);
-  }
-}
-
-/** A subscription would go on watching a task that asked its question while nobody listened. */
-async function* untilAsked(updates: AsyncIterable<Update>): AsyncGenerator<Update> {
-  for await (const update of updates) {
-    yield update;
-    if (asksForInput(update.task)) return;
   }
 }

@@ -77,7 +77,13 @@ export function invalid(field: string, problem: string): A2AError {
   return new A2AError("INVALID_PARAMS", `${field} ${problem}`, { field });
 }
 
-/** @internal The boundary throws its failures as JSON text. */
+/** @internal The boundary writes its failures as JSON text. */
+export function readFailure(json: string): A2AError {
+  const [code, message, status, field, details] = JSON.parse(json);
+  return new A2AError(code, message, { status, field, details });
+}
+
+/** @internal */
 export function fromBoundary(thrown: unknown): unknown {
-  return typeof thrown === "string" ? A2AError.fromJSON(JSON.parse(thrown)) : thrown;
+  return typeof thrown === "string" ? readFailure(thrown) : thrown;
 }

@@ -22,7 +22,7 @@ export async function receiveNotification(
   const body = new Uint8Array(await request.arrayBuffer());
   try {
     const [event, deliveryId] = JSON.parse(
-      boundary.receiveNotification(config, [...request.headers], body),
+      boundary.receiveNotification(config, request.headers, body),
     );
     return { event, deliveryId: deliveryId ?? undefined };
   } catch (thrown) {

@@ -1,25 +1,25 @@
+use crate::options::Options;
 use crate::pending::Pending;
-use crate::{options, patch, read_call, throw, to_js};
+use crate::{patch, read_call, throw, to_js};
 use a2a_edge_client::{Client, Error};
-use a2a_edge_core::wire::Call;
-use js_sys::Function;
+use a2a_edge_core::wire::{self, Call};
 use wasm_bindgen::prelude::*;
 
 /// A client for one agent.
 #[wasm_bindgen]
 pub struct Connection(Client);
 
-/// Finds the agent at `url`. The one answer is a `Connection`.
+/// Finds the agent at `url`, unless `card` has its card's JSON. The one answer is a `Connection`.
 #[wasm_bindgen]
-pub fn connect(
-    url: String,
-    options: JsValue,
-    fetch: Option<Function>,
-    on_notice: Option<Function>,
-) -> Result<Pending, JsValue> {
-    let builder = options::builder(options, fetch, on_notice)?;
+pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pending, JsValue> {
+    let builder = Options(options).builder()?;
     Ok(Pending::once(async move {
-        builder.connect(&url).await.map(|client| Connection(client).into()).map_err(throw)
+        let client = match card.map(|card| wire::read_card(card.as_bytes())) {
+            None => builder.connect(&url).await,
+            Some(Ok(card)) => builder.with_card(card, &url),
+            Some(Err(unreadable)) => Err(Error::Discovery(unreadable.message().into())),
+        };
+        client.map(|client| Connection(client).into()).map_err(throw)
     }))
 }
 
@@ -36,10 +36,10 @@ impl Connection {
         &self,
         operation: &str,
         params: &str,
-        timeout_ms: Option<u32>,
+        options: JsValue,
     ) -> Result<Pending, JsValue> {
-        let client = match timeout_ms {
-            Some(timeout) => self.0.with_timeout(options::millis(timeout)),
+        let client = match Options(options).duration("timeoutMs")? {
+            Some(timeout) => self.0.with_timeout(timeout),
             None => self.0.clone(),
         };
         Ok(match read_call(operation, params)? {

@@ -8,11 +8,11 @@ mod options;
 mod patch;
 mod pending;
 
-use a2a_edge_client::{Error, Transport, fetch::FetchTransport, webhook};
+use a2a_edge_client::fetch::{FetchTransport, read_headers};
+use a2a_edge_client::{Error, Transport, webhook};
 use a2a_edge_core::wire::{self, Call, Operation};
 use a2a_edge_core::{ErrorKind, Id};
 use base64::{Engine, engine::general_purpose::STANDARD};
-use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 /// A new UUID. `crypto.randomUUID` is missing on pages that are not secure contexts.
@@ -27,7 +27,7 @@ pub fn to_base64(bytes: &[u8]) -> String {
     STANDARD.encode(bytes)
 }
 
-/// Checks and reads a push notification. `headers` is an array of name and value pairs.
+/// Checks and reads a push notification. `headers` is a `Headers`.
 /// Gives the JSON of `[event, deliveryId]`.
 #[wasm_bindgen(js_name = receiveNotification)]
 pub fn receive_notification(
@@ -35,7 +35,7 @@ pub fn receive_notification(
     headers: JsValue,
     body: &[u8],
 ) -> Result<JsValue, JsValue> {
-    let headers = serde_wasm_bindgen::from_value(headers).map_err(wrong_type)?;
+    let headers = read_headers(headers.unchecked_ref());
     let call = read_call(Operation::CreateTaskPushNotificationConfig.name(), config)?;
     let Call::CreateTaskPushNotificationConfig(config) = call else { return Err(JsValue::NULL) };
     match webhook::receive(&config, &headers, body) {
@@ -62,24 +62,17 @@ fn text_to_js(json: &[u8]) -> JsValue {
     str::from_utf8(json).unwrap_or_default().into()
 }
 
-fn wrong_type(cause: serde_wasm_bindgen::Error) -> JsValue {
-    throw(Error::Input(a2a_edge_core::Error::invalid_params(
-        "options",
-        &format!("are wrong: {cause}"),
-    )))
+fn invalid(field: &str, problem: &str) -> JsValue {
+    throw(Error::Input(a2a_edge_core::Error::invalid_params(field, problem)))
 }
 
-/// Failures are thrown as the JSON of `{ code, message, status, field, details }`.
+/// Failures are thrown as the JSON of `[code, message, status, field, details]`.
 fn throw(error: Error) -> JsValue {
     describe(&error, error.status())
 }
 
 fn describe(error: &Error, status: Option<u16>) -> JsValue {
-    to_js(&json!({
-        "code": error.code(),
-        "message": error.to_string(),
-        "status": status,
-        "field": error.protocol().and_then(|error| error.field()),
-        "details": error.protocol().map(|error| error.details()),
-    }))
+    let field = error.protocol().and_then(|error| error.field());
+    let details = error.protocol().map(|error| error.details());
+    to_js(&(error.code(), error.to_string(), status, field, details))
 }

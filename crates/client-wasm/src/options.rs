@@ -1,63 +1,88 @@
-use crate::{describe, throw, wrong_type};
-use a2a_edge_client::fetch::FetchTransport;
-use a2a_edge_client::{Binding, Builder, Client, Error, Notice};
-use js_sys::Function;
+//! Options are read by hand: serde's type errors would add its float and Unicode formatting tables.
+
+use crate::{describe, invalid};
+use a2a_edge_client::fetch::{FetchTransport, read_headers};
+use a2a_edge_client::{Binding, Builder, Client, Notice};
+use js_sys::{Array, Function, Reflect};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Options {
-    binding: Option<String>,
-    bearer: Option<String>,
-    headers: Option<Vec<(String, String)>>,
-    trusted_origins: Option<Vec<String>>,
-    timeout_ms: Option<u32>,
-    idle_timeout_ms: Option<u32>,
-    retries: Option<u32>,
-}
+/// An object of options, in which `null` and `undefined` mean unset.
+pub(crate) struct Options(pub(crate) JsValue);
 
-pub(crate) fn millis(millis: u32) -> Duration {
-    Duration::from_millis(millis.into())
-}
+impl Options {
+    fn get<T>(
+        &self,
+        name: &str,
+        problem: &str,
+        read: fn(JsValue) -> Option<T>,
+    ) -> Result<Option<T>, JsValue> {
+        let value = Reflect::get(&self.0, &name.into())?;
+        if value.is_null_or_undefined() {
+            return Ok(None);
+        }
+        read(value).map(Some).ok_or_else(|| invalid(name, problem))
+    }
 
-/// `on_notice` is called as `("skippedEvent", data)` or `("retrying", errorJson, delayMs)`.
-pub(crate) fn builder(
-    options: JsValue,
-    fetch: Option<Function>,
-    on_notice: Option<Function>,
-) -> Result<Builder, JsValue> {
-    let options: Options = serde_wasm_bindgen::from_value(options).map_err(wrong_type)?;
-    let transport = fetch.map(FetchTransport::with_function).unwrap_or_default();
-    let mut builder = Client::builder(transport);
-    if let Some(name) = options.binding {
-        let unknown =
-            a2a_edge_core::Error::invalid_params("binding", "must be JSONRPC or HTTP+JSON");
-        builder =
-            builder.binding(Binding::from_name(&name).ok_or_else(|| throw(Error::Input(unknown)))?);
+    pub(crate) fn text(&self, name: &str) -> Result<Option<String>, JsValue> {
+        self.get(name, "must be a string", |value| value.as_string())
     }
-    for (name, value) in options.headers.unwrap_or_default() {
-        builder = builder.header(&name, &value);
+
+    fn texts(&self, name: &str) -> Result<Vec<String>, JsValue> {
+        let read = |value: JsValue| {
+            value.dyn_into::<Array>().ok()?.iter().map(|item| item.as_string()).collect()
+        };
+        Ok(self.get(name, "must be an array of strings", read)?.unwrap_or_default())
     }
-    for origin in options.trusted_origins.unwrap_or_default() {
-        builder = builder.trust_origin(&origin);
+
+    /// `Infinity` saturates, and so means no limit.
+    fn count(&self, name: &str) -> Result<Option<u32>, JsValue> {
+        self.get(name, "must be a number, zero or more", |value| {
+            value.as_f64().filter(|number| *number >= 0.0).map(|number| number as u32)
+        })
     }
-    if let Some(token) = options.bearer {
-        builder = builder.bearer(&token);
+
+    pub(crate) fn duration(&self, name: &str) -> Result<Option<Duration>, JsValue> {
+        Ok(self.count(name)?.map(|millis| Duration::from_millis(millis.into())))
     }
-    if let Some(timeout) = options.timeout_ms {
-        builder = builder.timeout(millis(timeout));
+
+    fn function(&self, name: &str) -> Result<Option<Function>, JsValue> {
+        self.get(name, "must be a function", |value| value.dyn_into().ok())
     }
-    if let Some(timeout) = options.idle_timeout_ms {
-        builder = builder.idle_timeout(millis(timeout));
+
+    /// `headers` is a `Headers`. `onNotice` is called as `("skippedEvent", data)` or
+    /// `("retrying", errorJson, delayMs)`.
+    pub(crate) fn builder(&self) -> Result<Builder, JsValue> {
+        let transport = self.function("fetch")?.map(FetchTransport::with_function);
+        let mut builder = Client::builder(transport.unwrap_or_default());
+        let binding = |value: JsValue| Binding::from_name(&value.as_string()?);
+        if let Some(binding) = self.get("binding", "must be JSONRPC or HTTP+JSON", binding)? {
+            builder = builder.binding(binding);
+        }
+        let headers = Reflect::get(&self.0, &"headers".into())?;
+        for (name, value) in read_headers(headers.unchecked_ref()).iter() {
+            builder = builder.header(name, value);
+        }
+        for origin in self.texts("trustedOrigins")? {
+            builder = builder.trust_origin(&origin);
+        }
+        if let Some(token) = self.text("bearer")? {
+            builder = builder.bearer(&token);
+        }
+        if let Some(timeout) = self.duration("timeoutMs")? {
+            builder = builder.timeout(timeout);
+        }
+        if let Some(timeout) = self.duration("idleTimeoutMs")? {
+            builder = builder.idle_timeout(timeout);
+        }
+        if let Some(retries) = self.count("retries")? {
+            builder = builder.retries(retries);
+        }
+        if let Some(hook) = self.function("onNotice")? {
+            builder = builder.on_notice(move |notice| forward(&hook, notice));
+        }
+        Ok(builder)
     }
-    if let Some(retries) = options.retries {
-        builder = builder.retries(retries);
-    }
-    if let Some(hook) = on_notice {
-        builder = builder.on_notice(move |notice| forward(&hook, notice));
-    }
-    Ok(builder)
 }
 
 fn forward(hook: &Function, notice: Notice) {

@@ -126,10 +126,14 @@ impl Builder {
     }
 
     /// Uses a card that is already at hand. `url` is where it came from: relative endpoints
-    /// resolve against it, and credentials go to its origin.
+    /// resolve against it, and credentials go to its origin. If it is empty, the card's first
+    /// absolute endpoint stands in for it.
     pub fn with_card(self, card: AgentCard, url: &str) -> Result<Client, Error> {
         self.check_headers()?;
-        let address = discovery::address(url)?;
+        let address = match url {
+            "" => discovery::first_endpoint(&card)?,
+            url => discovery::address(url)?,
+        };
         Client::new(self, card, &address.url(), &address.origin)
     }
 

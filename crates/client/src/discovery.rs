@@ -16,6 +16,13 @@ pub(crate) fn address(url: &str) -> Result<Address, Error> {
     })
 }
 
+pub(crate) fn first_endpoint(card: &AgentCard) -> Result<Address, Error> {
+    let mut endpoints = card.supported_interfaces.iter();
+    endpoints.find_map(|interface| Address::parse(&interface.url)).ok_or_else(|| {
+        Error::Discovery("The card has no absolute endpoint: give the card's URL too".into())
+    })
+}
+
 /// The card, and the URL that it was found at.
 pub(crate) async fn find_card(
     settings: &Builder,
