@@ -232,6 +232,11 @@ impl Updates {
             self.phase = Phase::Done;
             return Some(Update { event, change: None });
         };
+        // The earlier pause stands through output and through snapshots that repeat its status.
+        let brings_status = match &event {
+            StreamResponse::Task(snapshot) => !is_first && snapshot.status != task.status,
+            other => matches!(other, StreamResponse::StatusUpdate(_)),
+        };
         let change = if is_repeat { Change::Replaced } else { task.apply(event.clone()) };
         if change == Change::Ignored {
             let data = wire::to_json(&event);
@@ -240,12 +245,7 @@ impl Updates {
             return None;
         }
         self.lacks_earlier_events &= !is_snapshot;
-        // Output that comes before the turn's first status leaves the earlier pause standing.
-        let is_earlier_status = match change {
-            Change::Replaced => is_first || is_repeat,
-            other => !matches!(other, Change::Status { .. }),
-        };
-        self.awaits_resumption &= is_earlier_status && task.status.state.is_paused();
+        self.awaits_resumption &= !brings_status && task.status.state.is_paused();
         // After AUTH_REQUIRED an agent may go on by itself, and then it keeps the stream open.
         let asks = task.status.state == TaskState::InputRequired && !self.awaits_resumption;
         if task.status.state.is_terminal() || asks {

@@ -182,6 +182,19 @@ fn a_subscriber_watches_a_paused_task_until_it_moves_on() {
     });
 }
 
+/// The JavaScript SDK opens each turn with a snapshot, which subscribers get too.
+#[test]
+fn a_snapshot_ends_a_watch_only_with_a_new_question() {
+    on_both_bindings(|agent| {
+        let mut asks_again = task(InputRequired, "xy");
+        asks_again["task"]["status"]["message"] = message("And then?")["message"].take();
+        let events = [task(InputRequired, ""), task(InputRequired, "x"), asks_again];
+        let client = agent.client([agent.stream(events, Piece::StayOpen)]);
+        let followed = agent.follow(client.subscribe(task_id()));
+        followed.assert("T(InputRequired) T(InputRequired) T(InputRequired)", "xy");
+    });
+}
+
 #[test]
 fn a_subscriber_to_a_finished_task_gets_its_snapshot() {
     on_both_bindings(|agent| {
