@@ -2,15 +2,32 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { AgentCard, Message, Part, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from "@a2a-js/sdk";
+import {
+  AgentCard,
+  Message,
+  Part,
+  Task,
+  TaskArtifactUpdateEvent,
+  TaskStatusUpdateEvent,
+} from "@a2a-js/sdk";
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from "@a2a-js/sdk/server";
-import { UserBuilder, agentCardHandler, jsonRpcHandler, restHandler } from "@a2a-js/sdk/server/express";
+import {
+  UserBuilder,
+  agentCardHandler,
+  jsonRpcHandler,
+  restHandler,
+} from "@a2a-js/sdk/server/express";
 import express from "express";
 
 /** Each task's context and cancellation, which the SDK does not hand to `cancelTask`. */
 const runs = new Map();
 
-const agentMessage = (text, ids) => ({ ...ids, messageId: randomUUID(), role: "ROLE_AGENT", parts: [{ text }] });
+const agentMessage = (text, ids) => ({
+  ...ids,
+  messageId: randomUUID(),
+  role: "ROLE_AGENT",
+  parts: [{ text }],
+});
 
 function publisher(bus, ids) {
   return {
@@ -31,7 +48,9 @@ async function execute({ taskId, contextId, task, userMessage }, bus) {
   const text = parts.find((part) => "text" in part)?.text ?? "";
   const [command, ...words] = task ? [] : text.split(" ");
   if (command === "reply") {
-    return bus.publish(AgentEvent.message(Message.fromJSON(agentMessage(words.join(" "), { contextId }))));
+    return bus.publish(
+      AgentEvent.message(Message.fromJSON(agentMessage(words.join(" "), { contextId }))),
+    );
   }
   const run = { contextId, canceled: false };
   runs.set(taskId, run);
@@ -47,7 +66,10 @@ async function execute({ taskId, contextId, task, userMessage }, bus) {
     for (let index = 0; index < count; index++) {
       if (index > 0) await sleep(delayMs);
       if (run.canceled) return;
-      publish.artifact([{ text: String(index).padEnd(size) }], { append: index > 0, lastChunk: index === count - 1 });
+      publish.artifact([{ text: String(index).padEnd(size) }], {
+        append: index > 0,
+        lastChunk: index === count - 1,
+      });
     }
   } else {
     publish.artifact(parts);
@@ -79,7 +101,10 @@ const card = AgentCard.fromJSON({
   defaultOutputModes: ["*/*"],
   skills: [{ id: "script", name: "Script", description: "Obeys.", tags: ["test"] }],
 });
-const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), { execute, cancelTask });
+const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), {
+  execute,
+  cancelTask,
+});
 const options = { requestHandler, userBuilder: UserBuilder.noAuthentication };
 app.use("/.well-known/agent-card.json", agentCardHandler({ agentCardProvider: requestHandler }));
 app.use("/rpc", jsonRpcHandler(options));

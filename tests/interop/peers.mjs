@@ -38,6 +38,9 @@ function run(interpreter, script) {
 }
 
 async function startAgent({ lines, ended, stop }) {
-  const [url] = await Promise.race([once(lines, "line"), ended.then((error) => Promise.reject(error))]);
+  const [url] = await Promise.race([
+    once(lines, "line"),
+    ended.then((error) => Promise.reject(error)),
+  ]);
   return { url, stop };
 }
