@@ -1,0 +1,81 @@
+import { A2AError } from "../error.js";
+import { PORT_NAME } from "./messages.js";
+import type { ConversationCommands, HostedConversation, Report, Request } from "./messages.js";
+
+const RECONNECT_MS = 250;
+
+export interface Relay extends ConversationCommands {
+  /** Stops listening. Conversations go on in the background. */
+  close(): void;
+}
+
+/**
+ * Reaches the background's conversations from a panel, a popup or a content script, without
+ * WebAssembly or network access. `onChange` gets them all, oldest first, at once and at each change.
+ */
+export function openRelay(onChange: (conversations: HostedConversation[]) => void = () => {}): Relay {
+  const conversations = new Map<string, HostedConversation>();
+  const waiting = new Map<number, { resolve(result: unknown): void; reject(error: A2AError): void }>();
+  let port: chrome.runtime.Port | undefined;
+  let reconnection: ReturnType<typeof setTimeout> | undefined;
+  let lastCall = 0;
+
+  function receive(report: Report): void {
+    if (report.type === "answer") {
+      const caller = waiting.get(report.call);
+      waiting.delete(report.call);
+      return report.error ? caller?.reject(A2AError.fromJSON(report.error)) : caller?.resolve(report.result);
+    }
+    if (report.type === "all") {
+      conversations.clear();
+      for (const conversation of report.conversations) conversations.set(conversation.id, conversation);
+    } else if (report.type === "changed") {
+      conversations.set(report.conversation.id, report.conversation);
+    } else {
+      conversations.delete(report.id);
+    }
+    onChange([...conversations.values()]);
+  }
+
+  function abandon(cause: string): void {
+    port = undefined;
+    const error = new A2AError("OUTCOME_UNKNOWN", `The background did not answer: ${cause}`);
+    for (const caller of waiting.values()) caller.reject(error);
+    waiting.clear();
+  }
+
+  /** Connecting starts a stopped worker. */
+  function connect(): chrome.runtime.Port {
+    clearTimeout(reconnection);
+    port = chrome.runtime.connect({ name: PORT_NAME });
+    port.onMessage.addListener(receive);
+    port.onDisconnect.addListener(() => {
+      abandon(chrome.runtime.lastError?.message ?? "the browser stopped it");
+      reconnection = setTimeout(connect, RECONNECT_MS);
+    });
+    return port;
+  }
+
+  const remote =
+    <Result>(command: Request["command"]) =>
+    (...parameters: unknown[]) =>
+      new Promise<Result>((resolve, reject) => {
+        const request: Request = { call: ++lastCall, command, parameters };
+        (port ?? connect()).postMessage(request);
+        waiting.set(request.call, { resolve, reject });
+      });
+
+  connect();
+  return {
+    start: remote("start"),
+    send: remote("send"),
+    resume: remote("resume"),
+    cancel: remote("cancel"),
+    remove: remote("remove"),
+    close() {
+      clearTimeout(reconnection);
+      port?.disconnect();
+      abandon("the relay was closed");
+    },
+  };
+}
