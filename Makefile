@@ -77,7 +77,7 @@ $(CLIENT_WASM): $(call crates,core client client-wasm) | setup
 $(PACKAGE): $(CLIENT_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
 	node pkg/build.mjs
 
-$(PAGE): $(PACKAGE) $(call sources,www/src www/build.mjs)
+$(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manifests.mjs www/build.mjs)
 	node www/build.mjs
 
 $(AGENT): $(call crates,core client server worker analyst agent) | setup

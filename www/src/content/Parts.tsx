@@ -1,0 +1,36 @@
+import type { Part } from "a2a-edge";
+import { InlineFile, RemoteFile } from "./Files";
+import { Json } from "./Json";
+import { Markdown } from "./Markdown";
+
+/** A streamed text arrives as many parts, cut anywhere. */
+export function joinChunks(parts: Part[]): Part[] {
+  const joined: Part[] = [];
+  for (const part of parts) {
+    const last = joined.at(-1);
+    const sameFile = (["mediaType", "filename"] as const).every((key) => !part[key] || part[key] === last?.[key]);
+    if (last?.text !== undefined && part.text !== undefined && sameFile) last.text += part.text;
+    else joined.push({ ...part });
+  }
+  return joined;
+}
+
+/** Agents write Markdown whether or not they say so. */
+export const isMarkdown = ({ mediaType }: Part) => !mediaType || mediaType.startsWith("text/markdown");
+
+function OnePart({ part, verbatim }: { part: Part; verbatim: boolean }) {
+  if (part.url !== undefined) return <RemoteFile key={part.url} url={part.url} part={part} />;
+  if (part.raw !== undefined) return <InlineFile part={part} />;
+  if (part.text === undefined) return <Json value={part.data} />;
+  return isMarkdown(part) && !verbatim ? <Markdown text={part.text} /> : <p class="plain">{part.text}</p>;
+}
+
+export function Parts({ parts, verbatim = false }: { parts: Part[]; verbatim?: boolean }) {
+  return (
+    <div class="stack">
+      {parts.map((part, index) => (
+        <OnePart key={index} part={part} verbatim={verbatim} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,36 @@
+import { chosenPane, isWide, shownPane, type Pane } from "./view";
+
+const PANES: Pane[] = ["Chat", "Agent", "Tasks", "Wire"];
+
+export function Tabs() {
+  const panes = isWide.value ? PANES.slice(1) : PANES;
+
+  function onKeyDown(event: KeyboardEvent) {
+    const at = panes.indexOf(shownPane.value);
+    const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % panes.length, Home: 0, End: -1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    chosenPane.value = panes.at(to) as Pane;
+    document.getElementById(`tab-${chosenPane.value}`)?.focus();
+  }
+
+  return (
+    <nav class="tabs">
+      <div class="row" role="tablist" aria-label="Panes" onKeyDown={onKeyDown}>
+        {panes.map((pane) => (
+          <button
+            key={pane}
+            id={`tab-${pane}`}
+            role="tab"
+            aria-selected={pane === shownPane.value}
+            aria-controls={pane === "Chat" ? "chat" : "side"}
+            tabIndex={pane === shownPane.value ? 0 : -1}
+            onClick={() => (chosenPane.value = pane)}
+          >
+            {pane}
+          </button>
+        ))}
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,58 @@
+import { signal } from "@preact/signals";
+import { connect, type ConnectOptions } from "a2a-edge";
+import { asFailure, type Failure } from "../controls/Problem";
+import { optionsFor, type Credential } from "../sign-in/methods";
+import { note, recordingFetch } from "../wire/log";
+import { Chat } from "./chat";
+import { keep, recall } from "./tab-storage";
+
+export type Binding = ConnectOptions["binding"];
+
+/** With neither `chat` nor `failure`, it is still connecting. */
+export interface Connection {
+  address: string;
+  binding?: Binding;
+  signedIn?: boolean;
+  chat?: Chat;
+  failure?: Failure;
+  /** Whether the address is this page's own, which nobody asked for. */
+  isGuess?: boolean;
+}
+
+export const connection = signal<Connection>({ address: "" });
+let connecting: AbortController | undefined;
+
+/** Connects to the agent in the page's query, or else to the page's own origin. */
+export async function connectFromLocation() {
+  const query = new URLSearchParams(location.search);
+  const address = query.get("agent") ?? location.origin;
+  const binding = (query.get("binding") ?? undefined) as Binding;
+  const credential = recall("credential", address);
+  const target = { address, binding, signedIn: !!credential, isGuess: !query.has("agent") };
+
+  connecting?.abort();
+  const { signal } = (connecting = new AbortController());
+  connection.value.chat?.close();
+  connection.value = target;
+  try {
+    const fetch = recordingFetch(credential?.header);
+    const agent = await connect(address, { ...optionsFor(credential), binding, signal, fetch, onNotice: note });
+    connection.value = { ...target, chat: new Chat(agent, address) };
+  } catch (thrown) {
+    if (!signal.aborted) connection.value = { ...target, failure: asFailure(thrown) };
+  }
+}
+
+export function connectTo(agent: string, binding?: Binding) {
+  const search = `?${new URLSearchParams({ agent, ...(binding && { binding }) })}`;
+  if (search !== location.search) history.pushState(null, "", search);
+  void connectFromLocation();
+}
+
+export function setCredential(credential: Credential | undefined) {
+  const { address, binding } = connection.value;
+  keep("credential", address, credential);
+  // The next person to sign in must not see this one's conversation.
+  if (!credential) keep("chat", address, undefined);
+  connectTo(address, binding);
+}

@@ -1,0 +1,37 @@
+import { textOf, type Artifact, type Part } from "a2a-edge";
+import { useMemo } from "preact/hooks";
+import { download } from "../content/download";
+import { isMarkdown, joinChunks, Parts } from "../content/Parts";
+import { CopyButton } from "../controls/CopyButton";
+
+function suffixOf(part: Part) {
+  if (part.text === undefined) return "json";
+  return isMarkdown(part) ? "md" : "txt";
+}
+
+export function ArtifactView({ artifact }: { artifact: Artifact }) {
+  const parts = useMemo(() => joinChunks(artifact.parts), [artifact]);
+  const name = artifact.name || "Artifact";
+  // File parts carry their own buttons.
+  const document = parts.length === 1 ? parts.find((part) => "text" in part || "data" in part) : undefined;
+  const filename = document && (document.filename ?? `${name}.${suffixOf(document)}`);
+  return (
+    <section class="artifact" aria-label={name}>
+      <header class="row">
+        <h3 class="clip">{name}</h3>
+        <span class="muted clip grow" title={artifact.description}>
+          {artifact.description}
+        </span>
+        {document && filename && (
+          <>
+            <CopyButton label="Copy" text={() => textOf(artifact) || JSON.stringify(document.data, null, 2)} />
+            <button class="quiet" aria-label={`Download ${filename}`} onClick={() => download(document, filename)}>
+              Download
+            </button>
+          </>
+        )}
+      </header>
+      <Parts parts={parts} />
+    </section>
+  );
+}

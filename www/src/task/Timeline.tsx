@@ -1,0 +1,25 @@
+import { textOf, type TaskState, type TaskStatus } from "a2a-edge";
+import { Time } from "../controls/Time";
+import { lookOf } from "./states";
+
+export function StateBadge({ state }: { state: TaskState }) {
+  const { label, tone } = lookOf(state);
+  return <span class={`badge ${tone}`}>{label}</span>;
+}
+
+export function Timeline({ statuses }: { statuses: TaskStatus[] }) {
+  return (
+    <ol class="timeline bare row wrap" aria-label="Timeline">
+      {statuses.map(({ state, timestamp, message }, index) => {
+        const isLast = index === statuses.length - 1;
+        return (
+          <li key={index} class="row wrap" aria-current={isLast}>
+            {isLast ? <StateBadge state={state} /> : <span class="muted">{lookOf(state).label}</span>}
+            {!isLast && message && <q class="muted">{textOf(message)}</q>}
+            <Time at={timestamp} />
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
