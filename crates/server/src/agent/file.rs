@@ -1,0 +1,53 @@
+//! A part's bytes.
+
+use crate::{Failure, Hosted, Result};
+use a2a_edge_core::http::{self, Request, Transport};
+use a2a_edge_core::{Content, Part, wire};
+use std::{borrow::Cow, time::Duration};
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_REDIRECTS: usize = 5;
+
+pub(super) async fn bytes<'a>(
+    transport: &dyn Transport,
+    hosted: &Hosted,
+    part: &'a Part,
+) -> Result<Cow<'a, [u8]>> {
+    match &part.content {
+        Content::Raw(bytes) => Ok(bytes.into()),
+        Content::Text(text) => Ok(text.as_bytes().into()),
+        Content::Data(data) => Ok(wire::to_json(data).into()),
+        Content::Url(url) => http::within(transport, TIMEOUT, download(transport, hosted, url))
+            .await
+            .unwrap_or_else(|| Err(format!("did not answer within {} seconds", TIMEOUT.as_secs())))
+            .map(Cow::Owned)
+            .map_err(|problem| Failure::public(format!("The file's URL {problem}"))),
+        _ => Err(Failure::public("This kind of part has no bytes")),
+    }
+}
+
+async fn download(
+    transport: &dyn Transport,
+    hosted: &Hosted,
+    url: &str,
+) -> Result<Vec<u8>, String> {
+    let limit = hosted.limits.file_bytes;
+    let mut url = hosted.file_urls.check(url)?;
+    for _ in 0..=MAX_REDIRECTS {
+        let mut request = Request::new("GET", &url);
+        // Followed here, so that the policy sees every hop.
+        request.follow_redirects = false;
+        request.headers.set("User-Agent", "a2a-edge");
+        let response = transport.send(request).await.map_err(|_| "could not be reached")?;
+        if response.is_success() {
+            let body = response.body.read(limit).await.map_err(|_| "broke off part-way")?;
+            return body.ok_or_else(|| format!("gives more than the limit of {limit} bytes"));
+        }
+        let location = response.headers.get("location").filter(|_| response.status / 100 == 3);
+        let next = location.and_then(|location| url::Url::parse(&url).ok()?.join(location).ok());
+        let next = next.ok_or_else(|| format!("answered HTTP {}", response.status))?;
+        let checked = hosted.file_urls.check(next.as_str());
+        url = checked.map_err(|problem| format!("redirects to one that {problem}"))?;
+    }
+    Err(format!("redirects more than {MAX_REDIRECTS} times"))
+}

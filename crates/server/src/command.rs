@@ -1,0 +1,110 @@
+//! What the front asks of an object: a line of JSON, then the parameters.
+//!
+//! Only the Worker can reach an object, and no outside header is passed on, so the identity in a
+//! command is always the one that authentication found.
+
+use crate::platform::Platform;
+use crate::respond::Responder;
+use crate::shard::ObjectKey;
+use a2a_edge_core::http::Response;
+use a2a_edge_core::wire::{self, Binding, Call, Reply};
+use a2a_edge_core::{Error, ErrorKind, Id};
+use serde::{Deserialize, Serialize};
+
+/// During a deploy, a Worker and an object of different versions can meet.
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Command {
+    version: u32,
+    pub(crate) object: ObjectKey,
+    pub(crate) action: Action,
+    /// Whom the caps on running tasks and subscribers count against, within the object.
+    pub(crate) address: String,
+    /// The same when the platform repeats this command, and on no other.
+    pub(crate) nonce: Id,
+    pub(crate) responder: Responder,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Action {
+    /// An A2A operation, by name.
+    Call(String),
+    /// Answers 200 if a task of this context is here.
+    FindContext(Id),
+    /// Continues a paused task, with the parameters as the application's data.
+    Resume(Id),
+    DeleteTask(Id),
+    DeleteAll,
+}
+
+impl Action {
+    pub(crate) fn of(call: &Call) -> Self {
+        Self::Call(call.operation().name().into())
+    }
+}
+
+impl Command {
+    pub(crate) fn new(platform: &dyn Platform, object: ObjectKey, action: Action) -> Self {
+        let (address, responder) = (String::new(), Responder::internal());
+        Self {
+            version: VERSION,
+            object,
+            action,
+            address,
+            nonce: Id::uuid(platform.random()),
+            responder,
+        }
+    }
+
+    pub(crate) fn encode(&self, params: &impl Serialize) -> Vec<u8> {
+        let mut bytes = wire::to_json(self);
+        bytes.push(b'\n');
+        bytes.extend(wire::to_json(params));
+        bytes
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<(Self, &[u8]), Error> {
+        let (line, params) = bytes.split_at(memchr::memchr(b'\n', bytes).unwrap_or(0));
+        let command = serde_json::from_slice::<Self>(line).ok().filter(|it| it.version == VERSION);
+        let updating =
+            || Error::new(ErrorKind::Unavailable, "The agent is being updated; try again");
+        Ok((command.ok_or_else(updating)?, params))
+    }
+
+    /// Gives the command to its object. An answer that is an error becomes one.
+    pub(crate) async fn send(
+        self,
+        platform: &dyn Platform,
+        params: &impl Serialize,
+    ) -> Result<Response, Error> {
+        let sent = platform.call_object(self.object.name(), self.encode(params));
+        let response = sent.await.map_err(|_| unreachable_object())?;
+        if response.is_success() {
+            return Ok(response);
+        }
+        read_answer::<()>(response, &mut { usize::MAX }).await?;
+        Err(unreachable_object())
+    }
+}
+
+/// Reads an object's answer, and takes its size out of `room`.
+pub(crate) async fn read_answer<T: Reply>(
+    response: Response,
+    room: &mut usize,
+) -> Result<T, Error> {
+    let body = response.body.read(*room).await.map_err(|_| unreachable_object())?;
+    let body =
+        body.ok_or_else(|| Error::new(ErrorKind::TooLarge, "The answer is too large to load"))?;
+    *room -= body.len();
+    wire::read_reply(Binding::HttpJson, response.status, &body)
+}
+
+pub(crate) fn unreachable_object() -> Error {
+    Error::new(ErrorKind::Unavailable, "The agent's storage cannot be reached; try again")
+}
+
+/// Another caller's task gets this too, word for word.
+pub(crate) fn task_not_found(id: &str) -> Error {
+    Error::new(ErrorKind::TaskNotFound, format!("No task has the id {id:.200}"))
+}

@@ -1,0 +1,33 @@
+use serde::{Deserialize, Serialize};
+
+/// Part of object names, and so of the stored format.
+const NAMED_ISSUER: &str = "a2a-edge";
+
+/// Who is calling, as authentication found. Each caller's tasks are stored apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Caller {
+    pub(crate) issuer: String,
+    pub(crate) subject: String,
+}
+
+impl Caller {
+    /// Everyone who calls an agent that has no authentication.
+    pub fn anonymous() -> Self {
+        Self { issuer: String::new(), subject: String::new() }
+    }
+
+    /// The caller that the operator gave this name, as in [`Hosted::bearer_key`](crate::Hosted::bearer_key).
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { issuer: NAMED_ISSUER.into(), subject: name.into() }
+    }
+
+    /// Whether the caller is unauthenticated.
+    pub fn is_anonymous(&self) -> bool {
+        self.issuer.is_empty()
+    }
+
+    /// The caller's name. `None` when anonymous.
+    pub fn name(&self) -> Option<&str> {
+        (!self.is_anonymous()).then_some(&self.subject)
+    }
+}

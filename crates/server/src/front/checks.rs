@@ -1,0 +1,184 @@
+//! Everything that can be refused without asking an object.
+
+use crate::{Hosted, Limits};
+use a2a_edge_core::http::{Body, Headers, essence};
+use a2a_edge_core::wire::{self, Call};
+use a2a_edge_core::{
+    Content, Error, ErrorKind, Id, PROTOCOL_VERSION, Part, SendMessageRequest,
+    TaskPushNotificationConfig,
+};
+use url::Url;
+
+const MAX_ID_BYTES: usize = 1024;
+const MAX_REFERENCES: usize = 100;
+const MAX_HEADER_BYTES: usize = 8192;
+
+pub(super) async fn read_body(
+    limits: &Limits,
+    headers: &Headers,
+    body: Body,
+) -> Result<Vec<u8>, Error> {
+    let limit = limits.request_bytes;
+    let too_large = || {
+        let message = format!(
+            "The request is larger than the limit of {limit} bytes; send large files by URL"
+        );
+        Error::new(ErrorKind::TooLarge, message)
+    };
+    let declared = headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
+    if declared.is_some_and(|length| length > limit as u64) {
+        return Err(too_large());
+    }
+    let broken = |_| Error::new(ErrorKind::InvalidRequest, "The request's body broke off");
+    body.read(limit).await.map_err(broken)?.ok_or_else(too_large)
+}
+
+pub(super) fn content_type(headers: &Headers, body: &[u8]) -> Result<(), Error> {
+    match headers.media_type() {
+        Some(given) if !body.is_empty() && given != wire::JSON && !given.ends_with("+json") => {
+            let message = format!(
+                "Send Content-Type: {} or {}, not {given:.100}",
+                wire::JSON,
+                wire::A2A_JSON
+            );
+            Err(Error::new(ErrorKind::ContentTypeNotSupported, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A request with no version is 0.3 by the specification. One that only 1.0 could have written is
+/// served as 1.0 all the same; the codec refuses 0.3's methods, and 0.3's routes start with `/v1`.
+pub(super) fn version(headers: &Headers, url: &Url, route: &str) -> Result<(), Error> {
+    let in_query =
+        || url.query_pairs().find(|(name, _)| name.eq_ignore_ascii_case(wire::VERSION_HEADER));
+    let in_header = headers.get(wire::VERSION_HEADER).filter(|version| !version.is_empty());
+    let given = in_header.map(Into::into).or_else(|| in_query().map(|(_, version)| version));
+    let version = match given.as_deref() {
+        None | Some("") if route.starts_with("/v1/") => "0.3",
+        None | Some("") => return Ok(()),
+        Some(version) => version,
+    };
+    // A header that was set twice arrives joined by a comma.
+    if version.split(',').all(wire::is_current_version) {
+        return Ok(());
+    }
+    let message = format!("A2A {version:.20} is not supported. Supported: {PROTOCOL_VERSION}");
+    Err(Error::new(ErrorKind::VersionNotSupported, message))
+}
+
+pub(super) fn call(hosted: &Hosted, call: &Call) -> Result<(), Error> {
+    if call.tenant().is_some() {
+        return Err(Error::invalid_params("tenant", "must be unset: this agent has no tenants"));
+    }
+    if call.operation().streams() && !hosted.streams {
+        return Err(Error::new(ErrorKind::UnsupportedOperation, "This agent does not stream"));
+    }
+    match call {
+        Call::SendMessage(request) | Call::SendStreamingMessage(request) => send(hosted, request),
+        Call::ListTasks(request) => stored_id("contextId", request.context_id.as_ref()),
+        Call::CreateTaskPushNotificationConfig(config) => push_config(hosted, config, ""),
+        Call::GetTaskPushNotificationConfig(_)
+        | Call::ListTaskPushNotificationConfigs(_)
+        | Call::DeleteTaskPushNotificationConfig(_) => pushes(hosted),
+        _ => Ok(()),
+    }
+}
+
+fn send(hosted: &Hosted, request: &SendMessageRequest) -> Result<(), Error> {
+    let message = &request.message;
+    stored_id("message.messageId", Some(&message.message_id))?;
+    stored_id("message.contextId", message.context_id.as_ref())?;
+    if message.reference_task_ids.len() > MAX_REFERENCES {
+        return Err(Error::invalid_params(
+            "message.referenceTaskIds",
+            &format!("has more than {MAX_REFERENCES} ids"),
+        ));
+    }
+    let card = &hosted.card.0;
+    let modes =
+        card.skills.iter().flat_map(|skill| &skill.input_modes).chain(&card.default_input_modes);
+    let modes: Vec<_> = modes.map(|mode| essence(mode)).collect();
+    for (index, part) in message.parts.iter().enumerate() {
+        if let Some(given) =
+            media_type(part).filter(|given| !modes.iter().any(|mode| covers(mode, given)))
+        {
+            let message = format!(
+                "message.parts[{index}] is {given:.100}, and this agent takes {}",
+                modes.join(", ")
+            );
+            return Err(Error::new(ErrorKind::ContentTypeNotSupported, message));
+        }
+    }
+    let webhook =
+        request.configuration.as_ref().and_then(|how| how.task_push_notification_config.as_ref());
+    webhook.map_or(Ok(()), |config| {
+        push_config(hosted, config, "configuration.taskPushNotificationConfig.")
+    })
+}
+
+/// A file of no stated type is left for the agent to judge.
+fn media_type(part: &Part) -> Option<String> {
+    part.media_type.as_deref().map(essence).or_else(|| match part.content {
+        Content::Text(_) => Some("text/plain".into()),
+        Content::Data(_) => Some(wire::JSON.into()),
+        _ => None,
+    })
+}
+
+/// Tutorials write `text` for `text/*`.
+fn covers(mode: &str, media_type: &str) -> bool {
+    let family = mode.strip_suffix("/*").unwrap_or(mode);
+    family == "*"
+        || family == media_type
+        || media_type.split_once('/').is_some_and(|(given, _)| given == family)
+}
+
+fn stored_id(field: &str, id: Option<&Id>) -> Result<(), Error> {
+    if id.is_some_and(|id| id.len() > MAX_ID_BYTES || id.contains(char::is_control)) {
+        let problem = format!("must be at most {MAX_ID_BYTES} bytes, with no control characters");
+        return Err(Error::invalid_params(field, &problem));
+    }
+    Ok(())
+}
+
+fn pushes(hosted: &Hosted) -> Result<(), Error> {
+    let refusal = || {
+        Error::new(
+            ErrorKind::PushNotificationNotSupported,
+            "This agent sends no push notifications",
+        )
+    };
+    hosted.pushes.then_some(()).ok_or_else(refusal)
+}
+
+fn push_config(
+    hosted: &Hosted,
+    config: &TaskPushNotificationConfig,
+    path: &str,
+) -> Result<(), Error> {
+    pushes(hosted)?;
+    stored_id(&format!("{path}id"), config.id.as_ref())?;
+    hosted
+        .webhooks
+        .check(&config.url)
+        .map_err(|problem| Error::invalid_params(format!("{path}url"), &problem))?;
+    let authentication = config.authentication.as_ref();
+    for (field, value) in [
+        ("token", config.token.as_ref()),
+        ("authentication.scheme", authentication.map(|info| &info.scheme)),
+        ("authentication.credentials", authentication.and_then(|info| info.credentials.as_ref())),
+    ] {
+        let fits_header = |value: &String| {
+            value.len() <= MAX_HEADER_BYTES
+                && value.bytes().all(|byte| (b' '..=b'~').contains(&byte))
+        };
+        if !value.is_none_or(fits_header) {
+            let problem = format!(
+                "goes into a header, so it must be printable ASCII of at most {MAX_HEADER_BYTES} bytes"
+            );
+            return Err(Error::invalid_params(format!("{path}{field}"), &problem));
+        }
+    }
+    Ok(())
+}

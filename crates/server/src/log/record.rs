@@ -1,0 +1,84 @@
+//! A record is one line: a JSON header, a tab, and a JSON payload. This is stored format.
+//!
+//! Payloads are already in wire form, so reading a task out copies them without parsing.
+
+use a2a_edge_core::{
+    Artifact, Id, Metadata, TaskArtifactUpdateEvent, TaskState, TaskStatus, Timestamp,
+};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Record {
+    /// An event. The payload is the status's message, or empty.
+    Status(Status),
+    /// An event. The payload is the parts, with commas between and no brackets around.
+    Chunk(Chunk),
+    /// An input. The payload is the caller's message.
+    Message { resumable: bool },
+    /// The payload is what came with the message before this record.
+    Request,
+    /// An input. The payload is what the application resumed the task with.
+    Resume,
+    /// The next input's turn began, ending this pause if there was one.
+    Turn(Option<TaskState>),
+    /// The turn was started again after a crash.
+    Retry,
+    /// The step at this path finished. The payload is its result.
+    Step(Vec<String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Status {
+    pub(crate) state: TaskState,
+    /// Milliseconds since the Unix epoch.
+    pub(crate) at: i64,
+    /// Whether streams stay open although the task is paused.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) keeps_streams: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Chunk {
+    pub(crate) id: Id,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) description: Option<String>,
+    #[serde(default, skip_serializing_if = "Metadata::is_empty")]
+    pub(crate) metadata: Metadata,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) append: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) last: bool,
+}
+
+impl Record {
+    pub(crate) fn is_event(&self) -> bool {
+        matches!(self, Self::Status(_) | Self::Chunk(_))
+    }
+}
+
+impl Status {
+    pub(crate) fn without_message(&self) -> TaskStatus {
+        let mut status = TaskStatus::new(self.state);
+        status.timestamp = Some(Timestamp::from_unix_millis(self.at));
+        status
+    }
+}
+
+impl Chunk {
+    pub(crate) fn new(id: Id) -> Self {
+        let (name, description, metadata, append, last) = Default::default();
+        Self { id, name, description, metadata, append, last }
+    }
+
+    pub(crate) fn without_parts(self, task_id: &Id) -> TaskArtifactUpdateEvent {
+        let mut artifact = Artifact::new(self.id, []);
+        (artifact.name, artifact.description) = (self.name, self.description);
+        artifact.metadata = self.metadata;
+        let mut event = TaskArtifactUpdateEvent::new(task_id, artifact);
+        (event.append, event.last_chunk) = (self.append, self.last);
+        event
+    }
+}

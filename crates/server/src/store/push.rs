@@ -1,0 +1,108 @@
+//! Push configurations. The task's log is the outbox, and each configuration is a cursor into it.
+
+use super::{Result, Row, Store, Writer, integer, json_text, optional, text};
+use a2a_edge_core::{Id, TaskPushNotificationConfig};
+
+const SUBSCRIPTION: &str =
+    "SELECT task, id, config, cursor, batch_end, due, failures, failing_since, abandoned FROM push";
+
+#[derive(Clone)]
+pub(crate) struct Subscription {
+    pub(crate) task: Id,
+    pub(crate) id: Id,
+    pub(crate) config: TaskPushNotificationConfig,
+    /// The log before this offset has been delivered, or given up.
+    pub(crate) cursor: usize,
+    /// Where the notification being tried ends, so that each try has the same content.
+    pub(crate) batch_end: Option<usize>,
+    /// When to try next. `None` when nothing waits.
+    pub(crate) due: Option<i64>,
+    pub(crate) failures: u32,
+    pub(crate) failing_since: Option<i64>,
+    /// How many times a backlog has been given up.
+    pub(crate) abandoned: u32,
+}
+
+fn subscription(row: &mut Row) -> Option<Subscription> {
+    Some(Subscription {
+        task: row.id()?,
+        id: row.id()?,
+        config: row.json()?,
+        cursor: row.count()?,
+        batch_end: row.count(),
+        due: row.integer(),
+        failures: row.count()?,
+        failing_since: row.integer(),
+        abandoned: row.count()?,
+    })
+}
+
+impl Store {
+    pub(crate) fn subscriptions(&self, task: &Id) -> Result<Vec<Subscription>> {
+        self.select(
+            &format!("{SUBSCRIPTION} WHERE task = ? ORDER BY id"),
+            &[text(task)],
+            subscription,
+        )
+    }
+
+    pub(crate) fn subscription(&self, task: &Id, id: &Id) -> Result<Option<Subscription>> {
+        let sql = format!("{SUBSCRIPTION} WHERE task = ? AND id = ?");
+        Ok(self.select(&sql, &[text(task), text(id)], subscription)?.pop())
+    }
+
+    /// The task and id of those that have waited longest.
+    pub(crate) fn due_subscriptions(&self, now: i64, limit: usize) -> Result<Vec<(Id, Id)>> {
+        let sql = format!("SELECT task, id FROM push WHERE due <= ? ORDER BY due LIMIT {limit}");
+        self.select(&sql, &[integer(now)], |row| Some((row.id()?, row.id()?)))
+    }
+
+    pub(crate) fn next_retry(&self, now: i64) -> Result<Option<i64>> {
+        self.number("SELECT min(due) FROM push WHERE due > ?", &[integer(now)])
+    }
+}
+
+impl Writer<'_> {
+    /// Replacing a configuration keeps its cursor, so nothing waiting is lost, and tries it now.
+    pub(crate) fn put_config(
+        &self,
+        task: &Id,
+        id: &Id,
+        config: &TaskPushNotificationConfig,
+        cursor: usize,
+    ) -> Result<()> {
+        self.execute(
+            "INSERT INTO push (task, id, config, cursor) VALUES (?1, ?2, ?3, ?4)
+             ON CONFLICT (task, id) DO UPDATE SET config = ?3, due = min(due, 0)",
+            &[text(task), text(id), json_text(config), integer(cursor)],
+        )
+    }
+
+    pub(crate) fn delete_config(&self, task: &Id, id: &Id) -> Result<()> {
+        self.execute("DELETE FROM push WHERE task = ? AND id = ?", &[text(task), text(id)])
+    }
+
+    pub(crate) fn mark_due(&self, task: &Id, now: i64) -> Result<()> {
+        self.execute(
+            "UPDATE push SET due = ? WHERE task = ? AND due IS NULL",
+            &[integer(now), text(task)],
+        )
+    }
+
+    pub(crate) fn save_delivery_state(&self, state: &Subscription) -> Result<()> {
+        self.execute(
+            "UPDATE push SET cursor = ?, batch_end = ?, due = ?, failures = ?, failing_since = ?,
+             abandoned = ? WHERE task = ? AND id = ?",
+            &[
+                integer(state.cursor),
+                optional(state.batch_end),
+                optional(state.due),
+                integer(state.failures),
+                optional(state.failing_since),
+                integer(state.abandoned),
+                text(&state.task),
+                text(&state.id),
+            ],
+        )
+    }
+}

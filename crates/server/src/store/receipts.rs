@@ -1,0 +1,48 @@
+//! What became of each message, so that a repeat of it gets the same answer.
+
+use super::{Result, Sql, Store, Writer, integer, text};
+use a2a_edge_core::Id;
+
+pub(crate) struct Receipt {
+    pub(crate) key: Id,
+    /// `None` for a direct reply, which is stored as the log of the receipt's key.
+    pub(crate) task: Option<Id>,
+    /// The nonce of the command that brought the message.
+    pub(crate) nonce: Id,
+    pub(crate) received: i64,
+    pub(crate) expires: i64,
+}
+
+impl Store {
+    pub(crate) fn receipt(&self, key: &Id) -> Result<Option<Receipt>> {
+        let sql = "SELECT task, nonce, received, expires FROM receipts WHERE key = ?";
+        let mut found = self.select(sql, &[text(key)], |row| {
+            let (task, nonce, received) = (row.id(), row.id()?, row.integer()?);
+            Some(Receipt { key: key.clone(), task, nonce, received, expires: row.integer()? })
+        })?;
+        Ok(found.pop())
+    }
+
+    pub(crate) fn next_receipt_expiry(&self) -> Result<Option<i64>> {
+        self.number("SELECT min(expires) FROM receipts", &[])
+    }
+}
+
+impl Writer<'_> {
+    pub(crate) fn put_receipt(&self, receipt: &Receipt) -> Result<()> {
+        let Receipt { key, task, nonce, received, expires } = receipt;
+        let task = task.as_ref().map_or(Sql::Null, |task| text(task));
+        self.execute(
+            "INSERT OR REPLACE INTO receipts (key, task, nonce, received, expires) VALUES (?, ?, ?, ?, ?)",
+            &[text(key), task, text(nonce), integer(*received), integer(*expires)],
+        )
+    }
+
+    pub(crate) fn delete_expired_receipts(&self, now: i64, limit: usize) -> Result<()> {
+        let expired = format!(
+            "SELECT key FROM receipts WHERE expires <= ? ORDER BY expires, key LIMIT {limit}"
+        );
+        self.execute(&format!("DELETE FROM log WHERE task IN ({expired})"), &[integer(now)])?;
+        self.execute(&format!("DELETE FROM receipts WHERE key IN ({expired})"), &[integer(now)])
+    }
+}

@@ -1,0 +1,131 @@
+//! Head rows: one small row for each task, which changes only with its status.
+
+use super::{Result, Row, Store, Writer, integer, optional, text};
+use a2a_edge_core::{Id, TaskState};
+use serde::{Deserialize, Serialize};
+
+const HEAD: &str = "SELECT id, context, state, changed, wake_at FROM tasks";
+/// SUBMITTED and WORKING.
+const ACTIVE: &str = "state IN (1, 2)";
+/// A task is kept until its webhooks have been told how it ended.
+const MAY_EXPIRE: &str = "state NOT IN (1, 2)
+    AND NOT EXISTS (SELECT 1 FROM push WHERE push.task = tasks.id AND due IS NOT NULL)";
+
+#[derive(Clone)]
+pub(crate) struct Head {
+    pub(crate) id: Id,
+    pub(crate) context: Id,
+    pub(crate) state: TaskState,
+    /// The status's time in milliseconds, times 1,000, plus a count that orders those within one.
+    pub(crate) changed: i64,
+    /// When a durable sleep ends.
+    pub(crate) wake_at: Option<i64>,
+}
+
+/// A place in the order of a listing, which runs from the greatest down.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Position(pub(crate) i64, pub(crate) Id);
+
+#[derive(Default)]
+pub(crate) struct Filter<'a> {
+    pub(crate) context: Option<&'a Id>,
+    pub(crate) state: Option<TaskState>,
+    pub(crate) changed_since: Option<i64>,
+}
+
+fn head(row: &mut Row) -> Option<Head> {
+    Some(Head {
+        id: row.id()?,
+        context: row.id()?,
+        state: TaskState::from_number(row.count()?)?,
+        changed: row.integer()?,
+        wake_at: row.integer(),
+    })
+}
+
+impl<'a> Filter<'a> {
+    fn clause(&self) -> (String, Vec<super::Sql<'a>>) {
+        let conditions = [
+            ("context = ?", self.context.map(|context| text(context))),
+            ("state = ?", self.state.map(|state| integer(state as i64))),
+            ("changed >= ?", self.changed_since.map(integer)),
+        ];
+        let given = conditions.into_iter().filter_map(|(sql, value)| Some((sql, value?)));
+        let (sql, params): (Vec<_>, _) = given.unzip();
+        (if sql.is_empty() { "1".into() } else { sql.join(" AND ") }, params)
+    }
+}
+
+impl Store {
+    pub(crate) fn head(&self, id: &Id) -> Result<Option<Head>> {
+        Ok(self.select(&format!("{HEAD} WHERE id = ?"), &[text(id)], head)?.pop())
+    }
+
+    pub(crate) fn page(
+        &self,
+        filter: &Filter,
+        after: Option<&Position>,
+        limit: usize,
+    ) -> Result<Vec<Head>> {
+        let (mut clause, mut params) = filter.clause();
+        if let Some(Position(changed, id)) = after {
+            clause.push_str(" AND (changed, id) < (?, ?)");
+            params.extend([integer(*changed), text(id)]);
+        }
+        let limit = limit.min(i32::MAX as usize);
+        let sql = format!("{HEAD} WHERE {clause} ORDER BY changed DESC, id DESC LIMIT {limit}");
+        self.select(&sql, &params, head)
+    }
+
+    pub(crate) fn count(&self, filter: &Filter) -> Result<i64> {
+        let (clause, params) = filter.clause();
+        Ok(self
+            .number(&format!("SELECT count(*) FROM tasks WHERE {clause}"), &params)?
+            .unwrap_or(0))
+    }
+
+    /// The tasks that should be running now.
+    pub(crate) fn due_to_run(&self, now: i64) -> Result<Vec<Id>> {
+        let sql = format!("SELECT id FROM tasks WHERE {ACTIVE} AND ifnull(wake_at, 0) <= ?");
+        self.select(&sql, &[integer(now)], Row::id)
+    }
+
+    pub(crate) fn next_wake(&self, now: i64) -> Result<Option<i64>> {
+        let sql = format!("SELECT min(wake_at) FROM tasks WHERE {ACTIVE} AND wake_at > ?");
+        self.number(&sql, &[integer(now)])
+    }
+
+    /// The tasks that are first in line to expire, oldest first.
+    pub(crate) fn oldest_at_rest(&self, limit: usize) -> Result<Vec<Head>> {
+        self.select(&format!("{HEAD} WHERE {MAY_EXPIRE} ORDER BY changed LIMIT {limit}"), &[], head)
+    }
+
+    /// Whether nothing is left that anyone could ask for.
+    pub(crate) fn is_empty(&self) -> Result<bool> {
+        Ok(self.number("SELECT 1 FROM log LIMIT 1", &[])?.is_none())
+    }
+}
+
+impl Writer<'_> {
+    pub(crate) fn put_head(&self, head: &Head) -> Result<()> {
+        let Head { id, context, state, changed, wake_at } = head;
+        self.execute(
+            "INSERT INTO tasks (id, context, state, changed, wake_at) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (id) DO UPDATE SET state = ?3, changed = ?4, wake_at = ?5",
+            &[
+                text(id),
+                text(context),
+                integer(*state as i64),
+                integer(*changed),
+                optional(*wake_at),
+            ],
+        )
+    }
+
+    /// Its receipts hold no content, and expire by themselves.
+    pub(crate) fn delete_task(&self, id: &Id) -> Result<()> {
+        self.execute("DELETE FROM tasks WHERE id = ?", &[text(id)])?;
+        self.execute("DELETE FROM push WHERE task = ?", &[text(id)])?;
+        self.delete_log(id)
+    }
+}
