@@ -4,15 +4,20 @@ import { Disclosure } from "../../src/controls/Disclosure";
 import { Problem } from "../../src/controls/Problem";
 import { SignIn } from "../../src/sign-in/SignIn";
 import { removeAgent, saveAgent, type SavedAgent } from "./agents";
-import { attempt, failure, managesAgents } from "./panel-state";
+import { attempt, conversations, failure, managesAgents, relay } from "./panel-state";
+
+async function forget(address: string) {
+  await Promise.all(conversations.value.filter(({ agent }) => agent === address).map(({ id }) => relay.remove(id)));
+  await removeAgent(address);
+}
 
 function AgentEntry({ agent: { address, card, endpoint, credential } }: { agent: SavedAgent }) {
   const elsewhere = foreignOrigin(endpoint, address);
   return (
     <li class="box stack">
       <div class="row">
-        <h3 class="clip grow">{card.name}</h3>
-        <button class="quiet" aria-label={`Remove ${card.name}`} onClick={() => attempt(() => removeAgent(address))}>
+        <h2 class="clip grow">{card.name}</h2>
+        <button class="quiet" aria-label={`Remove ${card.name}`} onClick={() => attempt(() => forget(address))}>
           Remove
         </button>
       </div>

@@ -1,4 +1,6 @@
 import type { Part } from "a2a-edge";
+import { useErrorBoundary } from "preact/hooks";
+import { asFailure, Problem } from "../controls/Problem";
 import { InlineFile, RemoteFile } from "./Files";
 import { Json } from "./Json";
 import { Markdown } from "./Markdown";
@@ -19,6 +21,8 @@ export function joinChunks(parts: Part[]): Part[] {
 export const isMarkdown = ({ mediaType }: Part) => !mediaType || mediaType.startsWith("text/markdown");
 
 function OnePart({ part, verbatim }: { part: Part; verbatim: boolean }) {
+  const [failure] = useErrorBoundary();
+  if (failure) return <Problem title="This part cannot be drawn" failure={asFailure(failure)} />;
   if (part.url !== undefined) return <RemoteFile key={part.url} url={part.url} part={part} />;
   if (part.raw !== undefined) return <InlineFile part={part} />;
   if (part.text === undefined) return <Json value={part.data} />;

@@ -1,6 +1,6 @@
 const FORMATS = {
   clock: new Intl.DateTimeFormat(undefined, { timeStyle: "medium" }),
-  full: new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }),
+  full: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" }),
 };
 
 export function Time({ at, format = "clock" }: { at: string | undefined; format?: keyof typeof FORMATS }) {

@@ -30,7 +30,7 @@ function AddressForm() {
         spellcheck={false}
         required
       />
-      <button>Connect</button>
+      <button>{isWide.value ? "Connect" : "Go"}</button>
     </form>
   );
 }
@@ -49,9 +49,9 @@ export function App() {
   return (
     <>
       <header class="bar row">
-        <h1 class="row">
+        <h1 class={isWide.value ? "row" : "unseen"}>
           <img src="icon.svg" alt="" width="26" height="26" />
-          <span class={isWide.value ? undefined : "unseen"}>A2A Inspector</span>
+          A2A Inspector
         </h1>
         <AddressForm />
         <ThemeButton />
@@ -62,6 +62,7 @@ export function App() {
         </section>
         <Tabs />
         <section id="side" role="tabpanel" aria-labelledby={`tab-${pane}`} hidden={pane === "Chat"}>
+          <h2 class="unseen">{pane}</h2>
           <SidePane />
         </section>
       </main>

@@ -84,7 +84,9 @@ export class Chat {
     if (!turn?.task) return;
     const { status } = turn.task;
     const seen = this.timelines.value[turn.message.messageId] ?? [];
-    if (JSON.stringify(seen.at(-1)) === JSON.stringify(status)) return;
+    // A resumed task's first snapshot may still show the question that the turn before ended on.
+    const previous = seen.at(-1) ?? (turn.message.taskId && turns.at(-2)?.task?.status);
+    if (JSON.stringify(previous) === JSON.stringify(status)) return;
     const timeline = [...seen, status].slice(-LONGEST_TIMELINE);
     this.timelines.value = { ...this.timelines.value, [turn.message.messageId]: timeline };
   }
