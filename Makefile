@@ -27,7 +27,7 @@ PAGE := www/dist/index.html
 AGENT := build/agent/index.js
 SCRIPTED := build/scripted/index.js
 
-.PHONY: dev deploy build deployable scripted test lint setup setup-test clean
+.PHONY: dev deploy build deployable scripted test test-environments lint setup setup-test clean
 
 dev: deployable
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
@@ -47,6 +47,13 @@ test: build setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
 	node --test --test-concurrency=1 --test-timeout=300000 'tests/**/*.test.mjs'
+
+# The npm package in Next.js and on Node 20, which take minutes to install.
+test-environments: $(PACKAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) setup-test
+	NODE20="$(or $(NODE20),$(TOOLS)/node20/bin/node)" node --test tests/package/environments.slow.mjs
+
+$(TOOLS)/node20/bin/node:
+	micromamba create --yes --quiet --prefix "$(TOOLS)/node20" --channel conda-forge nodejs=20
 
 lint: $(PACKAGE) setup-test
 	cargo fmt --all --check

@@ -1,32 +1,41 @@
 // Builds dist/ from src/ and from wasm-bindgen's output in src/generated/.
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import * as fs from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
 process.chdir(import.meta.dirname);
 
 // Base64 of plain wasm compresses a third worse than base64 of gzipped wasm.
-const gzipped = gzipSync(readFileSync("src/generated/client_bg.wasm"), { level: 9 });
-writeFileSync(
+const gzipped = gzipSync(fs.readFileSync("src/generated/client_bg.wasm"), { level: 9 });
+fs.writeFileSync(
   "src/generated/inline.ts",
   `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`,
 );
 
-rmSync("dist", { recursive: true, force: true });
-const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
-execFileSync(process.execPath, [tsc], { stdio: "inherit" });
-for (const file of ["client.js", "client.d.ts", "client_bg.wasm"]) {
-  cpSync(`src/generated/${file}`, `dist/generated/${file}`);
+// Built aside, so that dist/ stays whole while this runs and if it fails.
+fs.mkdirSync("build", { recursive: true });
+const staged = fs.mkdtempSync(join(import.meta.dirname, "build/dist-"));
+try {
+  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  execFileSync(process.execPath, [tsc, "--outDir", staged], { stdio: "inherit" });
+  for (const file of ["client.js", "client.d.ts", "client_bg.wasm"]) {
+    fs.cpSync(join("src/generated", file), join(staged, "generated", file));
+  }
+  buildSync({
+    entryPoints: [join(staged, "index.js")],
+    outfile: join(staged, "a2a-edge.global.js"),
+    globalName: "A2A",
+    bundle: true,
+    minify: true,
+    target: "es2022",
+  });
+  fs.chmodSync(staged, 0o755);
+  fs.rmSync("dist", { recursive: true, force: true });
+  fs.renameSync(staged, "dist");
+} finally {
+  fs.rmSync(staged, { recursive: true, force: true });
 }
-
-buildSync({
-  absWorkingDir: import.meta.dirname,
-  entryPoints: ["dist/index.js"],
-  outfile: "dist/a2a-edge.global.js",
-  globalName: "A2A",
-  bundle: true,
-  minify: true,
-  target: "es2022",
-});
+fs.cpSync("../LICENSE", "LICENSE");

@@ -16,7 +16,7 @@ const caches = new WeakMap<object, Map<string, Stored>>();
 /** Wraps `fetch`. Only the requests made while `isCard()` holds are cached. */
 export function cachingCards(custom: Fetch | undefined, isCard: () => boolean): Fetch {
   const send: Fetch = (url, init) => (custom ?? fetch)(url, init);
-  const owner = Object(custom ?? globalThis);
+  const owner = custom ?? globalThis;
   const cache = caches.get(owner) ?? new Map<string, Stored>();
   caches.set(owner, cache);
   return (url, init) => (isCard() ? fetchCard(cache, send, url, init) : send(url, init));

@@ -50,6 +50,7 @@ export interface ConnectOptions {
 export async function connect(address: AgentAddress, options: ConnectOptions = {}): Promise<Agent> {
   await wasmReady();
   const { auth, onNotice } = options;
+  if (typeof (options.fetch ?? fetch) !== "function") throw invalid("fetch", "must be a function");
   const isUrl = typeof address === "string" || address instanceof URL;
   const url = absolute(isUrl ? address : (options.cardUrl ?? ""));
   const card = isUrl ? undefined : JSON.stringify(address ?? null);

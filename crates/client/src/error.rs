@@ -79,7 +79,9 @@ impl fmt::Display for Error {
             Self::Agent { error, .. } | Self::Input(error) => error.fmt(formatter),
             Self::Discovery(problem) => formatter.write_str(problem),
             Self::Network(cause) => write!(formatter, "The connection failed: {cause}"),
-            Self::Timeout(limit) => write!(formatter, "No answer in {} ms", limit.as_millis() as u64),
+            Self::Timeout(limit) => {
+                write!(formatter, "No answer in {} ms", limit.as_millis() as u64)
+            }
             Self::OutcomeUnknown(cause) => write!(
                 formatter,
                 "The connection failed before the agent answered, so the message may or may not have arrived: {cause}"

@@ -24,6 +24,7 @@ mod exchange;
 #[cfg(target_arch = "wasm32")]
 pub mod fetch;
 mod outgoing;
+mod overlap;
 mod retry;
 mod updates;
 pub mod webhook;

@@ -1,6 +1,7 @@
 //! Following a task across cuts, silence and restarts.
 
 use crate::exchange::Events;
+use crate::overlap::{Overlap, Verdict};
 use crate::retry::{self, Backoff};
 use crate::{Client, Error, Notice};
 use a2a_edge_core::http::{self, TransportError};
@@ -41,6 +42,7 @@ pub struct Updates {
     reopened: bool,
     /// Connections in a row that brought no news.
     quiet_rounds: u32,
+    overlap: Overlap,
 }
 
 enum Phase {
@@ -75,6 +77,7 @@ impl Updates {
             lacks_earlier_events: continues,
             reopened: false,
             quiet_rounds: 0,
+            overlap: Overlap::default(),
         }
     }
 
@@ -167,6 +170,7 @@ impl Updates {
         let no_task = || TransportError::new("the stream ended before it named a task");
         let id = self.task_id.clone().ok_or_else(|| Error::OutcomeUnknown(no_task()))?;
         if !self.polls {
+            self.overlap.subscribed();
             let subscribe = Call::SubscribeToTask(SubscribeToTaskRequest::new(&id));
             match self.client.open_stream(subscribe).await {
                 // The task has just ended, or the agent will not stream it. GetTask tells which.
@@ -220,6 +224,14 @@ impl Updates {
 
     /// `None` for an event that brings no news.
     fn fold(&mut self, event: StreamResponse) -> Option<Update> {
+        match self.overlap.judge(self.task.as_ref(), &event) {
+            Verdict::New => {}
+            Verdict::CheckLater => self.lacks_earlier_events = true,
+            Verdict::Resubscribe => {
+                self.phase = Phase::Reopen(None);
+                return None;
+            }
+        }
         let is_first = self.task.is_none();
         let is_snapshot = matches!(event, StreamResponse::Task(_));
         let is_repeat = mem::take(&mut self.reopened)
