@@ -79,7 +79,7 @@ $(CLIENT_WASM): $(call crates,core client client-wasm) | setup
 	cargo build --package a2a-edge-client-wasm --target $(WASM) --profile client
 	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
 	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm
-	wasm-opt -Oz $@ --output $@
+	$(WASM_OPT_BIN) -Oz $@ --output $@
 
 $(PACKAGE): $(CLIENT_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
 	node pkg/build.mjs

@@ -17,6 +17,7 @@ const config :Workerd.Config = (
       (name = "ALICE_KEY", text = "alice-key"),
       (name = "BOB_KEY", text = "bob-key"),
       (name = "GREETING", text = "Hello from a binding"),
+      (name = "ALICE_SHARDS", fromEnvironment = "ALICE_SHARDS"),
     ],
   ))],
 );

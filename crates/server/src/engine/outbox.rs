@@ -154,7 +154,7 @@ fn next_notification(live: &Live, state: &Subscription) -> Result<Option<Notific
         end = entry.end();
         match entry.record {
             Record::Status(status) => {
-                drop(readout.status_event(live.ids(), &status, entry.payload))
+                readout.status_event(live.ids(), &status, entry.payload);
             }
             Record::Chunk(mut chunk) => {
                 let mut parts = vec![entry.payload];

@@ -1,0 +1,81 @@
+use a2a_edge_server::adapter::RunScope;
+use a2a_edge_server::{Failure, Incoming, Result};
+use std::cell::{Cell, OnceCell};
+use worker::{AbortController, AbortSignal, Env, Fetch, Request, Response};
+
+/// What a [`Turn`](crate::Turn) or an [`Incoming`] has on a Worker. In memory, each method fails.
+#[allow(async_fn_in_trait)] // A Worker has one thread, so no future needs to be `Send`.
+pub trait OnWorker: sealed::Sealed {
+    /// The Worker's bindings, variables and secrets.
+    fn env(&self) -> Result<&Env>;
+
+    /// Aborted when the run is over, as when its task is canceled.
+    fn signal(&self) -> Result<AbortSignal>;
+
+    /// `fetch` with that signal, so that a cancel ends the request and its response's body.
+    /// A plain `worker::Fetch` goes on after its future is dropped.
+    async fn fetch(&self, request: Request) -> Result<Response> {
+        Ok(Fetch::Request(request).send_with_signal(&self.signal()?).await?)
+    }
+}
+
+impl OnWorker for Incoming {
+    fn env(&self) -> Result<&Env> {
+        Ok(&scope(self)?.env)
+    }
+
+    fn signal(&self) -> Result<AbortSignal> {
+        Ok(scope(self)?.signal())
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for a2a_edge_server::Incoming {}
+}
+
+fn scope(incoming: &Incoming) -> Result<&WorkerScope> {
+    incoming.platform_scope().ok_or_else(|| Failure::new("this agent is not running on a Worker"))
+}
+
+pub(crate) struct WorkerScope {
+    env: Env,
+    /// Made at first use, since most runs never need one.
+    signal: OnceCell<AbortSignal>,
+    controller: Cell<Option<AbortController>>,
+    is_over: Cell<bool>,
+}
+
+impl WorkerScope {
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn new(env: Env) -> Self {
+        Self {
+            env,
+            signal: OnceCell::new(),
+            controller: Cell::new(None),
+            is_over: Cell::new(false),
+        }
+    }
+
+    fn signal(&self) -> AbortSignal {
+        if self.is_over.get() {
+            return AbortSignal::abort();
+        }
+        let create = || {
+            let controller = AbortController::default();
+            let signal = controller.signal();
+            self.controller.set(Some(controller));
+            signal
+        };
+        self.signal.get_or_init(create).clone()
+    }
+}
+
+impl RunScope for WorkerScope {
+    fn abort(&self) {
+        self.is_over.set(true);
+        if let Some(controller) = self.controller.take() {
+            controller.abort();
+        }
+    }
+}

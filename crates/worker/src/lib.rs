@@ -1,0 +1,53 @@
+//! Hosts A2A agents on Cloudflare Workers, with their tasks in Durable Objects.
+//!
+//! ```
+//! use a2a_edge_worker::prelude::*;
+//!
+//! struct Greeter;
+//!
+//! impl Agent for Greeter {
+//!     fn card(&self) -> Card {
+//!         Card::new("Greeter", "Greets you, a word at a time")
+//!     }
+//!
+//!     async fn run(&self, turn: Turn) -> Result<Outcome> {
+//!         let mut greeting = turn.artifact("greeting");
+//!         for word in ["Hello, ", &turn.text(), "!"] {
+//!             greeting.text(word).await?;
+//!         }
+//!         Ok(Outcome::completed())
+//!     }
+//! }
+//!
+//! a2a_edge_worker::export!(Greeter);
+//! ```
+//!
+//! `wrangler.toml` must bind the class `A2aTasks`, with SQLite storage, as `A2A_TASKS`.
+
+mod bindings;
+mod export;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod runtime;
+
+pub use a2a_edge_server::*;
+pub use bindings::OnWorker;
+#[cfg(target_arch = "wasm32")]
+pub use runtime::tasks;
+pub use worker;
+
+/// What most agents need.
+pub mod prelude {
+    pub use crate::OnWorker;
+    pub use a2a_edge_core::{Content, Message, Part, Parts, Task, TaskState};
+    pub use a2a_edge_server::{
+        Agent, Caller, Card, Failure, Host, Hosted, Incoming, Outcome, Result, Skill, Turn,
+    };
+}
+
+/// A caller's tasks at the agent with this id. There is no Worker on this target, so it fails;
+/// under `cargo test`, use `Simulation::tasks`.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn tasks(_: &worker::Env, _agent_id: &str, _: Caller) -> Result<Tasks, protocol::Error> {
+    Err(protocol::Error::new(protocol::ErrorKind::Internal, "This is not running on a Worker"))
+}

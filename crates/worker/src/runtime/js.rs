@@ -1,0 +1,64 @@
+//! The imports from `supervisor.js` and `storage.js`, which say what each is for.
+
+use js_sys::{Array, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use worker::Env;
+
+#[wasm_bindgen(module = "/src/runtime/supervisor.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = instanceLost)]
+    pub(super) fn instance_lost();
+    #[wasm_bindgen(js_name = superviseFront)]
+    pub(super) fn supervise_front(work: Promise) -> Promise;
+    #[wasm_bindgen(js_name = superviseCommand)]
+    pub(super) fn supervise_command(work: Promise) -> Promise;
+    #[wasm_bindgen(js_name = superviseBackground)]
+    pub(super) fn supervise_background(state: &JsValue, work: Promise);
+    #[wasm_bindgen(js_name = callObject)]
+    pub(super) fn call_object(env: &Env, name: &str, command: Uint8Array) -> Promise;
+    #[wasm_bindgen(js_name = forwardLater)]
+    pub(super) fn forward_later(
+        env: &Env,
+        name: &str,
+        command: Uint8Array,
+        unreachable: JsValue,
+    ) -> JsValue;
+
+    #[derive(Clone)]
+    pub(super) type Pipe;
+    #[wasm_bindgen(constructor)]
+    pub(super) fn new(stall_millis: f64) -> Pipe;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn readable(this: &Pipe) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn closed(this: &Pipe) -> Promise;
+    #[wasm_bindgen(method)]
+    pub(super) fn write(this: &Pipe, bytes: Uint8Array) -> Promise;
+    #[wasm_bindgen(method, js_name = fedBy)]
+    pub(super) fn fed_by(this: &Pipe, feeding: Promise);
+}
+
+#[wasm_bindgen(module = "/src/runtime/storage.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub(super) fn query(storage: &JsValue, sql: &str, params: &Array) -> Result<Array, JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(super) fn transact(
+        storage: &JsValue,
+        writes: &mut dyn FnMut() -> bool,
+    ) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(super) fn size(storage: &JsValue) -> Result<f64, JsValue>;
+    #[wasm_bindgen(catch, js_name = setAlarm)]
+    pub(super) fn set_alarm(storage: &JsValue, at: Option<f64>) -> Result<(), JsValue>;
+    #[wasm_bindgen(catch)]
+    pub(super) fn clear(storage: &JsValue) -> Result<(), JsValue>;
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = Response)]
+    pub(super) type NewResponse;
+    #[wasm_bindgen(constructor, catch, js_class = Response)]
+    pub(super) fn new(body: &JsValue, init: &JsValue) -> Result<NewResponse, JsValue>;
+}

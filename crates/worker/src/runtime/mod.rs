@@ -1,0 +1,94 @@
+//! What `export!` expands to calls. It is no part of the stable API.
+
+mod database;
+mod js;
+mod object;
+mod platform;
+mod response;
+
+pub use object::TaskObject;
+
+use a2a_edge_client::fetch::{read_headers, read_stream};
+use a2a_edge_core::http::{Body, Request};
+use a2a_edge_server::adapter::{Handled, Mount, Platform, fail_polled_agent};
+use a2a_edge_server::{Caller, Host, Limits, Tasks};
+use js_sys::{Promise, futures::future_to_promise};
+use platform::WorkerPlatform;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use wasm_bindgen::JsValue;
+use worker::{Context, Env, worker_sys};
+
+thread_local! {
+    static MAKE_HOST: Cell<fn(&Env) -> Host> = const { Cell::new(|_| Host::new()) };
+    /// Made at the first request, to keep start-up short. It holds no I/O handle.
+    static HOST: OnceCell<Host> = const { OnceCell::new() };
+}
+
+/// Runs when a WebAssembly instance starts, which is also after each panic.
+pub fn start(make_host: fn(&Env) -> Host) {
+    MAKE_HOST.set(make_host);
+    // A trap such as running out of memory calls no hook, and shows only as this restart.
+    js::instance_lost();
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        fail_polled_agent();
+        js::instance_lost();
+    }));
+}
+
+fn with_host<T>(env: &Env, use_host: impl FnOnce(&Host) -> T) -> T {
+    HOST.with(|host| use_host(host.get_or_init(|| MAKE_HOST.get()(env))))
+}
+
+/// A caller's tasks at the agent with this id, for the application's own routes and handlers.
+pub fn tasks(env: &Env, agent_id: &str, caller: Caller) -> Result<Tasks, a2a_edge_core::Error> {
+    let platform = Rc::new(WorkerPlatform::new(env.clone(), ()));
+    with_host(env, |host| Tasks::new(host, platform, agent_id, caller))
+}
+
+/// The Worker's `fetch` handler.
+pub fn fetch(
+    request: web_sys::Request,
+    env: Env,
+    context: worker_sys::Context,
+    fallback: impl AsyncFnOnce(worker::Request, Env, Context) -> worker::Result<worker::Response>
+    + 'static,
+) -> Promise {
+    js::supervise_front(future_to_promise(async move {
+        let url = request.url();
+        if let Some(mount) = with_host(&env, |host| Mount::find(host, &url)) {
+            return serve(mount, &request, url, env).await;
+        }
+        let answer = fallback(request.into(), env.clone(), Context::new(context)).await;
+        let response = answer.or_else(|cause| {
+            let line = serde_json::json!({ "event": "route_failed", "detail": cause.to_string() });
+            WorkerPlatform::new(env, ()).log(line);
+            worker::Response::error("Internal server error", 500)
+        });
+        Ok(web_sys::Response::from(response?).into())
+    }))
+}
+
+async fn serve(
+    mount: Mount,
+    incoming: &web_sys::Request,
+    url: String,
+    env: Env,
+) -> Result<JsValue, JsValue> {
+    let mut request = Request::new(&incoming.method(), url);
+    request.headers = read_headers(&incoming.headers());
+    let body = incoming
+        .body()
+        .map_or(Body::Whole(Vec::new()), |body| Body::Chunks(read_stream(&body, ())));
+    let platform = Rc::new(WorkerPlatform::new(env.clone(), ()));
+    let stall_limit = Limits::default().stalled_stream;
+    match mount.handle(platform, &request, body).await {
+        Handled::Respond(response) => response::to_js(response, stall_limit),
+        Handled::Forward { object, command, unreachable } => {
+            let unreachable = response::to_js(unreachable, stall_limit)?;
+            Ok(js::forward_later(&env, &object, command.as_slice().into(), unreachable))
+        }
+    }
+}

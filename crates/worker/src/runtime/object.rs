@@ -1,0 +1,60 @@
+use super::database::Storage;
+use super::platform::WorkerPlatform;
+use super::{js, response, with_host};
+use crate::bindings::WorkerScope;
+use a2a_edge_server::adapter::{Database, Object, ObjectPlatform, RunScope};
+use futures::{FutureExt, future::LocalBoxFuture};
+use js_sys::futures::{JsFuture, future_to_promise};
+use js_sys::{Promise, Uint8Array};
+use std::rc::Rc;
+use wasm_bindgen::JsValue;
+use worker::{Env, worker_sys::DurableObjectState};
+
+/// A Durable Object's insides, for an exported class to wrap.
+pub struct TaskObject(Rc<Object>);
+
+struct InObject {
+    state: DurableObjectState,
+    storage: Storage,
+}
+
+impl TaskObject {
+    /// What the class's constructor is given.
+    pub fn new(state: DurableObjectState, env: Env) -> Self {
+        let storage = Storage(state.storage().map_or(JsValue::UNDEFINED, Into::into));
+        let host = with_host(&env, Clone::clone);
+        Self(Rc::new(Object::new(
+            host,
+            Rc::new(WorkerPlatform::new(env, InObject { state, storage })),
+        )))
+    }
+
+    /// The class's `fetch`.
+    pub fn fetch(&self, request: web_sys::Request) -> Promise {
+        let object = self.0.clone();
+        js::supervise_command(future_to_promise(async move {
+            let command = Uint8Array::new(&JsFuture::from(request.array_buffer()?).await?).to_vec();
+            response::to_js(object.handle(command).await, object.stall_limit())
+        }))
+    }
+
+    /// The class's `alarm`.
+    pub fn alarm(&self) {
+        self.0.alarm();
+    }
+}
+
+impl ObjectPlatform for WorkerPlatform<InObject> {
+    fn database(&self) -> &dyn Database {
+        &self.place.storage
+    }
+
+    fn spawn(&self, work: LocalBoxFuture<'static, ()>) {
+        let work = future_to_promise(work.map(|()| Ok(JsValue::UNDEFINED)));
+        js::supervise_background(&self.place.state, work);
+    }
+
+    fn run_scope(&self) -> Rc<dyn RunScope> {
+        Rc::new(WorkerScope::new(self.env.clone()))
+    }
+}

@@ -1,0 +1,37 @@
+use super::js::{NewResponse, Pipe};
+use a2a_edge_core::http::{Body, Chunks, Headers, Response};
+use futures::StreamExt;
+use js_sys::Uint8Array;
+use js_sys::futures::{JsFuture, future_to_promise};
+use std::time::Duration;
+use wasm_bindgen::JsValue;
+
+#[derive(serde::Serialize)]
+struct Init {
+    status: u16,
+    headers: Headers,
+}
+
+pub(super) fn to_js(response: Response, stall_limit: Duration) -> Result<JsValue, JsValue> {
+    let Response { status, headers, body, .. } = response;
+    let body = match body {
+        Body::Whole(bytes) if bytes.is_empty() => JsValue::NULL,
+        Body::Whole(bytes) => Uint8Array::from(bytes.as_slice()).into(),
+        Body::Chunks(chunks) => {
+            let pipe = Pipe::new(stall_limit.as_millis().min(i32::MAX as u128) as f64);
+            pipe.fed_by(future_to_promise(feed(pipe.clone(), chunks)));
+            pipe.readable()
+        }
+    };
+    Ok(NewResponse::new(&body, &serde_wasm_bindgen::to_value(&Init { status, headers })?)?.into())
+}
+
+/// Ends as soon as the reader leaves or stalls, which drops `chunks` and all that it holds.
+async fn feed(pipe: Pipe, chunks: Chunks) -> Result<JsValue, JsValue> {
+    let mut chunks = chunks.take_until(JsFuture::from(pipe.closed()));
+    while let Some(chunk) = chunks.next().await {
+        let bytes = Uint8Array::from(chunk.map_err(|cause| cause.to_string())?.as_slice());
+        JsFuture::from(pipe.write(bytes)).await?;
+    }
+    Ok(JsValue::UNDEFINED)
+}

@@ -1,0 +1,77 @@
+//! The scripted agents, and the mounts that tests drive. `docs/testing.md` lists them.
+
+mod conformance;
+mod probe;
+mod routes;
+mod scripted;
+
+pub use probe::Probe;
+pub use scripted::Scripted;
+
+use a2a_edge_worker::prelude::*;
+use a2a_edge_worker::{Limits, UrlPolicy, worker::Env};
+use conformance::Conformance;
+use std::time::Duration;
+
+/// The secrets that [`host`] needs.
+pub const SECRETS: [(&str, &str); 2] = [("ALICE_KEY", "alice-key"), ("BOB_KEY", "bob-key")];
+
+/// Every mount. `alice_shards` is her shard count at `/sharded`.
+pub fn host(alice_shards: u32) -> Host {
+    let conformance =
+        open("tck", Conformance).share_anonymous_tasks().duplicate_detection(false).extended_card(
+            |_| Conformance.card().skill(Skill::new("extended", "Extended", "Shown on request")),
+        );
+    let plain = open("plain", Conformance).streaming(false).push_notifications(false);
+    Host::new()
+        .mount("/open", open("open", Scripted))
+        .mount("/keyed", keyed("keyed", Scripted))
+        .mount("/tck", conformance)
+        .mount("/plain", plain.origins(["https://app.example"]))
+        .mount("/probe", keyed("probe", Probe))
+        .mount("/open-probe", open("open-probe", Probe))
+        .mount("/sharded", keyed("sharded", Probe).shards(Caller::named("alice"), alice_shards))
+        .mount("/tight", open("tight", Probe).shards(Caller::anonymous(), 1).limits(tighten))
+        .mount("/quota", keyed("quota", Probe).limits(|limits| limits.object_bytes = 1 << 20))
+        .mount("/stall", keyed("stall", Probe).limits(stall_quickly))
+        .mount(
+            "/brief",
+            keyed("brief", Probe).limits(|limits| limits.retention = Duration::from_secs(2)),
+        )
+        .mount("/strict", Hosted::new("strict", Probe))
+        .mount(
+            "/unset-secret",
+            Hosted::new("unset-secret", Scripted).bearer_key("alice", "UNSET_KEY"),
+        )
+}
+
+fn open(id: &str, agent: impl Agent) -> Hosted {
+    Hosted::new(id, agent).webhooks(UrlPolicy::public().trust("127.0.0.1"))
+}
+
+fn keyed(id: &str, agent: impl Agent) -> Hosted {
+    open(id, agent).bearer_key("alice", "ALICE_KEY").bearer_key("bob", "BOB_KEY")
+}
+
+fn tighten(limits: &mut Limits) {
+    limits.task_bytes = 100_000;
+    limits.file_bytes = 1000;
+    limits.running_tasks = 2;
+    limits.subscribers = 3;
+    limits.push_configs = 2;
+    limits.run_time = Duration::from_secs(5);
+    limits.idle_stream = Duration::from_secs(2);
+    limits.webhook_timeout = Duration::from_secs(1);
+    limits.webhook_retry = Duration::from_secs(2);
+}
+
+fn stall_quickly(limits: &mut Limits) {
+    limits.subscribers = 1;
+    limits.stalled_stream = Duration::from_secs(1);
+}
+
+fn alice_shards(env: &Env) -> u32 {
+    env.var("ALICE_SHARDS").ok().and_then(|count| count.to_string().parse().ok()).unwrap_or(4)
+}
+
+a2a_edge_worker::export!(|env| host(alice_shards(env)), fallback = routes::serve);

@@ -1,0 +1,32 @@
+//! The application's own routes, beside the agents. They check no credentials: tests only.
+
+use a2a_edge_worker::Caller;
+use a2a_edge_worker::worker::{Context, Env, Request, Response, Result};
+
+#[derive(serde::Deserialize)]
+struct Target {
+    agent: String,
+    caller: String,
+    #[serde(default)]
+    task: String,
+}
+
+pub(crate) async fn serve(request: Request, env: Env, _: Context) -> Result<Response> {
+    let path = request.path();
+    let Some(action) = path.strip_prefix("/app/") else {
+        return Response::error("No such page", 404);
+    };
+    let Target { agent, caller, task } = request.query()?;
+    let done = async {
+        let tasks = a2a_edge_worker::tasks(&env, &agent, Caller::named(caller))?;
+        match action {
+            "resume" => tasks.resume(&task, "approved".into()).await,
+            "delete-all" => tasks.delete_all().await,
+            _ => tasks.delete(&task).await,
+        }
+    };
+    match done.await {
+        Ok(()) => Response::ok("done"),
+        Err(error) => Response::error(error.message(), error.kind().http_status()),
+    }
+}
