@@ -22,6 +22,12 @@ export interface SendOptions extends CallOptions, a2a.SendMessageConfiguration {
   metadata?: a2a.Metadata | undefined;
 }
 
+/** `uncovered` has the paths of members that the signature leaves out: anyone could have added them. */
+export type CardSignature =
+  | { status: "unchecked" | "unsigned" }
+  | { status: "invalid"; reason: string }
+  | { status: "verified"; keyId: string; uncovered: string[] };
+
 type Updates = AsyncGenerator<Update, void, undefined>;
 
 /** A connection to one agent, from `connect`. */
@@ -30,12 +36,19 @@ export class Agent {
   readonly card: a2a.AgentCard;
   /** The interface in use, with its URL made absolute. */
   readonly interface: a2a.AgentInterface;
+  /** What the `verify` option found. */
+  readonly signature: CardSignature;
   // A function of the connection, since a private field cannot be read through Vue's proxies.
   private readonly start: (operation: string, params: object, options: CallOptions) => Pending;
 
   /** @internal */
   constructor(connection: Connection) {
-    [this.card, this.interface] = JSON.parse(connection.describe());
+    const [card, chosen, [status, subject, uncovered]] = JSON.parse(connection.describe());
+    this.card = card;
+    this.interface = chosen;
+    this.signature = { status };
+    if (status === "invalid") this.signature = { status, reason: subject };
+    if (status === "verified") this.signature = { status, keyId: subject, uncovered };
     this.start = (operation, params, options) =>
       connection.call(operation, JSON.stringify(params), options);
   }

@@ -1,14 +1,7 @@
 export type { AgentSource } from "./agent-source.js";
-export type { Agent, CallOptions, SendOptions } from "./agent.js";
+export type { Agent, CallOptions, CardSignature, SendOptions } from "./agent.js";
 export { findAgents, type AgentMatch, type FindOptions, type SkillQuery } from "./catalogue.js";
-export {
-  connect,
-  type AgentAddress,
-  type ConnectOptions,
-  type Credentials,
-  type Fetch,
-  type Notice,
-} from "./connect.js";
+export { connect, type AgentAddress } from "./connect.js";
 export type { Content, MessageInit, PartInit } from "./content.js";
 export {
   Conversation,
@@ -21,6 +14,15 @@ export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
 export { toFile, type FileOptions } from "./file.js";
 export type * from "./model.js";
 export type { SavedConversation } from "./saved-conversation.js";
+export type {
+  ConnectOptions,
+  Credentials,
+  Exchange,
+  Fetch,
+  Notice,
+  TokenSource,
+  Verification,
+} from "./settings.js";
 export { textOf, textPieces, type TextOptions, type TextPiece } from "./text.js";
 export type { Turn } from "./turn.js";
 export type { Update } from "./updates.js";

@@ -1,5 +1,5 @@
 // HTTP caching of cards, for hosts whose `fetch` has none.
-import type { Fetch } from "./connect.js";
+import type { Fetch } from "./settings.js";
 
 const MOST_CARDS = 256;
 const LARGEST_CARD = 256 * 1024;

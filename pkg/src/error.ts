@@ -24,6 +24,7 @@ export type ErrorCode =
   | "UNKNOWN"
   // The client's own.
   | "DISCOVERY"
+  | "CARD_NOT_VERIFIED"
   | "NETWORK"
   | "TIMEOUT"
   | "OUTCOME_UNKNOWN"

@@ -1,8 +1,9 @@
 use crate::options::Options;
 use crate::pending::Pending;
 use crate::{patch, read_call, throw, to_js};
+use a2a_edge_client::signature::Signature;
 use a2a_edge_client::{Client, Error};
-use a2a_edge_core::wire::{self, Call};
+use a2a_edge_core::wire::Call;
 use wasm_bindgen::prelude::*;
 
 /// A client for one agent.
@@ -14,10 +15,9 @@ pub struct Connection(Client);
 pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pending, JsValue> {
     let builder = Options(options).builder()?;
     Ok(Pending::once(async move {
-        let client = match card.map(|card| wire::read_card(card.as_bytes())) {
+        let client = match card {
             None => builder.connect(&url).await,
-            Some(Ok(card)) => builder.with_card(card, &url),
-            Some(Err(unreadable)) => Err(Error::Discovery(unreadable.message().into())),
+            Some(card) => builder.with_card_json(card.into(), &url).await,
         };
         client.map(|client| Connection(client).into()).map_err(throw)
     }))
@@ -25,9 +25,15 @@ pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pe
 
 #[wasm_bindgen]
 impl Connection {
-    /// The JSON of `[card, interface]`.
+    /// The JSON of `[card, interface, [status, keyIdOrReason, uncovered]]`.
     pub fn describe(&self) -> JsValue {
-        to_js(&(self.0.card(), self.0.interface()))
+        let signature: (&str, &str, &[String]) = match self.0.signature() {
+            Signature::Verified { key_id, uncovered, .. } => ("verified", key_id, uncovered),
+            Signature::Invalid(reason) => ("invalid", reason, &[]),
+            Signature::Unsigned => ("unsigned", "", &[]),
+            _ => ("unchecked", "", &[]),
+        };
+        to_js(&(self.0.card(), self.0.interface(), signature))
     }
 
     /// Starts the operation with this method name. A streaming one answers with batches of

@@ -4,6 +4,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod connection;
+mod hooks;
 mod options;
 mod patch;
 mod pending;

@@ -1,8 +1,9 @@
 //! Options are read by hand: serde's type errors would add its float and Unicode formatting tables.
 
-use crate::{describe, invalid};
+use crate::{hooks, invalid};
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
-use a2a_edge_client::{Binding, Builder, Client, Notice};
+use a2a_edge_client::signature::{Verification, WebCrypto};
+use a2a_edge_client::{Binding, Builder, Client};
 use js_sys::{Array, Function, Reflect};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
@@ -24,7 +25,7 @@ impl Options {
         read(value).map(Some).ok_or_else(|| invalid(name, problem))
     }
 
-    pub(crate) fn text(&self, name: &str) -> Result<Option<String>, JsValue> {
+    fn text(&self, name: &str) -> Result<Option<String>, JsValue> {
         self.get(name, "must be a string", |value| value.as_string())
     }
 
@@ -50,8 +51,7 @@ impl Options {
         self.get(name, "must be a function", |value| value.dyn_into().ok())
     }
 
-    /// `headers` is a `Headers`. `onNotice` is called as `("skippedEvent", data)` or
-    /// `("retrying", errorJson, delayMs)`.
+    /// `pkg/src/settings.ts` gives the options this shape.
     pub(crate) fn builder(&self) -> Result<Builder, JsValue> {
         let transport = self.function("fetch")?.map(FetchTransport::with_function);
         let mut builder = Client::builder(transport.unwrap_or_default());
@@ -66,9 +66,6 @@ impl Options {
         for origin in self.texts("trustedOrigins")? {
             builder = builder.trust_origin(&origin);
         }
-        if let Some(token) = self.text("bearer")? {
-            builder = builder.bearer(&token);
-        }
         if let Some(timeout) = self.duration("timeoutMs")? {
             builder = builder.timeout(timeout);
         }
@@ -79,20 +76,50 @@ impl Options {
             builder = builder.retries(retries);
         }
         if let Some(hook) = self.function("onNotice")? {
-            builder = builder.on_notice(move |notice| forward(&hook, notice));
+            builder = builder.on_notice(move |notice| hooks::notice(&hook, notice));
+        }
+        if let Some(hook) = self.function("onExchange")? {
+            builder = builder.on_exchange(move |id, step| hooks::exchange(&hook, id, step));
+        }
+        if let Some(verification) = self.verification()? {
+            builder = builder.verify(verification);
+        }
+        self.add_credentials(builder)
+    }
+
+    fn add_credentials(&self, mut builder: Builder) -> Result<Builder, JsValue> {
+        if let Some(token) = self.text("bearer")? {
+            builder = builder.bearer(&token);
+        }
+        if let Some(source) = self.function("tokenSource")? {
+            builder = builder.bearer_from(hooks::Tokens(source));
+        }
+        if let Some(key) = self.text("apiKey")? {
+            builder = builder.api_key(&key);
+        }
+        if let [user, password] = &*self.texts("basic")? {
+            builder = builder.basic(user, password);
+        }
+        for [scheme, secret] in self.texts("schemes")?.as_chunks().0 {
+            builder = builder.scheme_secret(scheme, secret);
         }
         Ok(builder)
     }
-}
 
-fn forward(hook: &Function, notice: Notice) {
-    let (kind, subject, delay) = match notice {
-        Notice::SkippedEvent { data, .. } => ("skippedEvent", data.into(), JsValue::UNDEFINED),
-        Notice::Retrying { cause, delay, .. } => {
-            ("retrying", describe(cause, cause.status()), (delay.as_millis() as u32).into())
+    fn verification(&self) -> Result<Option<Verification>, JsValue> {
+        let mut verification = match self.text("verify")?.as_deref() {
+            None => return Ok(None),
+            Some("optional") => Verification::new(WebCrypto),
+            Some("required") => Verification::new(WebCrypto).required(),
+            Some(_) => return Err(invalid("verify", "must be optional or required")),
+        };
+        for key in self.texts("keys")? {
+            verification =
+                verification.pin(serde_json::from_slice(key.as_bytes()).unwrap_or_default());
         }
-        _ => return,
-    };
-    // A hook that throws must not break the stream that it watches.
-    let _ = hook.call3(&JsValue::UNDEFINED, &kind.into(), &subject, &delay);
+        for url in self.texts("keySets")? {
+            verification = verification.trust_key_set(&url);
+        }
+        Ok(Some(verification))
+    }
 }

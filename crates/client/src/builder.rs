@@ -1,6 +1,11 @@
-use crate::{Binding, Client, Error, Transport, discovery};
+use crate::credentials::{Authority, Credentials};
+use crate::discovery::{self, Found};
+use crate::dispatch::Watcher;
+use crate::signature::{Signature, Verification};
+use crate::{Binding, Client, Error, Exchange, TokenSource, Transport};
 use a2a_edge_core::AgentCard;
 use a2a_edge_core::http::Headers;
+use base64::{Engine, engine::general_purpose::STANDARD};
 use std::{rc::Rc, time::Duration};
 
 /// Something that the client handled by itself, and that a log may want to show.
@@ -29,12 +34,15 @@ pub struct Builder {
     pub(crate) transport: Rc<dyn Transport>,
     pub(crate) binding: Option<Binding>,
     pub(crate) headers: Headers,
+    pub(crate) credentials: Credentials,
     pub(crate) trusted_origins: Vec<String>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) idle_timeout: Duration,
     pub(crate) retries: u32,
     pub(crate) reply_limit: usize,
     pub(crate) on_notice: Rc<dyn Fn(Notice)>,
+    pub(crate) watcher: Option<Rc<Watcher>>,
+    verification: Option<Verification>,
 }
 
 impl Builder {
@@ -43,12 +51,15 @@ impl Builder {
             transport,
             binding: None,
             headers: Headers::default(),
+            credentials: Credentials::default(),
             trusted_origins: Vec::new(),
             timeout: None,
             idle_timeout: Duration::from_secs(45),
             retries: 8,
             reply_limit: 128 << 20,
             on_notice: Rc::new(|_| {}),
+            watcher: None,
+            verification: None,
         }
     }
 
@@ -59,10 +70,41 @@ impl Builder {
         self
     }
 
-    /// Authenticates with a bearer token.
+    /// Holds a bearer token. Of the credentials held, the client sends those that meet the card's
+    /// first requirement that can be met.
     #[must_use]
-    pub fn bearer(self, token: &str) -> Self {
-        self.header("Authorization", &format!("Bearer {}", token.trim()))
+    pub fn bearer(mut self, token: &str) -> Self {
+        self.credentials.bearer = Some(token.trim().into());
+        self
+    }
+
+    /// Takes a bearer token from `source` for each request.
+    #[must_use]
+    pub fn bearer_from(mut self, source: impl TokenSource + 'static) -> Self {
+        self.credentials.tokens = Some(Rc::new(source));
+        self
+    }
+
+    /// Holds a user name and a password, for HTTP Basic.
+    #[must_use]
+    pub fn basic(mut self, user: &str, password: &str) -> Self {
+        self.credentials.basic = Some(STANDARD.encode([user, ":", password].concat()));
+        self
+    }
+
+    /// Holds an API key, for the header, query parameter or cookie that the card names.
+    #[must_use]
+    pub fn api_key(mut self, key: &str) -> Self {
+        self.credentials.api_key = Some(key.trim().into());
+        self
+    }
+
+    /// Holds the secret for the card's scheme of this name: a key, or what follows the scheme in
+    /// the `Authorization` header.
+    #[must_use]
+    pub fn scheme_secret(mut self, scheme: &str, secret: &str) -> Self {
+        self.credentials.by_scheme.push((scheme.into(), secret.trim().into()));
+        self
     }
 
     /// Adds a header to every call. Headers may be credentials, so they go only to the origin
@@ -117,36 +159,53 @@ impl Builder {
         self
     }
 
+    /// Calls `hook` for each step of each HTTP exchange, with a number that its steps share.
+    #[must_use]
+    pub fn on_exchange(mut self, hook: impl Fn(u32, Exchange) + 'static) -> Self {
+        self.watcher = Some(Watcher::new(Box::new(hook)));
+        self
+    }
+
+    /// Checks the card's signatures. [`Client::signature`] has the outcome.
+    #[must_use]
+    pub fn verify(mut self, verification: Verification) -> Self {
+        self.verification = Some(verification);
+        self
+    }
+
     /// Finds the card at or under `url`, and chooses an interface.
     pub async fn connect(self, url: &str) -> Result<Client, Error> {
-        self.check_headers()?;
+        let authority = Authority::choose(&self, None)?;
         let address = discovery::address(url)?;
-        let (card, card_url) = discovery::find_card(&self, &address).await?;
-        Client::new(self, card, &card_url, &address.origin)
+        let found = discovery::find_card(&self, &authority, &address).await?;
+        self.accept(found, &address.origin).await
     }
 
     /// Uses a card that is already at hand. `url` is where it came from: relative endpoints
     /// resolve against it, and credentials go to its origin. If it is empty, the card's first
     /// absolute endpoint stands in for it.
     pub fn with_card(self, card: AgentCard, url: &str) -> Result<Client, Error> {
-        self.check_headers()?;
-        let address = match url {
-            "" => discovery::first_endpoint(&card)?,
-            url => discovery::address(url)?,
-        };
-        Client::new(self, card, &address.url(), &address.origin)
+        if self.verification.is_some() {
+            return Err(Error::Unverified("that needs its JSON, so use with_card_json".into()));
+        }
+        let address = discovery::source_of(&card, url)?;
+        Client::new(self, card, Signature::Unchecked, &address.url(), &address.origin)
     }
 
-    /// `fetch` throws on these, which would pass for a network fault and be tried again.
-    fn check_headers(&self) -> Result<(), Error> {
-        let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
-        let is_value = |byte: u8| byte == b'\t' || (b' '..=b'~').contains(&byte);
-        for (name, value) in self.headers.iter() {
-            if name.is_empty() || !name.bytes().all(is_name) || !value.bytes().all(is_value) {
-                let problem = "is not a valid header: use printable ASCII, on one line";
-                return Err(Error::Input(a2a_edge_core::Error::invalid_params(name, problem)));
+    /// [`with_card`](Self::with_card) for a card's JSON, whose signatures can be checked.
+    pub async fn with_card_json(self, json: Vec<u8>, url: &str) -> Result<Client, Error> {
+        let card = discovery::read_card(&json)?;
+        let address = discovery::source_of(&card, url)?;
+        self.accept(Found { card, json, url: address.url() }, &address.origin).await
+    }
+
+    async fn accept(self, found: Found, origin: &str) -> Result<Client, Error> {
+        let (card, signature) = match &self.verification {
+            Some(trust) => {
+                trust.check(&self, &found.json, &discovery::address(&found.url)?).await?
             }
-        }
-        Ok(())
+            None => (found.card, Signature::Unchecked),
+        };
+        Client::new(self, card, signature, &found.url, origin)
     }
 }

@@ -1,6 +1,8 @@
+use crate::credentials::{Authority, describe_wants};
 use crate::exchange::{self, Events, REPLY_TIMEOUT};
 use crate::retry::Backoff;
-use crate::{Binding, Builder, Error, Outgoing, Transport, Updates, discovery};
+use crate::signature::Signature;
+use crate::{Binding, Builder, Error, Outgoing, Transport, Updates, discovery, dispatch};
 use a2a_edge_core::http::Response;
 use a2a_edge_core::wire::{self, Call, Reply, json_rpc, rest};
 use a2a_edge_core::*;
@@ -17,6 +19,8 @@ pub struct Client {
 
 struct Agent {
     card: AgentCard,
+    signature: Signature,
+    authority: Authority,
     interface: AgentInterface,
     binding: Binding,
     last_request_id: Cell<u32>,
@@ -37,17 +41,32 @@ impl Client {
     pub(crate) fn new(
         settings: Builder,
         card: AgentCard,
+        signature: Signature,
         card_url: &str,
         origin: &str,
     ) -> Result<Self, Error> {
-        let (interface, binding) = discovery::choose_interface(&settings, &card, card_url, origin)?;
-        let agent = Rc::new(Agent { card, interface, binding, last_request_id: Cell::new(0) });
+        let authority = Authority::choose(&settings, Some(&card))?;
+        let (interface, binding) =
+            discovery::choose_interface(&settings, &authority, &card, card_url, origin)?;
+        let agent = Rc::new(Agent {
+            card,
+            signature,
+            authority,
+            interface,
+            binding,
+            last_request_id: Cell::new(0),
+        });
         Ok(Self { settings, agent })
     }
 
     /// The agent's card, in 1.0 form.
     pub fn card(&self) -> &AgentCard {
         &self.agent.card
+    }
+
+    /// What the [check](Builder::verify) of the card found.
+    pub fn signature(&self) -> &Signature {
+        &self.agent.signature
     }
 
     /// The interface in use, with its URL made absolute.
@@ -213,7 +232,7 @@ impl Client {
     }
 
     async fn request(&self, call: &Call) -> Result<Response, Error> {
-        let Agent { interface, binding, last_request_id, .. } = &*self.agent;
+        let Agent { authority, interface, binding, last_request_id, .. } = &*self.agent;
         let (mut request, replies) = if *binding == Binding::JsonRpc {
             last_request_id.set(last_request_id.get().wrapping_add(1));
             (json_rpc::encode(&interface.url, call, last_request_id.get()), wire::JSON)
@@ -224,6 +243,14 @@ impl Client {
         let accept = if call.operation().streams() { wire::EVENT_STREAM } else { replies };
         request.headers.set("Accept", accept);
         request.headers.set(wire::VERSION_HEADER, PROTOCOL_VERSION);
-        Ok(self.settings.transport.send(exchange::authorise(&self.settings, request)).await?)
+        let response = dispatch::send(&self.settings, authority, request).await?;
+        if response.status != 401 {
+            return Ok(response);
+        }
+        let body = exchange::read_body(&self.settings, response).await?;
+        let error = wire::read_reply::<()>(*binding, 401, &body).err().unwrap_or_else(|| {
+            a2a_edge_core::Error::new(ErrorKind::Unauthenticated, "Not authenticated")
+        });
+        Err(Error::Agent { error, status: 401, wants: Some(describe_wants(self.card())) })
     }
 }

@@ -1,13 +1,21 @@
 //! Finding a card, and choosing one of its interfaces.
 
 use crate::address::Address;
+use crate::credentials::Authority;
 use crate::exchange::{self, REPLY_TIMEOUT};
-use crate::{Binding, Builder, Error};
+use crate::{Binding, Builder, Error, dispatch};
 use a2a_edge_core::http::Request;
 use a2a_edge_core::wire::{self, CARD_PATH};
 use a2a_edge_core::{AgentCard, AgentInterface, ErrorKind};
 
 const OLD_CARD_PATH: &str = "/.well-known/agent.json";
+
+/// A card, its JSON, and the URL that it was found at.
+pub(crate) struct Found {
+    pub(crate) card: AgentCard,
+    pub(crate) json: Vec<u8>,
+    pub(crate) url: String,
+}
 
 pub(crate) fn address(url: &str) -> Result<Address, Error> {
     Address::parse(url).ok_or_else(|| {
@@ -16,18 +24,26 @@ pub(crate) fn address(url: &str) -> Result<Address, Error> {
     })
 }
 
-pub(crate) fn first_endpoint(card: &AgentCard) -> Result<Address, Error> {
+pub(crate) fn read_card(json: &[u8]) -> Result<AgentCard, Error> {
+    wire::read_card(json).map_err(|unreadable| Error::Discovery(unreadable.message().into()))
+}
+
+/// Where a card that is already at hand counts as coming from.
+pub(crate) fn source_of(card: &AgentCard, url: &str) -> Result<Address, Error> {
+    if !url.is_empty() {
+        return address(url);
+    }
     let mut endpoints = card.supported_interfaces.iter();
     endpoints.find_map(|interface| Address::parse(&interface.url)).ok_or_else(|| {
         Error::Discovery("The card has no absolute endpoint: give the card's URL too".into())
     })
 }
 
-/// The card, and the URL that it was found at.
 pub(crate) async fn find_card(
     settings: &Builder,
+    authority: &Authority,
     address: &Address,
-) -> Result<(AgentCard, String), Error> {
+) -> Result<Found, Error> {
     let directory = address.directory();
     let mut paths = vec![address.path.clone()];
     if !directory.ends_with(".json") {
@@ -36,7 +52,7 @@ pub(crate) async fn find_card(
     let mut tried = Vec::new();
     let mut first_failure = None;
     for url in paths.iter().map(|path| address.with_path(path)) {
-        match fetch_card(settings, &url).await {
+        match fetch_card(settings, authority, &url).await {
             Ok(found) => return Ok(found),
             Err(timeout @ Error::Timeout(_)) => return Err(timeout),
             // To a browser, a 404 without CORS headers is a network failure, so those go on too.
@@ -49,12 +65,13 @@ pub(crate) async fn find_card(
     }
     // The address may be an endpoint of the origin's agent. Any other card there is another agent's.
     if !directory.is_empty()
-        && let Ok((card, url)) = fetch_card(settings, &address.with_path(CARD_PATH)).await
-        && card.supported_interfaces.iter().any(|interface| {
-            Address::resolve(&url, &interface.url).is_some_and(|at| at.directory() == directory)
+        && let Ok(found) = fetch_card(settings, authority, &address.with_path(CARD_PATH)).await
+        && found.card.supported_interfaces.iter().any(|interface| {
+            Address::resolve(&found.url, &interface.url)
+                .is_some_and(|at| at.directory() == directory)
         })
     {
-        return Ok((card, url));
+        return Ok(found);
     }
     Err(match first_failure {
         Some(failure) if failure.status().is_none_or(|status| status >= 300) => failure,
@@ -65,22 +82,25 @@ pub(crate) async fn find_card(
     })
 }
 
-async fn fetch_card(settings: &Builder, url: &str) -> Result<(AgentCard, String), Error> {
+async fn fetch_card(settings: &Builder, authority: &Authority, url: &str) -> Result<Found, Error> {
     let fetch = async {
         let mut request = Request::new("GET", url);
         request.headers.set("Accept", wire::JSON);
         request.headers.set(wire::VERSION_HEADER, a2a_edge_core::PROTOCOL_VERSION);
         // Cards are meant to be public, and caches skip a request that carries credentials.
-        let mut response = settings.transport.send(request.clone()).await?;
-        if matches!(response.status, 401 | 403) && settings.headers.iter().next().is_some() {
-            response = settings.transport.send(exchange::authorise(settings, request)).await?;
+        let mut response = dispatch::send(settings, &Authority::default(), request.clone()).await?;
+        if matches!(response.status, 401 | 403) && !authority.is_empty() {
+            response = dispatch::send(settings, authority, request).await?;
         }
         let found_at = response.redirected_to.take().unwrap_or_else(|| url.into());
-        let card: AgentCard = exchange::read(settings, Binding::HttpJson, response).await?;
+        let status = response.status;
+        let json = exchange::read_body(settings, response).await?;
+        let card: AgentCard = wire::read_reply(Binding::HttpJson, status, &json)
+            .map_err(|error| Error::agent(error, status))?;
         if card.name.is_empty() && card.supported_interfaces.is_empty() {
             return Err(Error::Discovery(format!("The JSON at {url} is not an agent card")));
         }
-        Ok((card, found_at))
+        Ok(Found { card, json, url: found_at })
     };
     exchange::timed(settings, REPLY_TIMEOUT, fetch).await
 }
@@ -88,13 +108,14 @@ async fn fetch_card(settings: &Builder, url: &str) -> Result<(AgentCard, String)
 /// The first interface that the client can use, with its URL made absolute.
 pub(crate) fn choose_interface(
     settings: &Builder,
+    authority: &Authority,
     card: &AgentCard,
     card_url: &str,
     connected_origin: &str,
 ) -> Result<(AgentInterface, Binding), Error> {
     let may_receive_headers = |origin: &str| {
         let mut trusted = settings.trusted_origins.iter().filter_map(|url| Address::parse(url));
-        settings.headers.iter().next().is_none()
+        authority.is_empty()
             || origin == connected_origin
             || trusted.any(|trusted| trusted.origin == origin)
     };

@@ -13,11 +13,15 @@ pub enum Error {
         error: a2a_edge_core::Error,
         /// The HTTP status that it came with.
         status: u16,
+        /// After a 401, what the card asks of callers.
+        wants: Option<String>,
     },
     /// The request was not sent, because it is not valid.
     Input(a2a_edge_core::Error),
     /// There is no card at the address, or it offers no interface that this client can use.
     Discovery(String),
+    /// The card had to be signed by a trusted key, and is not, for this reason.
+    Unverified(String),
     /// The agent could not be reached, or the connection broke.
     Network(TransportError),
     /// There was no answer in time.
@@ -28,6 +32,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn agent(error: a2a_edge_core::Error, status: u16) -> Self {
+        Self::Agent { error, status, wants: None }
+    }
+
     /// The protocol's kind for this error, if it has one.
     pub fn kind(&self) -> Option<ErrorKind> {
         self.protocol().map(a2a_edge_core::Error::kind)
@@ -54,6 +62,7 @@ impl Error {
         match self {
             Self::Agent { error, .. } | Self::Input(error) => error.kind().reason(),
             Self::Discovery(_) => "DISCOVERY",
+            Self::Unverified(_) => "CARD_NOT_VERIFIED",
             Self::Network(_) => "NETWORK",
             Self::Timeout(_) => "TIMEOUT",
             Self::OutcomeUnknown(_) => "OUTCOME_UNKNOWN",
@@ -76,7 +85,9 @@ impl From<TransportError> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Agent { error, wants: Some(wants), .. } => write!(formatter, "{error}. {wants}"),
             Self::Agent { error, .. } | Self::Input(error) => error.fmt(formatter),
+            Self::Unverified(reason) => write!(formatter, "The card is not verified: {reason}"),
             Self::Discovery(problem) => formatter.write_str(problem),
             Self::Network(cause) => write!(formatter, "The connection failed: {cause}"),
             Self::Timeout(limit) => {

@@ -1,7 +1,7 @@
 //! One HTTP exchange: a request out, and a reply or an event stream back.
 
 use crate::{Binding, Builder, Error, Notice};
-use a2a_edge_core::http::{self, Chunks, Request, Response, TransportError};
+use a2a_edge_core::http::{self, Chunks, Response, TransportError};
 use a2a_edge_core::wire::{self, Reply, sse};
 use a2a_edge_core::{ErrorKind, SendMessageResponse, StreamResponse};
 use futures::StreamExt;
@@ -18,15 +18,6 @@ pub(crate) async fn timed<T>(
     http::within(&*settings.transport, limit, work).await.ok_or(Error::Timeout(limit))?
 }
 
-pub(crate) fn authorise(settings: &Builder, mut request: Request) -> Request {
-    for (name, value) in settings.headers.iter() {
-        request.headers.set(name, value);
-        // `fetch` drops only `Authorization` when a redirect leaves the origin.
-        request.follow_redirects &= name.eq_ignore_ascii_case("authorization");
-    }
-    request
-}
-
 pub(crate) async fn read<T: Reply>(
     settings: &Builder,
     binding: Binding,
@@ -34,14 +25,14 @@ pub(crate) async fn read<T: Reply>(
 ) -> Result<T, Error> {
     let status = response.status;
     let body = read_body(settings, response).await?;
-    wire::read_reply(binding, status, &body).map_err(|error| Error::Agent { error, status })
+    wire::read_reply(binding, status, &body).map_err(|error| Error::agent(error, status))
 }
 
-async fn read_body(settings: &Builder, response: Response) -> Result<Vec<u8>, Error> {
+pub(crate) async fn read_body(settings: &Builder, response: Response) -> Result<Vec<u8>, Error> {
     let (status, limit) = (response.status, settings.reply_limit);
     response.body.read(limit).await?.ok_or_else(|| {
         let message = format!("The reply is larger than {limit} bytes");
-        Error::Agent { error: a2a_edge_core::Error::new(ErrorKind::TooLarge, message), status }
+        Error::agent(a2a_edge_core::Error::new(ErrorKind::TooLarge, message), status)
     })
 }
 
@@ -98,7 +89,7 @@ impl Events {
         let Some(chunks) = &mut self.chunks else { return Ok(false) };
         let Some(chunk) = chunks.next().await.transpose()? else { return Ok(false) };
         if let Err(error) = self.decode(settings, &chunk) {
-            self.ready.push_back(Err(Error::Agent { error, status: 200 }));
+            self.ready.push_back(Err(Error::agent(error, 200)));
             self.chunks = None;
         }
         Ok(true)

@@ -18,7 +18,9 @@
 mod address;
 mod builder;
 mod client;
+mod credentials;
 mod discovery;
+mod dispatch;
 mod error;
 mod exchange;
 #[cfg(target_arch = "wasm32")]
@@ -26,6 +28,7 @@ pub mod fetch;
 mod outgoing;
 mod overlap;
 mod retry;
+pub mod signature;
 mod updates;
 pub mod webhook;
 
@@ -33,6 +36,8 @@ pub use a2a_edge_core as protocol;
 pub use a2a_edge_core::{http::Transport, wire::Binding};
 pub use builder::{Builder, Notice};
 pub use client::Client;
+pub use credentials::TokenSource;
+pub use dispatch::Exchange;
 pub use error::Error;
 pub use outgoing::Outgoing;
 pub use updates::{Update, Updates};

@@ -1,0 +1,213 @@
+//! Matching the caller's secrets to what a card asks for.
+
+use crate::{Builder, Error};
+use a2a_edge_core::http::{Headers, Request};
+use a2a_edge_core::{AgentCard, ApiKeyLocation, SecurityScheme};
+use futures::future::LocalBoxFuture;
+use std::rc::Rc;
+
+/// Gives bearer tokens that can expire.
+pub trait TokenSource {
+    /// The token for one request. `refused` is one that the agent has just answered with 401:
+    /// give another, and the request is made once more.
+    fn token(&self, refused: Option<&str>) -> LocalBoxFuture<'static, Result<String, String>>;
+}
+
+/// The secrets that a caller holds.
+#[derive(Clone, Default)]
+pub(crate) struct Credentials {
+    pub(crate) bearer: Option<String>,
+    pub(crate) tokens: Option<Rc<dyn TokenSource>>,
+    /// Already in base64.
+    pub(crate) basic: Option<String>,
+    pub(crate) api_key: Option<String>,
+    pub(crate) by_scheme: Vec<(String, String)>,
+}
+
+/// What is added to each request.
+#[derive(Clone, Default)]
+pub(crate) struct Authority {
+    headers: Headers,
+    query: String,
+    pub(crate) tokens: Option<Rc<dyn TokenSource>>,
+}
+
+impl Authority {
+    /// For a card's first requirement that the caller's secrets meet. Failing that, a token or a
+    /// password is sent anyway, since many cards do not say what they need.
+    pub(crate) fn choose(settings: &Builder, card: Option<&AgentCard>) -> Result<Self, Error> {
+        let held = &settings.credentials;
+        let plain = Self { headers: settings.headers.clone(), ..Self::default() };
+        let meet = |schemes: Vec<Named>| {
+            let mut authority = plain.clone();
+            // A certificate is the transport's business, so alone it is no reason to stop looking.
+            let mut secrets = schemes.iter().filter(|named| !is_certificate(named)).peekable();
+            secrets.peek()?;
+            secrets.try_for_each(|&(name, scheme)| authority.add(held, name, scheme?))?;
+            Some(authority)
+        };
+        let authority = match card.map(choices).unwrap_or_default().into_iter().find_map(meet) {
+            Some(authority) => authority,
+            None => {
+                let mut authority = plain.clone();
+                let is_used = authority.add_bearer(held).or_else(|| authority.add_basic(held));
+                if let Some(card) = card.filter(|_| is_used.is_none() && held.has_keys()) {
+                    let problem = format!("does not meet the card. {}", describe_wants(card));
+                    return Err(invalid("auth", &problem));
+                }
+                authority
+            }
+        };
+        authority.headers.iter().try_for_each(|(name, value)| check_header(name, value))?;
+        Ok(authority)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.headers.iter().next().is_none() && self.query.is_empty() && self.tokens.is_none()
+    }
+
+    pub(crate) fn apply(&self, request: &mut Request) {
+        for (name, value) in self.headers.iter() {
+            request.headers.set(name, value);
+            // `fetch` drops only `Authorization` when a redirect leaves the origin.
+            request.follow_redirects &= name.eq_ignore_ascii_case("authorization");
+        }
+        if let Some(query) = self.query.strip_prefix('&') {
+            request.url.push(if request.url.contains('?') { '&' } else { '?' });
+            request.url.push_str(query);
+            request.follow_redirects = false;
+        }
+    }
+
+    /// `None` if the caller has nothing for this scheme.
+    fn add(&mut self, held: &Credentials, name: &str, scheme: &SecurityScheme) -> Option<()> {
+        let named = held.by_scheme.iter().find(|(known, _)| known == name).map(|(_, key)| key);
+        let http_scheme = match scheme {
+            SecurityScheme::ApiKey(key) => {
+                return self.add_key(key.location, &key.name, named.or(held.api_key.as_ref())?);
+            }
+            SecurityScheme::Http(http) if !http.scheme.eq_ignore_ascii_case("bearer") => {
+                &http.scheme
+            }
+            SecurityScheme::Http(_)
+            | SecurityScheme::OAuth2(_)
+            | SecurityScheme::OpenIdConnect(_) => "Bearer",
+            _ => return None,
+        };
+        match named {
+            Some(_) => self.add_authorization(http_scheme, named),
+            None if http_scheme == "Bearer" => self.add_bearer(held),
+            None if http_scheme.eq_ignore_ascii_case("basic") => self.add_basic(held),
+            None => None,
+        }
+    }
+
+    fn add_bearer(&mut self, held: &Credentials) -> Option<()> {
+        self.tokens.clone_from(&held.tokens);
+        match self.tokens {
+            Some(_) => Some(()),
+            None => self.add_authorization("Bearer", held.bearer.as_ref()),
+        }
+    }
+
+    fn add_basic(&mut self, held: &Credentials) -> Option<()> {
+        self.add_authorization("Basic", held.basic.as_ref())
+    }
+
+    fn add_authorization(&mut self, scheme: &str, secret: Option<&String>) -> Option<()> {
+        self.headers.set("Authorization", [scheme, " ", secret?].concat());
+        Some(())
+    }
+
+    fn add_key(&mut self, location: ApiKeyLocation, name: &str, key: &str) -> Option<()> {
+        match location {
+            ApiKeyLocation::Header => self.headers.set(name, key),
+            ApiKeyLocation::Cookie => {
+                let earlier = self.headers.get("Cookie").map(|earlier| [earlier, "; "].concat());
+                self.headers.set("Cookie", [&earlier.unwrap_or_default(), name, "=", key].concat());
+            }
+            ApiKeyLocation::Query => {
+                for (mark, text) in [('&', name), ('=', key)] {
+                    self.query.push(mark);
+                    self.query.extend(form_urlencoded::byte_serialize(text.as_bytes()));
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+impl Credentials {
+    fn has_keys(&self) -> bool {
+        self.api_key.is_some() || !self.by_scheme.is_empty()
+    }
+}
+
+/// A scheme's name, and the scheme if the card defines it.
+type Named<'a> = (&'a str, Option<&'a SecurityScheme>);
+
+fn is_certificate((_, scheme): &Named) -> bool {
+    matches!(scheme, Some(SecurityScheme::MutualTls(_)))
+}
+
+/// The sets of schemes that would each do. A card with no requirements offers each scheme alone.
+fn choices(card: &AgentCard) -> Vec<Vec<Named<'_>>> {
+    let mut choices = Vec::new();
+    for requirement in &card.security_requirements {
+        let names = requirement.schemes.keys();
+        choices.push(names.map(|name| (&**name, card.security_schemes.get(name))).collect());
+    }
+    if choices.is_empty() {
+        for (name, scheme) in &card.security_schemes {
+            choices.push(vec![(&**name, Some(scheme))]);
+        }
+    }
+    choices
+}
+
+/// A sentence on what the card asks of callers.
+pub(crate) fn describe_wants(card: &AgentCard) -> String {
+    let mut wants = String::new();
+    for (index, schemes) in choices(card).into_iter().enumerate() {
+        for (position, (name, scheme)) in schemes.into_iter().enumerate() {
+            let joint = match (position, wants.is_empty()) {
+                (_, true) => "The agent wants",
+                (0, _) => ", or",
+                _ => " and",
+            };
+            wants.push_str(&format!("{joint} {} (\"{name}\")", describe_scheme(scheme)));
+            let scopes = card.security_requirements.get(index).and_then(|r| r.schemes.get(name));
+            if let Some(scopes) = scopes.filter(|scopes| !scopes.list.is_empty()) {
+                wants.push_str(&format!(" with the scopes {}", scopes.list.join(" ")));
+            }
+        }
+    }
+    if wants.is_empty() { "The card names no way to authenticate".into() } else { wants }
+}
+
+fn describe_scheme(scheme: Option<&SecurityScheme>) -> String {
+    match scheme {
+        Some(SecurityScheme::ApiKey(key)) => format!("an API key in {}", key.name),
+        Some(SecurityScheme::Http(http)) => format!("HTTP {} credentials", http.scheme),
+        Some(SecurityScheme::OAuth2(_) | SecurityScheme::OpenIdConnect(_)) => {
+            "an OAuth access token".into()
+        }
+        Some(SecurityScheme::MutualTls(_)) => "a client certificate".into(),
+        _ => "a scheme that this client does not know".into(),
+    }
+}
+
+/// `fetch` throws on a bad header, which would pass for a network fault and be tried again.
+pub(crate) fn check_header(name: &str, value: &str) -> Result<(), Error> {
+    let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
+    let is_value = |byte: u8| byte == b'\t' || (b' '..=b'~').contains(&byte);
+    if name.is_empty() || !name.bytes().all(is_name) || !value.bytes().all(is_value) {
+        return Err(invalid(name, "is not a valid header: use printable ASCII, on one line"));
+    }
+    Ok(())
+}
+
+fn invalid(field: &str, problem: &str) -> Error {
+    Error::Input(a2a_edge_core::Error::invalid_params(field, problem))
+}

@@ -1,0 +1,104 @@
+//! The one way out to the transport: past the exchange hook, and then with credentials.
+
+use crate::credentials::{Authority, TokenSource, check_header};
+use crate::{Builder, Error};
+use a2a_edge_core::ErrorKind;
+use a2a_edge_core::http::{Body, Headers, Request, Response, TransportError};
+use futures::TryStreamExt;
+use std::{cell::Cell, rc::Rc};
+
+/// One step of an HTTP exchange, for audit and tracing.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Exchange<'a> {
+    /// A request is about to go. It has no credentials yet, and the hook may add headers.
+    Request(&'a mut Request),
+    /// Its response has begun.
+    #[non_exhaustive]
+    Response {
+        /// The status code.
+        status: u16,
+        /// The headers.
+        headers: &'a Headers,
+    },
+    /// A piece of the response's body has arrived.
+    Data(&'a [u8]),
+    /// The request could not be sent, or the response broke off.
+    Failure(&'a TransportError),
+}
+
+type Hook = dyn Fn(u32, Exchange);
+
+/// The exchange hook, and the number of the last exchange.
+pub(crate) struct Watcher {
+    hook: Box<Hook>,
+    last_id: Cell<u32>,
+}
+
+impl Watcher {
+    pub(crate) fn new(hook: Box<Hook>) -> Rc<Self> {
+        Rc::new(Self { hook, last_id: Cell::new(0) })
+    }
+}
+
+/// Sends a request, and once more if a refused token can be replaced.
+pub(crate) async fn send(
+    settings: &Builder,
+    authority: &Authority,
+    mut request: Request,
+) -> Result<Response, Error> {
+    let Some(source) = &authority.tokens else {
+        return send_once(settings, authority, None, request).await;
+    };
+    let mut refused: Option<(String, Response)> = None;
+    loop {
+        let token = token(&**source, refused.as_ref().map(|(token, _)| &**token)).await?;
+        let is_last = match refused {
+            Some((earlier, refusal)) if earlier == token => return Ok(refusal),
+            earlier => earlier.is_some(),
+        };
+        let copy = request.clone();
+        let response = send_once(settings, authority, Some(&token), request).await?;
+        if is_last || response.status != 401 {
+            return Ok(response);
+        }
+        (request, refused) = (copy, Some((token, response)));
+    }
+}
+
+async fn token(source: &dyn TokenSource, refused: Option<&str>) -> Result<String, Error> {
+    let token = source.token(refused).await.map_err(|cause| {
+        let message = format!("There is no token to send: {cause}");
+        Error::Input(a2a_edge_core::Error::new(ErrorKind::Unauthenticated, message))
+    })?;
+    check_header("Authorization", &token)?;
+    Ok(token)
+}
+
+async fn send_once(
+    settings: &Builder,
+    authority: &Authority,
+    token: Option<&str>,
+    mut request: Request,
+) -> Result<Response, Error> {
+    let report = settings.watcher.clone().map(|watcher| {
+        let id = watcher.last_id.get().wrapping_add(1);
+        watcher.last_id.set(id);
+        move |step: Exchange| (watcher.hook)(id, step)
+    });
+    report.as_ref().inspect(|report| report(Exchange::Request(&mut request)));
+    authority.apply(&mut request);
+    if let Some(token) = token {
+        request.headers.set("Authorization", ["Bearer ", token].concat());
+    }
+    let sent = settings.transport.send(request).await;
+    let Some(report) = report else { return Ok(sent?) };
+    let mut response = sent.inspect_err(|cause| report(Exchange::Failure(cause)))?;
+    report(Exchange::Response { status: response.status, headers: &response.headers });
+    let report_failure = report.clone();
+    let chunks = (response.body.into_chunks())
+        .inspect_ok(move |chunk| report(Exchange::Data(chunk)))
+        .inspect_err(move |cause| report_failure(Exchange::Failure(cause)));
+    response.body = Body::Chunks(Box::pin(chunks));
+    Ok(response)
+}

@@ -1,0 +1,75 @@
+use super::Verifier;
+use crate::fetch::failure;
+use a2a_edge_core::wire;
+use futures::future::LocalBoxFuture;
+use js_sys::{Array, JSON, Promise, futures::JsFuture};
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"], js_name = importKey)]
+    fn import_key(
+        format: &str,
+        key: &JsValue,
+        algorithm: &JsValue,
+        extractable: bool,
+        usages: &Array,
+    ) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"], js_name = verify)]
+    fn subtle_verify(
+        algorithm: &JsValue,
+        key: &JsValue,
+        signature: Vec<u8>,
+        input: Vec<u8>,
+    ) -> Result<Promise, JsValue>;
+}
+
+/// The host's `crypto.subtle`, which pages have only in a secure context.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WebCrypto;
+
+impl Verifier for WebCrypto {
+    fn verify<'a>(
+        &'a self,
+        algorithm: &'a str,
+        key: &'a Value,
+        input: &'a [u8],
+        signature: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<bool, String>> {
+        Box::pin(async move {
+            let verified = async {
+                let algorithm = JSON::parse(&parameters(algorithm))?;
+                let usages = Array::of1(&"verify".into());
+                let import = import_key("jwk", &to_js(key)?, &algorithm, false, &usages)?;
+                let key = JsFuture::from(import).await?;
+                let verify = subtle_verify(&algorithm, &key, signature.into(), input.into())?;
+                Ok(JsFuture::from(verify).await?.is_truthy())
+            };
+            verified.await.map_err(|cause| failure(cause).to_string())
+        })
+    }
+}
+
+/// The JSON of WebCrypto's parameters, for import and verification alike. Each reads what it needs.
+fn parameters(algorithm: &str) -> String {
+    let (family, bits) = algorithm.split_at_checked(2).unwrap_or_default();
+    let name = match family {
+        "ES" => "ECDSA",
+        "RS" => "RSASSA-PKCS1-v1_5",
+        "PS" => "RSA-PSS",
+        _ => return r#""Ed25519""#.into(),
+    };
+    let (curve, salt) = match bits {
+        "256" => ("256", "32"),
+        "384" => ("384", "48"),
+        _ => ("521", "64"),
+    };
+    format!(
+        r#"{{"name":"{name}","hash":"SHA-{bits}","namedCurve":"P-{curve}","saltLength":{salt}}}"#
+    )
+}
+
+pub(super) fn to_js(value: &Value) -> Result<JsValue, JsValue> {
+    JSON::parse(str::from_utf8(&wire::to_json(value)).unwrap_or_default())
+}

@@ -1,0 +1,133 @@
+import { invalid, readFailure, type A2AError } from "./error.js";
+
+/** Stands in for the global `fetch`. It is called unbound. */
+export type Fetch = (url: string, init: RequestInit) => Response | Promise<Response>;
+
+/** Asked before each request, and again with the token that the agent `refused` with 401. */
+export type TokenSource = (request: { refused: string | undefined }) => string | Promise<string>;
+
+export interface Credentials {
+  /** For HTTP Bearer, OAuth and OpenID Connect. */
+  bearer?: string | TokenSource | undefined;
+  /** For the header, query parameter or cookie that the card names. */
+  apiKey?: string | undefined;
+  basic?: { username: string; password: string } | undefined;
+  /** Secrets by the name of the card's scheme: a key, or what follows the scheme in `Authorization`. */
+  schemes?: Record<string, string> | undefined;
+}
+
+/** With neither `keys` nor `keySets`, any key set on the card's own origin is trusted. */
+export interface Verification {
+  /** Whether a card that no trusted key signed is refused. It is, unless this is `false`. */
+  required?: boolean | undefined;
+  /** Pinned public keys. */
+  keys?: readonly (JsonWebKey & { kid?: string })[] | undefined;
+  /** The URLs of key sets that a signature's `jku` may name. */
+  keySets?: readonly string[] | undefined;
+}
+
+/** One step of an HTTP exchange; its steps share an `id`. Headers set on a request are sent. */
+export type Exchange = { id: number } & (
+  | { type: "request"; method: string; url: string; headers: Headers; body: string }
+  | { type: "response"; status: number; headers: Headers }
+  | { type: "data"; bytes: Uint8Array }
+  | { type: "failure"; message: string }
+);
+
+/** Something that the client handled by itself. Later versions may add types. */
+export type Notice =
+  | { type: "retrying"; error: A2AError; delayMs: number }
+  | { type: "skippedEvent"; data: string };
+
+export interface ConnectOptions {
+  /** What the caller holds. The card decides which is sent. A string is a bearer token. */
+  auth?: string | Credentials | undefined;
+  /** Added to every call. Like credentials, they go only to trusted origins. */
+  headers?: HeadersInit | undefined;
+  /** Origins that may receive credentials, beside the one connected to. */
+  trustedOrigins?: readonly string[] | undefined;
+  /** By default, the first that the card offers. */
+  binding?: "JSONRPC" | "HTTP+JSON" | undefined;
+  /** Where a card object came from. Relative endpoints resolve against it. */
+  cardUrl?: string | URL | undefined;
+  fetch?: Fetch | undefined;
+  /** Aborts connecting. Later calls take their own. */
+  signal?: AbortSignal | undefined;
+  /** The wait for a reply or a stream's first event: 30 s, and an hour for a send. */
+  timeoutMs?: number | undefined;
+  /** How long a stream may be silent before the client reconnects: 45 s. */
+  idleTimeoutMs?: number | undefined;
+  /** How many failures in a row are tried again: 8, which spans about half a minute. */
+  retries?: number | undefined;
+  /** Checks the card's signatures: `agent.signature` has the outcome. */
+  verify?: "optional" | "required" | Verification | undefined;
+  /** Sees each request, without its credentials, and each reply. For audit and tracing. */
+  onExchange?: ((step: Exchange) => void) | undefined;
+  /** For logging. */
+  onNotice?: ((notice: Notice) => void) | undefined;
+}
+
+/** @internal The options in the shape that crates/client-wasm/src/options.rs reads. */
+export function toSettings(options: ConnectOptions) {
+  const { auth, verify, fetch, onNotice, onExchange } = options;
+  if (fetch && typeof fetch !== "function") throw invalid("fetch", "must be a function");
+  return {
+    ...options,
+    ...credentials(typeof auth === "object" ? auth : { bearer: auth }),
+    ...(verify && typeof verify === "object" && verification(verify)),
+    headers: checkedHeaders(options.headers),
+    onNotice: onNotice && relayNotices(onNotice),
+    onExchange: onExchange && relayExchanges(onExchange),
+  };
+}
+
+function credentials(held: Credentials | null) {
+  const { bearer, apiKey, basic, schemes } = held ?? {};
+  return {
+    ...(typeof bearer === "function"
+      ? { tokenSource: async (refused: string | undefined) => bearer({ refused }) }
+      : { bearer }),
+    apiKey,
+    basic: basic && [basic.username, basic.password],
+    schemes: schemes && Object.entries(schemes).flat(),
+  };
+}
+
+function verification({ required, keys, keySets }: Verification) {
+  // An empty list must not fall back to trusting the card's origin.
+  if ((keys ?? keySets) && !keys?.length && !keySets?.length) {
+    throw invalid("verify", "must list at least one key or key set");
+  }
+  const verify = required === false ? "optional" : "required";
+  return { verify, keys: keys?.map((key) => JSON.stringify(key)), keySets };
+}
+
+function checkedHeaders(headers: HeadersInit | undefined): Headers {
+  try {
+    return new Headers(headers);
+  } catch {
+    // The host's message quotes the value, which may be a secret.
+    throw invalid("headers", "are not valid: use printable ASCII, on one line");
+  }
+}
+
+function relayNotices(onNotice: (notice: Notice) => void) {
+  return (type: Notice["type"], subject: string, delayMs: number) =>
+    onNotice(
+      type === "retrying"
+        ? { type, error: readFailure(subject), delayMs }
+        : { type, data: subject },
+    );
+}
+
+/** Gives the headers back, with any that the hook set. */
+function relayExchanges(onExchange: (step: Exchange) => void) {
+  return (id: number, type: Exchange["type"], subject: string & Uint8Array): Headers | undefined => {
+    if (type === "data") return void onExchange({ id, type, bytes: subject });
+    if (type === "failure") return void onExchange({ id, type, message: subject });
+    const [fields, status, method, url, body] = JSON.parse(subject);
+    const headers = new Headers(fields);
+    onExchange(type === "request" ? { id, type, method, url, headers, body } : { id, type, status, headers });
+    return headers;
+  };
+}
