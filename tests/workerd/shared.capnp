@@ -5,7 +5,6 @@ const compatibilityDate :Text = "2026-12-01";
 const egress :Workerd.Service = (name = "egress", worker = (
   modules = [(name = "egress.js", esModule = embed "egress.js")],
   compatibilityDate = .compatibilityDate,
-  compatibilityFlags = ["enable_request_signal"],
   globalOutbound = "loopback",
 ));
 

@@ -9,7 +9,7 @@ pub use probe::Probe;
 pub use scripted::Scripted;
 
 use a2a_edge_worker::prelude::*;
-use a2a_edge_worker::{Limits, UrlPolicy, worker::Env};
+use a2a_edge_worker::{Limits, UrlPolicy, worker::Env, worker::js_sys};
 use conformance::Conformance;
 use std::time::Duration;
 
@@ -71,7 +71,9 @@ fn stall_quickly(limits: &mut Limits) {
 }
 
 fn alice_shards(env: &Env) -> u32 {
-    env.var("ALICE_SHARDS").ok().and_then(|count| count.to_string().parse().ok()).unwrap_or(4)
+    // Unset, workerd binds it to null, on which `Env::var` throws.
+    let count = js_sys::Reflect::get(env, &"ALICE_SHARDS".into()).ok();
+    count.and_then(|count| count.as_string()?.parse().ok()).unwrap_or(4)
 }
 
 a2a_edge_worker::export!(|env| host(alice_shards(env)), fallback = routes::serve);

@@ -6,8 +6,8 @@ use worker::Env;
 
 #[wasm_bindgen(module = "/src/runtime/supervisor.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = instanceLost)]
-    pub(super) fn instance_lost();
+    #[wasm_bindgen(js_name = instanceStarted)]
+    pub(super) fn instance_started(touch: JsValue);
     #[wasm_bindgen(js_name = superviseFront)]
     pub(super) fn supervise_front(work: Promise) -> Promise;
     #[wasm_bindgen(js_name = superviseCommand)]

@@ -16,7 +16,7 @@ use js_sys::{Promise, futures::future_to_promise};
 use platform::WorkerPlatform;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsValue, closure::Closure};
 use worker::{Context, Env, worker_sys};
 
 thread_local! {
@@ -28,13 +28,12 @@ thread_local! {
 /// Runs when a WebAssembly instance starts, which is also after each panic.
 pub fn start(make_host: fn(&Env) -> Host) {
     MAKE_HOST.set(make_host);
-    // A trap such as running out of memory calls no hook, and shows only as this restart.
-    js::instance_lost();
+    // It captures nothing, so it is safe to call in a later instance too.
+    js::instance_started(Closure::<dyn Fn()>::new(|| {}).into_js_value());
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report(panic);
         fail_polled_agent();
-        js::instance_lost();
     }));
 }
 

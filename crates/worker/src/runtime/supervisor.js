@@ -1,25 +1,35 @@
 // What has to outlive a WebAssembly instance.
 //
-// A panic discards the instance, and with it every pending Rust future in the isolate: their
-// promises never settle. So whatever waits on one is watched from here, and is ended when the
-// instance is lost. This file knows nothing of A2A.
+// A panic, a trap or an uncaught JavaScript exception discards the instance, and with it every
+// pending Rust future in the isolate: their promises never settle. So whatever waits on one is
+// watched from here, and is ended when the instance is lost. This file knows nothing of A2A.
 
 const BINDING = "A2A_TASKS";
 const CHECK_MILLIS = 250;
 const RETRY_MILLIS = [50, 250, 1000];
 
 let instance = 0;
+let touchInstance;
 
-export function instanceLost() {
+/** Each instance announces itself, with a function that does nothing inside it. */
+export function instanceStarted(touch) {
   instance += 1;
+  touchInstance = touch;
 }
+
+// wasm-bindgen replaces a dead instance at the next call into it. That call must be this one: a
+// callback of the old instance would run in the new one with its old pointers.
+addEventListener("error", () => touchInstance?.());
 
 // A timer of its own, and not a shared signal, so that `onLost` runs in its own request's context.
 function supervise(work, onLost) {
   const started = instance;
   let timer;
   const lost = new Promise((resolve) => {
-    timer = setInterval(() => instance !== started && resolve(), CHECK_MILLIS);
+    timer = setInterval(() => {
+      touchInstance();
+      if (instance !== started) resolve();
+    }, CHECK_MILLIS);
   });
   return Promise.race([work, lost.then(onLost)]).finally(() => clearInterval(timer));
 }
