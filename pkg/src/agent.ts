@@ -34,6 +34,10 @@ type Updates = AsyncGenerator<Update, void, undefined>;
 export class Agent {
   /** The agent's card, in 1.0 form. */
   readonly card: a2a.AgentCard;
+  /** The card's JSON as it was served. */
+  readonly servedCard: Record<string, unknown>;
+  /** Where the card was found. */
+  readonly cardUrl: string;
   /** The interface in use, with its URL made absolute. */
   readonly interface: a2a.AgentInterface;
   /** What the `verify` option found. */
@@ -43,8 +47,10 @@ export class Agent {
 
   /** @internal */
   constructor(connection: Connection) {
-    const [card, chosen, [status, subject, uncovered]] = JSON.parse(connection.describe());
+    const [card, chosen, [status, subject, uncovered], cardUrl] = JSON.parse(connection.describe());
     this.card = card;
+    this.servedCard = JSON.parse(new TextDecoder().decode(connection.servedCard()));
+    this.cardUrl = cardUrl;
     this.interface = chosen;
     this.signature = { status };
     if (status === "invalid") this.signature = { status, reason: subject };

@@ -1,5 +1,7 @@
+export { toAddress } from "./address.js";
 export type { AgentSource } from "./agent-source.js";
 export type { Agent, CallOptions, CardSignature, SendOptions } from "./agent.js";
+export { cardWarnings } from "./card-warnings.js";
 export { findAgents, type AgentMatch, type FindOptions, type SkillQuery } from "./catalogue.js";
 export { connect, type AgentAddress } from "./connect.js";
 export type { Content, MessageInit, PartInit } from "./content.js";

@@ -25,7 +25,7 @@ pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pe
 
 #[wasm_bindgen]
 impl Connection {
-    /// The JSON of `[card, interface, [status, keyIdOrReason, uncovered]]`.
+    /// The JSON of `[card, interface, [status, keyIdOrReason, uncovered], cardUrl]`.
     pub fn describe(&self) -> JsValue {
         let signature: (&str, &str, &[String]) = match self.0.signature() {
             Signature::Verified { key_id, uncovered, .. } => ("verified", key_id, uncovered),
@@ -33,7 +33,13 @@ impl Connection {
             Signature::Unsigned => ("unsigned", "", &[]),
             _ => ("unchecked", "", &[]),
         };
-        to_js(&(self.0.card(), self.0.interface(), signature))
+        to_js(&(self.0.card(), self.0.interface(), signature, self.0.card_url()))
+    }
+
+    /// The card's JSON as it was served.
+    #[wasm_bindgen(js_name = servedCard)]
+    pub fn served_card(&self) -> Vec<u8> {
+        self.0.card_json().into()
     }
 
     /// Starts the operation with this method name. A streaming one answers with batches of

@@ -3,8 +3,8 @@ use crate::discovery::{self, Found};
 use crate::dispatch::Watcher;
 use crate::signature::{Signature, Verification};
 use crate::{Binding, Client, Error, Exchange, TokenSource, Transport};
-use a2a_edge_core::AgentCard;
 use a2a_edge_core::http::Headers;
+use a2a_edge_core::{AgentCard, wire};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use std::{rc::Rc, time::Duration};
 
@@ -189,7 +189,8 @@ impl Builder {
             return Err(Error::Unverified("that needs its JSON, so use with_card_json".into()));
         }
         let address = discovery::source_of(&card, url)?;
-        Client::new(self, card, Signature::Unchecked, &address.url(), &address.origin)
+        let found = Found { json: wire::to_json(&card), card, url: address.url() };
+        Client::new(self, found, Signature::Unchecked, &address.origin)
     }
 
     /// [`with_card`](Self::with_card) for a card's JSON, whose signatures can be checked.
@@ -206,6 +207,6 @@ impl Builder {
             }
             None => (found.card, Signature::Unchecked),
         };
-        Client::new(self, card, signature, &found.url, origin)
+        Client::new(self, Found { card, ..found }, signature, origin)
     }
 }

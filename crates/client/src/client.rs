@@ -1,4 +1,5 @@
 use crate::credentials::{Authority, describe_wants};
+use crate::discovery::Found;
 use crate::exchange::{self, Events, REPLY_TIMEOUT};
 use crate::retry::Backoff;
 use crate::signature::Signature;
@@ -18,7 +19,7 @@ pub struct Client {
 }
 
 struct Agent {
-    card: AgentCard,
+    found: Found,
     signature: Signature,
     authority: Authority,
     interface: AgentInterface,
@@ -40,16 +41,15 @@ impl Client {
 
     pub(crate) fn new(
         settings: Builder,
-        card: AgentCard,
+        found: Found,
         signature: Signature,
-        card_url: &str,
         origin: &str,
     ) -> Result<Self, Error> {
-        let authority = Authority::choose(&settings, Some(&card))?;
+        let authority = Authority::choose(&settings, Some(&found.card))?;
         let (interface, binding) =
-            discovery::choose_interface(&settings, &authority, &card, card_url, origin)?;
+            discovery::choose_interface(&settings, &authority, &found.card, &found.url, origin)?;
         let agent = Rc::new(Agent {
-            card,
+            found,
             signature,
             authority,
             interface,
@@ -61,7 +61,17 @@ impl Client {
 
     /// The agent's card, in 1.0 form.
     pub fn card(&self) -> &AgentCard {
-        &self.agent.card
+        &self.agent.found.card
+    }
+
+    /// The card as it was served, before the client read it.
+    pub fn card_json(&self) -> &[u8] {
+        &self.agent.found.json
+    }
+
+    /// Where the card was found.
+    pub fn card_url(&self) -> &str {
+        &self.agent.found.url
     }
 
     /// What the [check](Builder::verify) of the card found.
