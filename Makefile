@@ -62,6 +62,7 @@ lint: $(PACKAGE) setup-test
 	cargo clippy --package no-std-proof --target $(WASM) --locked -- -D warnings
 	eslint --max-warnings 0 .
 	tsc --project pkg --noEmit
+	tsc --project pkg/src/cli
 	tsc --project www --noEmit
 	"$(PYTHON)" -m ruff check tests
 	"$(PYTHON)" -m ruff format --check tests

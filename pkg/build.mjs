@@ -32,6 +32,8 @@ try {
     minify: true,
     target: "es2022",
   });
+  // The command line has Node's types, which the rest must not see, and it exports none.
+  buildSync({ entryPoints: fs.globSync("src/cli/**/*.ts"), outdir: join(staged, "cli"), target: "node20", absWorkingDir: import.meta.dirname });
   fs.chmodSync(staged, 0o755);
   fs.rmSync("dist", { recursive: true, force: true });
   fs.renameSync(staged, "dist");

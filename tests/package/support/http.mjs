@@ -1,0 +1,19 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+
+/**
+ * Serves on 127.0.0.1 for one test. `answer(request)` gives `{ status, headers, json }`.
+ * `requests` has the method, URL and headers of each.
+ */
+export async function serve(t, answer) {
+  const requests = [];
+  const server = createServer(({ method, url, headers }, response) => {
+    requests.push({ method, url, headers });
+    const reply = answer({ method, url, headers }) ?? { status: 404 };
+    response.writeHead(reply.status ?? 200, { "Content-Type": "application/json", ...reply.headers });
+    response.end(JSON.stringify(reply.json));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+}
