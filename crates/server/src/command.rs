@@ -3,6 +3,8 @@
 //! Only the Worker can reach an object, and no outside header is passed on, so the identity in a
 //! command is always the one that authentication found.
 
+use crate::agent::Standing;
+use crate::audit;
 use crate::platform::Platform;
 use crate::respond::Responder;
 use crate::shard::ObjectKey;
@@ -24,6 +26,10 @@ pub(crate) struct Command {
     /// The same when the platform repeats this command, and on no other.
     pub(crate) nonce: Id,
     pub(crate) responder: Responder,
+    #[serde(default, skip_serializing_if = "Standing::is_blank")]
+    pub(crate) standing: Standing,
+    #[serde(default)]
+    pub(crate) line: audit::Line,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +40,15 @@ pub(crate) enum Action {
     FindContext(Id),
     /// Continues a paused task, with the parameters as the application's data.
     Resume(Id),
+    /// The same, only for the pause that this turn ended in.
+    Approve {
+        task: Id,
+        turn: usize,
+    },
+    /// Counts a call against the rate limits, and answers with the one that it would break, or null.
+    Count {
+        is_message: bool,
+    },
     DeleteTask(Id),
     DeleteAll,
 }
@@ -54,6 +69,8 @@ impl Command {
             address,
             nonce: Id::uuid(platform.random()),
             responder,
+            standing: Standing::default(),
+            line: audit::Line::default(),
         }
     }
 

@@ -5,22 +5,29 @@
 //! feature runs one in memory.
 
 mod agent;
+mod audit;
+pub mod auth;
 mod command;
 mod config;
 mod engine;
 mod front;
+mod handle;
+mod jose;
 mod log;
 mod platform;
 mod respond;
+mod secrets;
 mod shard;
+mod signing;
 mod store;
 #[cfg(all(feature = "testing", not(target_arch = "wasm32")))]
 pub mod testing;
 
 pub use a2a_edge_core as protocol;
 pub use agent::{Agent, ArtifactWriter, Card, Failure, Incoming, Outcome, Result, Skill, Turn};
-pub use config::{Caller, Host, Hosted, Limits, UrlPolicy};
-pub use front::Tasks;
+pub use config::{Caller, Extension, Host, Hosted, Limits, Rate, UrlPolicy};
+pub use front::{Approval, Tasks};
+pub use signing::Signing;
 
 /// What a platform adapter implements and calls. It changes with `a2a-edge-worker`, in step, and
 /// is no part of the stable API.
@@ -28,5 +35,7 @@ pub use front::Tasks;
 pub mod adapter {
     pub use crate::engine::{Object, fail_polled_agent};
     pub use crate::front::{Handled, Mount};
-    pub use crate::platform::{Database, ObjectPlatform, Platform, RunScope, Sql};
+    pub use crate::platform::{
+        ClientCertificate, Crypto, Database, ObjectPlatform, Platform, RunScope, Sql,
+    };
 }

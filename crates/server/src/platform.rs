@@ -22,6 +22,48 @@ pub trait Platform: Transport {
         name: String,
         command: Vec<u8>,
     ) -> LocalBoxFuture<'static, Result<Response, TransportError>>;
+
+    /// `None` where there is none, as in a simulation.
+    fn crypto(&self) -> Option<&dyn Crypto> {
+        None
+    }
+
+    /// The certificate that the request's connection presented, valid or not.
+    fn client_certificate(&self) -> Option<ClientCertificate> {
+        None
+    }
+}
+
+/// Signatures by JSON Web Keys, under JWS algorithms. An error means that the key is unusable.
+pub trait Crypto {
+    /// Whether `signature` is that of `input`.
+    fn verify<'a>(
+        &'a self,
+        algorithm: &'a str,
+        public_key: &'a Value,
+        input: &'a [u8],
+        signature: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<bool, String>>;
+
+    /// The signature of `input`.
+    fn sign<'a>(
+        &'a self,
+        algorithm: &'a str,
+        private_key: &'a Value,
+        input: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<Vec<u8>, String>>;
+}
+
+/// What the platform found out about a client certificate.
+pub struct ClientCertificate {
+    /// Whether it leads to an authority that the platform trusts for this host, and is in date.
+    pub is_verified: bool,
+    /// A revoked certificate can still be verified.
+    pub is_revoked: bool,
+    /// The authority's distinguished name.
+    pub issuer: String,
+    /// Its own distinguished name.
+    pub subject: String,
 }
 
 /// What one object needs on top.

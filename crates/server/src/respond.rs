@@ -43,12 +43,10 @@ impl Responder {
     pub(crate) fn error_with_status(&self, error: &Error, status: u16) -> Response {
         let mut response = self.framed(Body::Whole(self.framing.error_body(error, status)));
         response.status = status;
-        match error.kind() {
-            ErrorKind::Unauthenticated => response.headers.set("WWW-Authenticate", "Bearer"),
-            ErrorKind::ResourceExhausted | ErrorKind::Unavailable => {
-                response.headers.set("Retry-After", "1");
-            }
-            _ => {}
+        if matches!(error.kind(), ErrorKind::ResourceExhausted | ErrorKind::Unavailable)
+            && response.headers.get("Retry-After").is_none()
+        {
+            response.headers.set("Retry-After", "1");
         }
         response
     }

@@ -27,6 +27,10 @@ impl ObjectKey {
         format!("a2a1-{:x}", hash(&fields.map(String::as_bytes)))
     }
 
+    pub(crate) fn tenant(&self) -> Option<&str> {
+        Some(self.tenant.as_str()).filter(|tenant| !tenant.is_empty())
+    }
+
     pub(crate) fn sibling(&self, shard: u32) -> Self {
         Self { shard, ..self.clone() }
     }

@@ -33,7 +33,7 @@ pub mod runtime;
 pub use a2a_edge_server::*;
 pub use bindings::OnWorker;
 #[cfg(target_arch = "wasm32")]
-pub use runtime::tasks;
+pub use runtime::{approval, tasks};
 pub use worker;
 
 /// What most agents need.
@@ -49,5 +49,21 @@ pub mod prelude {
 /// under `cargo test`, use `Simulation::tasks`.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn tasks(_: &worker::Env, _agent_id: &str, _: Caller) -> Result<Tasks, protocol::Error> {
-    Err(protocol::Error::new(protocol::ErrorKind::Internal, "This is not running on a Worker"))
+    Err(not_a_worker())
+}
+
+/// Opens an approval handle that the agent with this id gave. There is no Worker on this target,
+/// so it fails; under `cargo test`, use `Simulation::approval`.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn approval(
+    _: &worker::Env,
+    _agent_id: &str,
+    _handle: &str,
+) -> Result<Approval, protocol::Error> {
+    Err(not_a_worker())
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn not_a_worker() -> protocol::Error {
+    protocol::Error::new(protocol::ErrorKind::Internal, "This is not running on a Worker")
 }

@@ -4,6 +4,7 @@ mod conformance;
 mod probe;
 mod routes;
 mod scripted;
+mod trust;
 
 pub use probe::Probe;
 pub use scripted::Scripted;
@@ -76,4 +77,7 @@ fn alice_shards(env: &Env) -> u32 {
     count.and_then(|count| count.as_string()?.parse().ok()).unwrap_or(4)
 }
 
-a2a_edge_worker::export!(|env| host(alice_shards(env)), fallback = routes::serve);
+a2a_edge_worker::export!(
+    |env| trust::mount(host(alice_shards(env)), env),
+    fallback = routes::serve
+);

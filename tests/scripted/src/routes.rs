@@ -13,6 +13,9 @@ struct Target {
 
 pub(crate) async fn serve(request: Request, env: Env, _: Context) -> Result<Response> {
     let path = request.path();
+    if path == "/approve" {
+        return crate::trust::approve(request, env).await;
+    }
     let Some(action) = path.strip_prefix("/app/") else {
         return Response::error("No such page", 404);
     };

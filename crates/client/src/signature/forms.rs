@@ -1,8 +1,6 @@
-//! What a signer may have signed. The specification keeps required and explicitly set fields, the
-//! JavaScript and Python SDKs prune everything empty, and the Go SDK signs the card as served.
+//! The bytes that a signer may have signed, and what each form leaves out.
 
-use super::parse;
-use a2a_edge_core::{AgentCard, wire};
+use a2a_edge_core::wire::SignedForms;
 use serde_json::Value;
 
 pub(super) struct Form {
@@ -11,20 +9,15 @@ pub(super) struct Form {
 }
 
 /// The distinct forms, the fullest first.
-pub(super) fn of(served: &Value, card: &AgentCard) -> Vec<Form> {
-    let specified = parse(&wire::to_json(card)).unwrap_or_default();
+pub(super) fn of(served: &Value) -> Vec<Form> {
+    let SignedForms { served, specified, served_pruned, specified_pruned, .. } =
+        SignedForms::of(served);
     let mut forms: Vec<Form> = Vec::new();
-    for prunes in [false, true] {
-        for mut value in [served.clone(), specified.clone()] {
-            value.as_object_mut().map(|card| card.remove("signatures"));
-            if prunes {
-                prune(&mut value);
-            }
-            if let Some(canonical) = canonicalise(&value)
-                && forms.iter().all(|form| form.canonical != canonical)
-            {
-                forms.push(Form { value, canonical });
-            }
+    for value in [served, specified, served_pruned, specified_pruned] {
+        if let Some(canonical) = canonicalise(&value)
+            && forms.iter().all(|form| form.canonical != canonical)
+        {
+            forms.push(Form { value, canonical });
         }
     }
     forms
@@ -37,16 +30,6 @@ impl Form {
         paths.retain(|path| path != "signatures");
         paths
     }
-}
-
-/// Whether anything is left.
-fn prune(value: &mut Value) -> bool {
-    match value {
-        Value::Array(items) => items.retain_mut(prune),
-        Value::Object(members) => members.retain(|_, member| prune(member)),
-        _ => {}
-    }
-    !is_empty(value)
 }
 
 fn is_empty(value: &Value) -> bool {

@@ -104,7 +104,7 @@ impl Verification {
     ) -> Result<(AgentCard, Signature), Error> {
         let served = parse(json).unwrap_or_default();
         let card = crate::discovery::read_card(&wire::to_json(&served))?;
-        let forms = forms::of(&served, &card);
+        let forms = forms::of(&served);
         let mut outcome = Signature::Unsigned;
         for signature in card.signatures.iter().take(MOST_SIGNATURES) {
             match self.check_one(settings, signature, &forms, found_at).await {

@@ -2,7 +2,7 @@ use super::Verifier;
 use crate::fetch::failure;
 use a2a_edge_core::wire;
 use futures::future::LocalBoxFuture;
-use js_sys::{Array, JSON, Promise, futures::JsFuture};
+use js_sys::{Array, JSON, Promise, Uint8Array, futures::JsFuture};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -23,6 +23,8 @@ extern "C" {
         signature: Vec<u8>,
         input: Vec<u8>,
     ) -> Result<Promise, JsValue>;
+    #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"], js_name = sign)]
+    fn subtle_sign(algorithm: &JsValue, key: &JsValue, input: Vec<u8>) -> Result<Promise, JsValue>;
 }
 
 /// The host's `crypto.subtle`, which pages have only in a secure context.
@@ -39,16 +41,33 @@ impl Verifier for WebCrypto {
     ) -> LocalBoxFuture<'a, Result<bool, String>> {
         Box::pin(async move {
             let verified = async {
-                let algorithm = JSON::parse(&parameters(algorithm))?;
-                let usages = Array::of1(&"verify".into());
-                let import = import_key("jwk", &to_js(key)?, &algorithm, false, &usages)?;
-                let key = JsFuture::from(import).await?;
+                let (algorithm, key) = import(algorithm, key, "verify").await?;
                 let verify = subtle_verify(&algorithm, &key, signature.into(), input.into())?;
                 Ok(JsFuture::from(verify).await?.is_truthy())
             };
             verified.await.map_err(|cause| failure(cause).to_string())
         })
     }
+}
+
+impl WebCrypto {
+    /// Signs with a private JSON Web Key. It is here for `a2a-edge-worker`.
+    #[doc(hidden)]
+    pub async fn sign(algorithm: &str, key: &Value, input: &[u8]) -> Result<Vec<u8>, String> {
+        let signed = async {
+            let (algorithm, key) = import(algorithm, key, "sign").await?;
+            let signature = JsFuture::from(subtle_sign(&algorithm, &key, input.into())?).await?;
+            Ok(Uint8Array::new(&signature).to_vec())
+        };
+        signed.await.map_err(|cause| failure(cause).to_string())
+    }
+}
+
+/// WebCrypto's parameters for the algorithm, and its key.
+async fn import(algorithm: &str, key: &Value, usage: &str) -> Result<(JsValue, JsValue), JsValue> {
+    let algorithm = JSON::parse(&parameters(algorithm))?;
+    let import = import_key("jwk", &to_js(key)?, &algorithm, false, &Array::of1(&usage.into()))?;
+    Ok((algorithm, JsFuture::from(import).await?))
 }
 
 /// The JSON of WebCrypto's parameters, for import and verification alike. Each reads what it needs.

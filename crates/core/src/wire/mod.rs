@@ -5,11 +5,13 @@ mod fault;
 pub mod json_rpc;
 mod reply;
 pub mod rest;
+mod signed_forms;
 pub mod sse;
 
 pub use crate::json::{JsonLimits, to_json};
 pub use call::{Call, Operation};
 pub use reply::{Framing, Reply, read_card, read_event, read_reply};
+pub use signed_forms::SignedForms;
 
 /// Where an agent's card is, under its base URL.
 pub const CARD_PATH: &str = "/.well-known/agent-card.json";

@@ -11,6 +11,7 @@ use std::{any::Any, borrow::Cow, rc::Rc, time::Duration};
 pub(crate) struct Request {
     pub(crate) accepted_output_modes: Vec<String>,
     pub(crate) metadata: Metadata,
+    pub(crate) standing: super::Standing,
 }
 
 /// A message as an agent receives it, with its sender and its surroundings.

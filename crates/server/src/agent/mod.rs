@@ -1,5 +1,6 @@
 //! What an agent's author writes against.
 
+mod access;
 mod artifact;
 mod card;
 mod failure;
@@ -9,6 +10,7 @@ mod outcome;
 mod step;
 mod turn;
 
+pub(crate) use access::Standing;
 pub use artifact::ArtifactWriter;
 pub use card::{Card, Skill};
 pub use failure::{Failure, Result};

@@ -21,12 +21,24 @@ impl Caller {
         Self { issuer: NAMED_ISSUER.into(), subject: name.into() }
     }
 
+    /// The caller that `issuer` knows as `subject`, such as a token's `iss` and `sub`.
+    pub fn issued(issuer: impl Into<String>, subject: impl Into<String>) -> Self {
+        let issuer = Some(issuer.into()).filter(|issuer| !issuer.is_empty());
+        Self { issuer: issuer.unwrap_or_else(|| NAMED_ISSUER.into()), subject: subject.into() }
+    }
+
     /// Whether the caller is unauthenticated.
     pub fn is_anonymous(&self) -> bool {
         self.issuer.is_empty()
     }
 
-    /// The caller's name. `None` when anonymous.
+    /// Who vouches for the name. `None` when anonymous, and for a name that the operator gave.
+    pub fn issuer(&self) -> Option<&str> {
+        (!self.is_anonymous() && self.issuer != NAMED_ISSUER).then_some(&self.issuer)
+    }
+
+    /// The caller's name. `None` when anonymous. Two issuers can give the same name, so to
+    /// recognise a caller, compare the whole `Caller`.
     pub fn name(&self) -> Option<&str> {
         (!self.is_anonymous()).then_some(&self.subject)
     }

@@ -1,3 +1,4 @@
+use super::access::Access;
 use crate::agent::DynAgent;
 use crate::{Agent, Caller, Card, Limits, UrlPolicy, shard};
 use a2a_edge_core::Id;
@@ -7,16 +8,13 @@ use std::time::Duration;
 const DEFAULT_ID: &str = "default";
 const ANONYMOUS_SHARDS: u32 = 16;
 
-type ExtendedCard = Box<dyn Fn(&Caller) -> Card>;
-
 /// An agent with its settings: who may call it, and within what limits.
 pub struct Hosted {
     pub(crate) id: String,
     pub(crate) agent: Box<dyn DynAgent>,
     pub(crate) card: Card,
     pub(crate) limits: Limits,
-    /// Each caller, with the name of the secret that holds a key of theirs.
-    pub(crate) bearer_keys: Vec<(Caller, String)>,
+    pub(crate) access: Access,
     pub(crate) origins: Option<Vec<String>>,
     pub(crate) webhooks: UrlPolicy,
     pub(crate) file_urls: UrlPolicy,
@@ -24,7 +22,6 @@ pub struct Hosted {
     pub(crate) pushes: bool,
     pub(crate) detects_duplicates: bool,
     pub(crate) shares_anonymous_tasks: bool,
-    pub(crate) extended_card: Option<ExtendedCard>,
     shards: Vec<(Caller, u32)>,
 }
 
@@ -37,7 +34,7 @@ impl Hosted {
             card: agent.card(),
             agent: Box::new(agent),
             limits: Limits::default(),
-            bearer_keys: Vec::new(),
+            access: Access::default(),
             origins: None,
             webhooks: UrlPolicy::public(),
             file_urls: UrlPolicy::public(),
@@ -45,17 +42,8 @@ impl Hosted {
             pushes: true,
             detects_duplicates: true,
             shares_anonymous_tasks: false,
-            extended_card: None,
             shards: Vec::new(),
         }
-    }
-
-    /// Requires `Authorization: Bearer`, and takes the key in the secret `secret_name` as
-    /// [`Caller::named`]`(caller)`. Tasks belong to the name, so its key can change, or be two.
-    #[must_use]
-    pub fn bearer_key(mut self, caller: &str, secret_name: &str) -> Self {
-        self.bearer_keys.push((Caller::named(caller), secret_name.into()));
-        self
     }
 
     /// Changes limits: `.limits(|limits| limits.running_tasks = 8)`.
@@ -121,13 +109,6 @@ impl Hosted {
     #[must_use]
     pub fn share_anonymous_tasks(mut self) -> Self {
         self.shares_anonymous_tasks = true;
-        self
-    }
-
-    /// Answers GetExtendedAgentCard. Without authentication, anyone gets it.
-    #[must_use]
-    pub fn extended_card(mut self, card: impl Fn(&Caller) -> Card + 'static) -> Self {
-        self.extended_card = Some(Box::new(card));
         self
     }
 

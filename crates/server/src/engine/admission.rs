@@ -23,6 +23,7 @@ pub(super) struct Admission {
     pub(super) duplicate_window: Option<Duration>,
     pub(super) nonce: Id,
     pub(super) address: String,
+    pub(super) line: crate::audit::Line,
 }
 
 pub(super) enum Admitted {
@@ -168,6 +169,7 @@ impl Admission {
         let outlasts_run = self.engine.hosted.limits.run_time.saturating_mul(2);
         let kept = self.duplicate_window.unwrap_or_default().max(outlasts_run);
         let receipt = self.receipt(Some(live.id.clone()), kept);
+        live.attribute_to(&self.line);
         live.has_webhooks.set(live.has_webhooks.get() || self.webhook.is_some());
         live.commit_with(|writer| {
             if let Some(config) = &self.webhook {

@@ -24,6 +24,8 @@ pub(crate) struct Live {
     pub(super) run: RefCell<Weak<Run>>,
     pub(super) has_webhooks: Cell<bool>,
     pub(super) is_deleted: Cell<bool>,
+    /// What ties the audit log's next lines to a request.
+    pub(super) cause: RefCell<Option<crate::audit::Line>>,
 }
 
 impl Engine {
@@ -66,6 +68,7 @@ impl Engine {
             run: RefCell::default(),
             has_webhooks: Cell::default(),
             is_deleted: Cell::default(),
+            cause: RefCell::default(),
         });
         self.live.borrow_mut().insert(live.id.clone(), Rc::downgrade(&live));
         live
@@ -171,8 +174,8 @@ impl Live {
             if notifies { writer.mark_due(&self.id, engine.platform.now()) } else { Ok(()) }
         });
         stored.inspect_err(|_| self.stop_run())?;
-        if let Some(head) = head {
-            self.head.replace(head);
+        if head.is_some_and(|head| self.head.replace(head).state != self.state()) {
+            self.log_state();
         }
         self.generation.set(self.generation.get() + batch.events());
         self.tail.borrow_mut().extend(batch.bytes());

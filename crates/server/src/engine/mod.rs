@@ -3,12 +3,15 @@
 //! Everything between a check and its commit is synchronous, so no request can come between them.
 
 mod admission;
+mod approval;
+mod audit;
 mod configs;
 mod live;
 mod object;
 mod outbox;
 mod panic;
 mod query;
+mod rate;
 mod run;
 mod send;
 mod slots;
@@ -19,6 +22,7 @@ mod watch;
 pub use object::Object;
 pub use panic::fail_polled_agent;
 pub(crate) use query::ShardPage;
+pub(crate) use rate::Excess;
 pub(crate) use run::Run;
 
 use crate::Hosted;
@@ -46,6 +50,8 @@ pub(crate) struct Engine {
     turnstile: slots::Turnstile,
     /// The task and configuration of each notification in flight.
     delivering: RefCell<HashSet<(Id, Id)>>,
+    /// When each debt to a rate limit will be paid, in microseconds since the Unix epoch.
+    debts: RefCell<HashMap<Id, i64>>,
     alarm: Cell<Option<i64>>,
     last_change: Cell<i64>,
 }
@@ -70,6 +76,7 @@ impl Engine {
             live: RefCell::default(),
             turnstile: slots::Turnstile::default(),
             delivering: RefCell::default(),
+            debts: RefCell::default(),
             alarm: Cell::new(None),
             last_change: Cell::new(0),
         }

@@ -45,7 +45,10 @@ impl Object {
             (Ok(None), _) => Err(not_served()),
             (Err(error), _) => Err(error),
         };
-        answer.unwrap_or_else(|error| command.responder.error(&error))
+        let error = answer.as_ref().err().map(Error::kind);
+        let response = answer.unwrap_or_else(|error| command.responder.error(&error));
+        command.line.write_answer(&*self.platform, response.status, error);
+        response
     }
 
     /// Handles the alarm, and sets the next.
@@ -104,7 +107,7 @@ async fn call_engine(engine: &Rc<Engine>, command: &Command, call: Call) -> Resu
             engine.get_task(responder, &request.id, Detail::with_history(request.history_length))
         }
         Call::CancelTask(request) => {
-            engine.cancel(&request.id)?;
+            engine.cancel(&request.id, &command.line)?;
             engine.get_task(responder, &request.id, Detail::ALL)
         }
         Call::CreateTaskPushNotificationConfig(config) => {
@@ -131,6 +134,12 @@ fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result<Respo
             Err(Error::new(ErrorKind::TaskNotFound, "The context is not here"))
         }
         Action::Resume(task) => engine.resume(task, params.trim_ascii()),
+        Action::Approve { task, turn } => engine.approve(task, *turn, params.trim_ascii()),
+        Action::Count { is_message } => {
+            return Ok(command
+                .responder
+                .result(&engine.count_call(&command.address, *is_message)?));
+        }
         Action::DeleteTask(task) => engine.delete_task(task),
         Action::DeleteAll => engine.delete_all(),
         Action::Call(_) => Err(not_served()),

@@ -84,6 +84,7 @@ impl Run {
             request: Rc::new(request.unwrap_or_default()),
             context_id: self.live.context.clone(),
         };
+        self.live.attribute_to_trace(incoming.traceparent());
         let resumed_with = input.resumed_with.map(|span| reader.parse(&span)).transpose()?;
         Ok(Turn::new(incoming, resumed_with, self.clone()))
     }

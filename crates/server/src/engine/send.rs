@@ -37,12 +37,17 @@ impl Engine {
         let admission = Admission {
             engine: self.clone(),
             message: Rc::new(message),
-            request: Rc::new(Request { accepted_output_modes, metadata: request.metadata }),
+            request: Rc::new(Request {
+                accepted_output_modes,
+                metadata: request.metadata,
+                standing: command.standing.clone(),
+            }),
             webhook: configuration.task_push_notification_config,
             receipt_key: receipt_key.clone(),
             duplicate_window,
             nonce: command.nonce.clone(),
             address: command.address.clone(),
+            line: command.line.clone(),
         };
         let passage = self.turnstile.enter(&receipt_key).await;
         let admitted = match self.earlier_answer(&admission)? {

@@ -1,6 +1,7 @@
 //! Ending tasks from outside: cancel and delete.
 
 use super::Engine;
+use crate::audit::Line;
 use crate::command::task_not_found;
 use crate::store::Result;
 use a2a_edge_core::{Error, ErrorKind, Id, TaskState};
@@ -8,7 +9,7 @@ use std::rc::Rc;
 
 impl Engine {
     /// Output that the run has staged is kept. A second cancel succeeds, and changes nothing.
-    pub(super) fn cancel(self: &Rc<Self>, id: &Id) -> Result<()> {
+    pub(super) fn cancel(self: &Rc<Self>, id: &Id, request: &Line) -> Result<()> {
         let live = self.task(id)?;
         match live.state() {
             TaskState::Canceled => Ok(()),
@@ -18,6 +19,7 @@ impl Engine {
             )),
             _ => {
                 live.stop_run();
+                live.attribute_to(request);
                 live.stage_status(TaskState::Canceled, &[], false);
                 live.commit()
             }

@@ -1,73 +1,116 @@
 //! The card: the agent's own words, with what the host knows filled in.
 
-use super::{ENDPOINT, Mount};
+use super::permit::Permit;
+use super::{ENDPOINT, Mount, cached, extensions};
 use crate::platform::Platform;
 use crate::respond::Responder;
-use crate::{Caller, Card, Skill, shard};
-use a2a_edge_core::http::{Body, Request, Response};
+use crate::{Card, Skill, auth, signing};
+use a2a_edge_core::http::{Request, Response};
 use a2a_edge_core::wire::{self, Binding};
 use a2a_edge_core::*;
+use serde_json::Value;
 
-const BEARER_SCHEME: &str = "bearer";
+const MAX_TENANT_BYTES: usize = 256;
 
-thread_local! {
-    /// A card changes only with a deploy, which starts a new instance: it is no newer than this.
-    static FIRST_SERVED: std::cell::OnceCell<i64> = const { std::cell::OnceCell::new() };
-}
-
-pub(super) fn serve(
+pub(super) async fn serve(
     mount: &Mount,
     platform: &dyn Platform,
     request: &Request,
     responder: &Responder,
 ) -> Result<Response, Error> {
-    if !matches!(request.method.as_str(), "GET" | "HEAD") {
-        let message = format!("The card is read with GET. Calls go to {}{ENDPOINT}", mount.base);
-        return Err(Error::new(ErrorKind::MethodNotFound, message));
+    check_method(mount, request)?;
+    let tenants = asked_tenant(mount)?;
+    let mut card = as_served(complete(mount, mount.hosted.card.clone(), tenants.as_slice()));
+    // Signatures differ from one request to the next, so the tag is of what they stand for.
+    let tag = cached::Tag::of(&[&card, &key_set(mount, platform)?]);
+    if !tag.is_held_by(request) {
+        sign(mount, platform, &mut card).await?;
     }
-    let json = wire::to_json(&complete(mount, mount.hosted.card.clone()));
-    let tag = format!("\"{:032x}\"", shard::fingerprint(&[&json]));
-    // `contains`, because the header can be a list, and Cloudflare weakens the tags that it compresses.
-    let is_cached =
-        request.headers.get("if-none-match").is_some_and(|tags| tags == "*" || tags.contains(&tag));
-    let modified = FIRST_SERVED.with(|time| *time.get_or_init(|| platform.now()));
-    let headers = responder.headers.clone();
-    let headers = headers
-        .with("Content-Type", wire::JSON)
-        .with("Cache-Control", "public, max-age=300")
-        .with("ETag", tag)
-        .with("Last-Modified", Timestamp::from_unix_millis(modified).to_http_date());
-    let (status, body) = if is_cached { (304, Vec::new()) } else { (200, json) };
-    Ok(Response::new(status, headers, Body::Whole(body)))
+    Ok(cached::respond(platform, request, responder, tag, &card))
 }
 
-pub(super) fn extended(mount: &Mount, caller: &Caller) -> Result<AgentCard, Error> {
+pub(super) fn serve_key_set(
+    mount: &Mount,
+    platform: &dyn Platform,
+    request: &Request,
+    responder: &Responder,
+) -> Result<Response, Error> {
+    check_method(mount, request)?;
+    let keys = key_set(mount, platform)?;
+    Ok(cached::respond(platform, request, responder, cached::Tag::of(&[&keys]), &keys))
+}
+
+/// It has the interfaces of the tenant that the call is under or, if none, of each of the caller's.
+pub(super) async fn extended(
+    mount: &Mount,
+    platform: &dyn Platform,
+    Permit { identity, tenant, .. }: &Permit,
+) -> Result<Value, Error> {
     let none = || Error::new(ErrorKind::UnsupportedOperation, "This agent has no extended card");
-    Ok(complete(mount, mount.hosted.extended_card.as_ref().ok_or_else(none)?(caller)))
+    let card = mount.hosted.access.extended_card.as_ref().ok_or_else(none)?(identity);
+    let tenants = if tenant.is_empty() { identity.tenants() } else { std::slice::from_ref(tenant) };
+    let mut card = as_served(complete(mount, card, tenants));
+    sign(mount, platform, &mut card).await?;
+    Ok(card)
 }
 
-fn complete(Mount { hosted, base, .. }: &Mount, Card(mut card): Card) -> AgentCard {
-    let interface = |binding: Binding| {
-        AgentInterface::new([base, ENDPOINT].concat(), binding.name(), PROTOCOL_VERSION)
-    };
-    card.supported_interfaces = [Binding::JsonRpc, Binding::HttpJson].map(interface).into();
+fn check_method(mount: &Mount, request: &Request) -> Result<(), Error> {
+    if matches!(request.method.as_str(), "GET" | "HEAD") {
+        return Ok(());
+    }
+    let message = format!("The card is read with GET. Calls go to {}{ENDPOINT}", mount.base);
+    Err(Error::new(ErrorKind::MethodNotFound, message))
+}
+
+/// `?tenant=` gives a card from which any client takes that tenant. It grants and reveals nothing.
+fn asked_tenant(Mount { hosted, url, .. }: &Mount) -> Result<Option<String>, Error> {
+    let asked = url.query_pairs().find(|(name, value)| name == "tenant" && !value.is_empty());
+    match asked.filter(|_| hosted.access.has_tenants()) {
+        Some((_, tenant)) if tenant.len() > MAX_TENANT_BYTES => {
+            let problem = format!("is longer than {MAX_TENANT_BYTES} bytes");
+            Err(Error::invalid_params("tenant", &problem))
+        }
+        asked => Ok(asked.map(|(_, tenant)| tenant.into())),
+    }
+}
+
+fn complete(mount: &Mount, Card(mut card): Card, tenants: &[String]) -> AgentCard {
+    let hosted = &mount.hosted;
+    let tenants = tenants.iter().map(Some).chain(tenants.is_empty().then_some(None));
+    card.supported_interfaces = tenants.flat_map(|tenant| interfaces(mount, tenant)).collect();
     card.capabilities.streaming = Some(hosted.streams);
     card.capabilities.push_notifications = Some(hosted.pushes);
-    card.capabilities.extended_agent_card = Some(hosted.extended_card.is_some());
-    if hosted.detects_duplicates {
-        let mut extension = AgentExtension::new(DUPLICATE_DETECTION);
-        extension.description =
-            Some("A message that is sent again, with a UUID for its id, runs once.".into());
-        card.capabilities.extensions.push(extension);
-    }
+    card.capabilities.extended_agent_card = Some(hosted.access.extended_card.is_some());
+    card.capabilities.extensions = extensions::declared(hosted);
     if card.skills.is_empty() {
         card.skills.push(Skill::new("general", &card.name, &card.description).0);
     }
-    if !hosted.bearer_keys.is_empty() {
-        let scheme = SecurityScheme::Http(HttpAuthSecurityScheme::new("Bearer"));
-        card.security_schemes.insert(BEARER_SCHEME.into(), scheme);
-        card.security_requirements
-            .push(SecurityRequirement::new([(BEARER_SCHEME.into(), StringList::default())]));
-    }
+    auth::publish(&hosted.access.ways_in, &mut card);
     card
+}
+
+fn interfaces(Mount { base, .. }: &Mount, tenant: Option<&String>) -> Vec<AgentInterface> {
+    let interface = |binding: Binding| {
+        let url = [base, ENDPOINT].concat();
+        let mut interface = AgentInterface::new(url, binding.name(), PROTOCOL_VERSION);
+        interface.tenant = tenant.cloned();
+        interface
+    };
+    [Binding::JsonRpc, Binding::HttpJson].map(interface).into()
+}
+
+/// The JSON that is signed and sent. Nothing may be added to it afterwards.
+fn as_served(card: AgentCard) -> Value {
+    serde_json::from_slice(&wire::to_json(&card)).unwrap_or_default()
+}
+
+async fn sign(mount: &Mount, platform: &dyn Platform, card: &mut Value) -> Result<(), Error> {
+    let Some(signing) = &mount.hosted.access.signing else { return Ok(()) };
+    signing.sign(platform, &mount.base, card).await
+}
+
+/// Null if the agent does not sign.
+fn key_set(mount: &Mount, platform: &dyn Platform) -> Result<Value, Error> {
+    let Some(signing) = &mount.hosted.access.signing else { return Ok(Value::Null) };
+    Ok(signing::key_set(&signing.keys(platform)?))
 }

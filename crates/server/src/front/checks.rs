@@ -4,7 +4,7 @@ use crate::{Hosted, Limits};
 use a2a_edge_core::http::{Body, Headers, essence};
 use a2a_edge_core::wire::{self, Call};
 use a2a_edge_core::{
-    Content, Error, ErrorKind, Id, PROTOCOL_VERSION, Part, SendMessageRequest,
+    AgentSkill, Content, Error, ErrorKind, Id, PROTOCOL_VERSION, Part, SendMessageRequest,
     TaskPushNotificationConfig,
 };
 use url::Url;
@@ -67,15 +67,15 @@ pub(super) fn version(headers: &Headers, url: &Url, route: &str) -> Result<(), E
     Err(Error::new(ErrorKind::VersionNotSupported, message))
 }
 
-pub(super) fn call(hosted: &Hosted, call: &Call) -> Result<(), Error> {
-    if call.tenant().is_some() {
-        return Err(Error::invalid_params("tenant", "must be unset: this agent has no tenants"));
-    }
+/// `extra_skills` are those of the caller's extended card.
+pub(super) fn call(hosted: &Hosted, extra_skills: &[AgentSkill], call: &Call) -> Result<(), Error> {
     if call.operation().streams() && !hosted.streams {
         return Err(Error::new(ErrorKind::UnsupportedOperation, "This agent does not stream"));
     }
     match call {
-        Call::SendMessage(request) | Call::SendStreamingMessage(request) => send(hosted, request),
+        Call::SendMessage(request) | Call::SendStreamingMessage(request) => {
+            send(hosted, extra_skills, request)
+        }
         Call::ListTasks(request) => stored_id("contextId", request.context_id.as_ref()),
         Call::CreateTaskPushNotificationConfig(config) => push_config(hosted, config, ""),
         Call::GetTaskPushNotificationConfig(_)
@@ -85,7 +85,11 @@ pub(super) fn call(hosted: &Hosted, call: &Call) -> Result<(), Error> {
     }
 }
 
-fn send(hosted: &Hosted, request: &SendMessageRequest) -> Result<(), Error> {
+fn send(
+    hosted: &Hosted,
+    extra_skills: &[AgentSkill],
+    request: &SendMessageRequest,
+) -> Result<(), Error> {
     let message = &request.message;
     stored_id("message.messageId", Some(&message.message_id))?;
     stored_id("message.contextId", message.context_id.as_ref())?;
@@ -96,8 +100,12 @@ fn send(hosted: &Hosted, request: &SendMessageRequest) -> Result<(), Error> {
         ));
     }
     let card = &hosted.card.0;
-    let modes =
-        card.skills.iter().flat_map(|skill| &skill.input_modes).chain(&card.default_input_modes);
+    let modes = card
+        .skills
+        .iter()
+        .chain(extra_skills)
+        .flat_map(|skill| &skill.input_modes)
+        .chain(&card.default_input_modes);
     let modes: Vec<_> = modes.map(|mode| essence(mode)).collect();
     for (index, part) in message.parts.iter().enumerate() {
         if let Some(given) =

@@ -1,24 +1,32 @@
 //! The stateless side: from an HTTP request to a command for the right object.
 
-mod auth;
+mod approval;
+mod cached;
 mod card;
 mod checks;
 mod cors;
+mod extensions;
 mod list;
 pub(crate) mod page_token;
+mod permit;
+mod rate;
 mod route;
 mod tasks;
 
+pub use approval::Approval;
 pub use tasks::Tasks;
 
+use crate::auth::{self, Arrival, Refusal};
 use crate::command::{Action, Command, unreachable_object};
 use crate::platform::Platform;
 use crate::respond::Responder;
-use crate::{Caller, Host, Hosted};
+use crate::signing::KEY_SET_PATH;
+use crate::{Host, Hosted, audit, secrets};
 use a2a_edge_core::http::{Body, Headers, Request, Response};
 use a2a_edge_core::wire::{self, Call, Framing, json_rpc, rest};
 use a2a_edge_core::{Error, ErrorKind};
-use serde_json::{Value, json};
+use permit::Permit;
+use serde_json::Value;
 use std::rc::Rc;
 use url::Url;
 
@@ -31,7 +39,7 @@ pub struct Mount {
     /// The agent's own URL, without a final slash.
     base: String,
     url: Url,
-    /// What follows the endpoint in the path. `None` for the card.
+    /// What follows the endpoint in the path. `None` for the card and its key set.
     route: Option<String>,
     clash: Option<String>,
 }
@@ -52,6 +60,29 @@ pub enum Handled {
     },
 }
 
+/// One request on its way through the front.
+struct Visit<'a> {
+    platform: Rc<dyn Platform>,
+    request: &'a Request,
+    responder: Responder,
+    line: audit::Line,
+}
+
+impl Visit<'_> {
+    fn answer(self, response: Response, error: Option<ErrorKind>) -> Handled {
+        self.line.write_answer(&*self.platform, response.status, error);
+        Handled::Respond(response)
+    }
+
+    fn refuse(mut self, Refusal { error, header }: Refusal) -> Handled {
+        if let Some((name, value)) = header {
+            self.responder.headers.set(name, value);
+        }
+        let response = self.responder.error(&error);
+        self.answer(response, Some(error.kind()))
+    }
+}
+
 impl Mount {
     /// `None` if the URL belongs to the application.
     pub fn find(host: &Host, url: &str) -> Option<Self> {
@@ -61,7 +92,8 @@ impl Mount {
             let route = rest
                 .strip_prefix(ENDPOINT)
                 .filter(|route| route.is_empty() || route.starts_with('/'));
-            (route.is_some() || rest == wire::CARD_PATH)
+            let is_key_set = rest == KEY_SET_PATH && hosted.access.signing.is_some();
+            (route.is_some() || rest == wire::CARD_PATH || is_key_set)
                 .then(|| (path, hosted, route.map(String::from)))
         });
         let (path, hosted, route) = matches.max_by_key(|(path, ..)| path.len())?;
@@ -80,17 +112,19 @@ impl Mount {
         if request.method == "OPTIONS" {
             return Handled::Respond(cors::preflight(headers, &request.headers));
         }
-        let mut responder = Responder { framing: self.framing(request), headers };
+        let responder = Responder { framing: self.framing(request), headers };
+        let line = audit::Line::of_request(&self.hosted, &*platform, &request.headers);
+        let mut visit = Visit { platform, request, responder, line };
         let handled = match (&self.clash, &self.route) {
-            (Some(clash), _) => Err(misconfigured(&*platform, clash)),
-            (None, None) => {
-                card::serve(&self, &*platform, request, &responder).map(Handled::Respond)
-            }
-            (None, Some(route)) => {
-                self.serve_call(&platform, request, route, body, &mut responder).await
-            }
+            (Some(clash), _) => Err(secrets::misconfigured(&*visit.platform, clash).into()),
+            (None, None) => self.serve_document(&mut visit).await.map_err(Refusal::from),
+            (None, Some(route)) => self.serve_call(&mut visit, route, body).await,
         };
-        handled.unwrap_or_else(|error| Handled::Respond(responder.error(&error)))
+        match handled {
+            Ok(Handled::Respond(response)) => visit.answer(response, None),
+            Ok(forward) => forward,
+            Err(refusal) => visit.refuse(refusal),
+        }
     }
 
     fn framing(&self, request: &Request) -> Framing {
@@ -102,20 +136,33 @@ impl Mount {
         Framing::HttpJson { plain_json: speaks_only_plain_json(&request.headers) }
     }
 
+    async fn serve_document(&self, visit: &mut Visit<'_>) -> Result<Handled, Error> {
+        let Visit { platform, request, responder, line } = visit;
+        let response = if self.url.path().ends_with(KEY_SET_PATH) {
+            line.note("operation", Some("GetKeySet"));
+            card::serve_key_set(self, &**platform, request, responder)
+        } else {
+            line.note("operation", Some("GetAgentCard"));
+            card::serve(self, &**platform, request, responder).await
+        };
+        response.map(Handled::Respond)
+    }
+
     async fn serve_call(
         &self,
-        platform: &Rc<dyn Platform>,
-        request: &Request,
+        visit: &mut Visit<'_>,
         route: &str,
         body: Body,
-        responder: &mut Responder,
-    ) -> Result<Handled, Error> {
-        let hosted = &*self.hosted;
-        let caller = auth::authenticate(hosted, &**platform, &request.headers)?;
+    ) -> Result<Handled, Refusal> {
+        let (hosted, Visit { platform, request, responder, line }) = (&*self.hosted, &mut *visit);
+        let arrival = Arrival { platform, request, url: &self.url };
+        let identity = auth::authenticate(hosted, &arrival).await?;
+        line.note_caller(identity.caller());
         let body = checks::read_body(&hosted.limits, &request.headers, body).await?;
         if let Err(error) = checks::content_type(&request.headers, &body) {
             let status =
                 if matches!(responder.framing, Framing::JsonRpc { .. }) { 200 } else { 415 };
+            line.note("error", Some(error.kind().reason()));
             return Ok(Handled::Respond(responder.error_with_status(&error, status)));
         }
         let call = if let Framing::JsonRpc { .. } = responder.framing {
@@ -129,39 +176,36 @@ impl Mount {
         drop(body);
         checks::version(&request.headers, &self.url, route)?;
         let call = call?;
-        checks::call(hosted, &call)?;
-        self.dispatch(platform, caller, &request.headers, call, responder).await
+        line.note_call(&call);
+        let (asked, reply) = (&request.headers, &mut responder.headers);
+        let permit = permit::issue(hosted, &**platform, identity, &call, asked, reply).await?;
+        line.note("tenant", Some(&permit.tenant));
+        Ok(self.dispatch(visit, permit, call).await?)
     }
 
     async fn dispatch(
         &self,
-        platform: &Rc<dyn Platform>,
-        caller: Caller,
-        headers: &Headers,
+        visit: &Visit<'_>,
+        permit: Permit,
         call: Call,
-        responder: &Responder,
     ) -> Result<Handled, Error> {
-        let address = if caller.is_anonymous() { auth::address(headers) } else { String::new() };
-        let router = route::Router::new(platform.clone(), self.hosted.clone(), caller);
-        let response = match &call {
-            Call::GetExtendedAgentCard(_) => {
-                responder.result(&card::extended(self, router.caller())?)
-            }
-            Call::ListTasks(request) => list::merge(&router, request, responder).await?,
-            _ => {
-                let mut command =
-                    Command::new(&**platform, router.object_for(&call).await?, Action::of(&call));
-                (command.address, command.responder) = (address, responder.clone());
-                let (object, unreachable) =
-                    (command.object.name(), responder.error(&unreachable_object()));
-                return Ok(Handled::Forward {
-                    object,
-                    command: command.encode(&call),
-                    unreachable,
-                });
-            }
-        };
-        Ok(Handled::Respond(response))
+        let Visit { platform, responder, line, .. } = visit;
+        if let Call::GetExtendedAgentCard(_) = call {
+            let card = card::extended(self, &**platform, &permit).await?;
+            return Ok(Handled::Respond(responder.result(&card)));
+        }
+        let Permit { identity, tenant, address, standing } = permit;
+        let router =
+            route::Router::new(platform.clone(), self.hosted.clone(), identity.caller, tenant);
+        if let Call::ListTasks(request) = &call {
+            return list::merge(&router, request, responder).await.map(Handled::Respond);
+        }
+        let mut command =
+            Command::new(&**platform, router.object_for(&call).await?, Action::of(&call));
+        (command.address, command.responder) = (address, responder.clone());
+        (command.standing, command.line) = (standing, line.clone());
+        let (object, unreachable) = (command.object.name(), responder.error(&unreachable_object()));
+        Ok(Handled::Forward { object, command: command.encode(&call), unreachable })
     }
 }
 
@@ -171,10 +215,4 @@ fn speaks_only_plain_json(headers: &Headers) -> bool {
         fields.map(str::to_ascii_lowercase).any(|field| field.contains(media_type))
     };
     mentions(wire::JSON) && !mentions(wire::A2A_JSON)
-}
-
-/// The operator's mistake. It names settings and no values, so the caller is told too.
-fn misconfigured(platform: &dyn Platform, problem: &str) -> Error {
-    platform.log(json!({ "event": "misconfigured", "detail": problem }));
-    Error::new(ErrorKind::Internal, format!("The agent is misconfigured. {problem}"))
 }

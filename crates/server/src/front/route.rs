@@ -19,9 +19,14 @@ pub(super) struct Router {
 }
 
 impl Router {
-    pub(super) fn new(platform: Rc<dyn Platform>, hosted: Rc<Hosted>, caller: Caller) -> Self {
+    pub(super) fn new(
+        platform: Rc<dyn Platform>,
+        hosted: Rc<Hosted>,
+        caller: Caller,
+        tenant: String,
+    ) -> Self {
         let shards = hosted.shard_count(&caller);
-        let owner = ObjectKey { agent: hosted.id.clone(), tenant: String::new(), caller, shard: 0 };
+        let owner = ObjectKey { agent: hosted.id.clone(), tenant, caller, shard: 0 };
         Self { platform, hosted, owner, shards }
     }
 

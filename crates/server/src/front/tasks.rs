@@ -1,7 +1,7 @@
 use super::route::Router;
 use crate::command::Action;
 use crate::platform::Platform;
-use crate::{Caller, Host};
+use crate::{Caller, Host, Hosted};
 use a2a_edge_core::{Error, Id};
 use serde_json::Value;
 use std::rc::Rc;
@@ -17,10 +17,14 @@ impl Tasks {
         agent_id: &str,
         caller: Caller,
     ) -> Result<Self, Error> {
-        let unknown = || {
-            Error::invalid_params("agent", &format!("\"{agent_id}\" is the id of no mounted agent"))
-        };
-        Ok(Self(Router::new(platform, host.agent(agent_id).ok_or_else(unknown)?.clone(), caller)))
+        Ok(Self(Router::new(platform, mounted(host, agent_id)?.clone(), caller, String::new())))
+    }
+
+    /// The caller's tasks under this tenant, which are stored apart from their others.
+    #[must_use]
+    pub fn tenant(mut self, tenant: impl Into<String>) -> Self {
+        self.0.owner.tenant = tenant.into();
+        self
     }
 
     /// Starts a paused task's next turn with no new message. The agent finds `data` in
@@ -35,7 +39,8 @@ impl Tasks {
         self.send_about(task_id, Action::DeleteTask, &Value::Null).await
     }
 
-    /// Deletes all that is stored for the caller, in every shard. After an error, call it again.
+    /// Deletes all that is stored for the caller under one [tenant](Self::tenant), or none, in
+    /// every shard. After an error, call it again.
     pub async fn delete_all(&self) -> Result<(), Error> {
         let deletions = (0..self.0.shards).map(|shard| self.0.send(shard, Action::DeleteAll, &()));
         futures::future::try_join_all(deletions).await.map(drop)
@@ -49,4 +54,9 @@ impl Tasks {
     ) -> Result<(), Error> {
         self.0.send(self.0.shard_of_task(task_id)?, action(task_id.parse()?), data).await.map(drop)
     }
+}
+
+pub(super) fn mounted<'a>(host: &'a Host, agent_id: &str) -> Result<&'a Rc<Hosted>, Error> {
+    let problem = || format!("\"{agent_id}\" is the id of no mounted agent");
+    host.agent(agent_id).ok_or_else(|| Error::invalid_params("agent", &problem()))
 }

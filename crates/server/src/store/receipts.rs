@@ -5,7 +5,8 @@ use a2a_edge_core::Id;
 
 pub(crate) struct Receipt {
     pub(crate) key: Id,
-    /// `None` for a direct reply, which is stored as the log of the receipt's key.
+    /// `None` for a direct reply, which is stored as the log of the receipt's key, and for a debt
+    /// to a rate limit.
     pub(crate) task: Option<Id>,
     /// The nonce of the command that brought the message.
     pub(crate) nonce: Id,

@@ -102,7 +102,8 @@ impl Store {
 
     /// Whether nothing is left that anyone could ask for.
     pub(crate) fn is_empty(&self) -> Result<bool> {
-        Ok(self.number("SELECT 1 FROM log LIMIT 1", &[])?.is_none())
+        let sql = "SELECT 1 FROM log UNION ALL SELECT 1 FROM receipts WHERE task IS NULL LIMIT 1";
+        Ok(self.number(sql, &[])?.is_none())
     }
 }
 

@@ -11,7 +11,7 @@ pub use instance::{Boundary, Fault};
 
 use crate::front::{Handled, Mount};
 use crate::platform::Platform;
-use crate::{Caller, Host, Tasks};
+use crate::{Approval, Caller, Host, Tasks};
 use a2a_edge_core::Error;
 use a2a_edge_core::http::{Body, Headers, Request, Response, Transport, TransportError};
 use futures::future::LocalBoxFuture;
@@ -101,6 +101,16 @@ impl Simulation {
     /// A caller's tasks, as application code reaches them.
     pub fn tasks(&self, agent_id: &str, caller: Caller) -> Result<Tasks, Error> {
         Tasks::new(&self.0.host.borrow(), Rc::new(instance::Front(self.clone())), agent_id, caller)
+    }
+
+    /// Opens an approval handle, as the application's callback route does.
+    pub fn approval(&self, agent_id: &str, handle: &str) -> Result<Approval, Error> {
+        Approval::open(
+            &self.0.host.borrow(),
+            Rc::new(instance::Front(self.clone())),
+            agent_id,
+            handle,
+        )
     }
 
     /// The lines logged so far.

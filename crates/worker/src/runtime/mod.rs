@@ -11,7 +11,7 @@ pub use object::TaskObject;
 use a2a_edge_client::fetch::{read_headers, read_stream};
 use a2a_edge_core::http::{Body, Request};
 use a2a_edge_server::adapter::{Handled, Mount, Platform, fail_polled_agent};
-use a2a_edge_server::{Caller, Host, Limits, Tasks};
+use a2a_edge_server::{Approval, Caller, Host, Limits, Tasks};
 use js_sys::{Promise, futures::future_to_promise};
 use platform::WorkerPlatform;
 use std::cell::{Cell, OnceCell};
@@ -45,6 +45,12 @@ fn with_host<T>(env: &Env, use_host: impl FnOnce(&Host) -> T) -> T {
 pub fn tasks(env: &Env, agent_id: &str, caller: Caller) -> Result<Tasks, a2a_edge_core::Error> {
     let platform = Rc::new(WorkerPlatform::new(env.clone(), ()));
     with_host(env, |host| Tasks::new(host, platform, agent_id, caller))
+}
+
+/// Opens an approval handle that the agent with this id gave, for the route behind its link.
+pub fn approval(env: &Env, agent_id: &str, handle: &str) -> Result<Approval, a2a_edge_core::Error> {
+    let platform = Rc::new(WorkerPlatform::new(env.clone(), ()));
+    with_host(env, |host| Approval::open(host, platform, agent_id, handle))
 }
 
 /// The Worker's `fetch` handler.
@@ -81,9 +87,10 @@ async fn serve(
     let body = incoming
         .body()
         .map_or(Body::Whole(Vec::new()), |body| Body::Chunks(read_stream(&body, ())));
-    let platform = Rc::new(WorkerPlatform::new(env.clone(), ()));
+    let mut platform = WorkerPlatform::new(env.clone(), ());
+    platform.request = Some(Clone::clone(incoming));
     let stall_limit = Limits::default().stalled_stream;
-    match mount.handle(platform, &request, body).await {
+    match mount.handle(Rc::new(platform), &request, body).await {
         Handled::Respond(response) => response::to_js(response, stall_limit),
         Handled::Forward { object, command, unreachable } => {
             let unreachable = response::to_js(unreachable, stall_limit)?;

@@ -1,11 +1,13 @@
 use super::js;
 use a2a_edge_client::fetch::{FetchTransport, failure, read_response};
+use a2a_edge_client::signature::{Verifier, WebCrypto};
 use a2a_edge_core::http::{Request, Response, Transport, TransportError};
-use a2a_edge_server::adapter::Platform;
+use a2a_edge_server::adapter::{ClientCertificate, Crypto, Platform};
 use futures::future::LocalBoxFuture;
 use js_sys::futures::JsFuture;
+use serde_json::Value;
 use std::time::Duration;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use worker::Env;
 
 type Answer = LocalBoxFuture<'static, Result<Response, TransportError>>;
@@ -14,11 +16,13 @@ type Answer = LocalBoxFuture<'static, Result<Response, TransportError>>;
 pub(super) struct WorkerPlatform<Place> {
     pub(super) env: Env,
     pub(super) place: Place,
+    /// The request from outside, when the front is serving one.
+    pub(super) request: Option<web_sys::Request>,
 }
 
 impl<Place> WorkerPlatform<Place> {
     pub(super) fn new(env: Env, place: Place) -> Self {
-        Self { env, place }
+        Self { env, place, request: None }
     }
 }
 
@@ -45,12 +49,52 @@ impl<Place> Platform for WorkerPlatform<Place> {
         js_sys::Reflect::get(&self.env, &name.into()).ok()?.as_string()
     }
 
-    fn log(&self, line: serde_json::Value) {
+    fn log(&self, line: Value) {
         worker::console_log!("{line}");
     }
 
     fn call_object(&self, name: String, command: Vec<u8>) -> Answer {
         let answer = JsFuture::from(js::call_object(&self.env, &name, command.as_slice().into()));
         Box::pin(async { Ok(read_response(&answer.await.map_err(failure)?.unchecked_into(), ())) })
+    }
+
+    fn crypto(&self) -> Option<&dyn Crypto> {
+        Some(&Subtle)
+    }
+
+    /// By reflection, since workers-rs leaves out `certRevoked`.
+    fn client_certificate(&self) -> Option<ClientCertificate> {
+        let member = |object: &JsValue, name: &str| js_sys::Reflect::get(object, &name.into()).ok();
+        let facts = member(&member(self.request.as_ref()?, "cf")?, "tlsClientAuth")?;
+        let fact = |name| member(&facts, name).and_then(|it| it.as_string()).unwrap_or_default();
+        (fact("certPresented") == "1").then(|| ClientCertificate {
+            is_verified: fact("certVerified") == "SUCCESS",
+            is_revoked: fact("certRevoked") != "0",
+            issuer: fact("certIssuerDN"),
+            subject: fact("certSubjectDN"),
+        })
+    }
+}
+
+struct Subtle;
+
+impl Crypto for Subtle {
+    fn verify<'a>(
+        &'a self,
+        algorithm: &'a str,
+        public_key: &'a Value,
+        input: &'a [u8],
+        signature: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<bool, String>> {
+        WebCrypto.verify(algorithm, public_key, input, signature)
+    }
+
+    fn sign<'a>(
+        &'a self,
+        algorithm: &'a str,
+        private_key: &'a Value,
+        input: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<Vec<u8>, String>> {
+        Box::pin(WebCrypto::sign(algorithm, private_key, input))
     }
 }

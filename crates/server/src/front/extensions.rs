@@ -1,0 +1,36 @@
+//! Protocol extensions: which the agent declares, and which a request activates.
+
+use crate::Hosted;
+use a2a_edge_core::http::Headers;
+use a2a_edge_core::{AgentExtension, DUPLICATE_DETECTION, Error, ErrorKind};
+
+pub(super) const HEADER: &str = "A2A-Extensions";
+
+pub(super) fn declared(hosted: &Hosted) -> Vec<AgentExtension> {
+    let duplicate_detection = hosted.detects_duplicates.then(|| {
+        let mut extension = AgentExtension::new(DUPLICATE_DETECTION);
+        extension.description =
+            Some("A message that is sent again, with a UUID for its id, runs once.".into());
+        extension
+    });
+    let own = hosted.access.extensions.iter().map(|extension| extension.0.clone());
+    duplicate_detection.into_iter().chain(own).collect()
+}
+
+/// Those that are asked for and declared. Others are ignored, other versions too.
+pub(super) fn activated(hosted: &Hosted, request: &Headers) -> Vec<String> {
+    let Some(asked) = request.get(HEADER) else { return Vec::new() };
+    let declared = declared(hosted).into_iter().map(|extension| extension.uri);
+    declared.filter(|uri| asked.split(',').any(|asked| asked.trim() == uri)).collect()
+}
+
+pub(super) fn check_required(hosted: &Hosted, activated: &[String]) -> Result<(), Error> {
+    let required = hosted.access.extensions.iter().map(|it| &it.0).filter(|it| it.required);
+    let missing = required.filter(|it| !activated.contains(&it.uri)).map(|it| it.uri.as_str());
+    let missing = missing.collect::<Vec<_>>().join(", ");
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let message = format!("This agent requires an extension. Send {HEADER}: {missing}");
+    Err(Error::new(ErrorKind::ExtensionSupportRequired, message))
+}

@@ -1,0 +1,146 @@
+//! Signed cards, and the key set that verifies them.
+
+use crate::jose::{self, PublicKey};
+use crate::platform::Platform;
+use crate::{UrlPolicy, secrets};
+use a2a_edge_core::{Error, wire};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use url::Url;
+
+/// Under an agent's path.
+pub(crate) const KEY_SET_PATH: &str = "/.well-known/jwks.json";
+
+/// How an agent's cards are signed. See [`Hosted::sign_card`](crate::Hosted::sign_card).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Signing {
+    hosts: UrlPolicy,
+    secret_names: Vec<String>,
+}
+
+pub(crate) struct SigningKey {
+    public: PublicKey,
+    private: Value,
+    secret_name: String,
+}
+
+impl Signing {
+    /// Signs cards that are asked for at these hosts, over HTTPS or on this machine.
+    ///
+    /// A card's URLs are made from the request's, so under any other name it goes unsigned:
+    /// otherwise whoever could point a name at the Worker would get a signature for it.
+    pub fn for_hosts(hosts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let trust = |policy: UrlPolicy, host: &str| {
+            let url = Url::parse(host).ok().filter(Url::has_host);
+            let url = url.or_else(|| Url::parse(&format!("https://{}", host.trim())).ok());
+            policy.trust(url.as_ref().and_then(Url::host_str).unwrap_or(host))
+        };
+        let none = UrlPolicy::only([""; 0]);
+        let hosts = hosts.into_iter().fold(none, |policy, host| trust(policy, host.as_ref()));
+        Self { hosts, secret_names: Vec::new() }
+    }
+
+    /// Signs with the private JSON Web Key in this secret: P-256, Ed25519 or RSA.
+    /// `npx a2a-edge keygen` makes one. To rotate, name both keys for a while.
+    pub fn key(mut self, secret_name: &str) -> Self {
+        self.secret_names.push(secret_name.into());
+        self
+    }
+
+    pub(crate) fn keys(&self, platform: &dyn Platform) -> Result<Vec<SigningKey>, Error> {
+        if self.secret_names.is_empty() {
+            return Err(secrets::misconfigured(platform, "Add a key with Signing::key"));
+        }
+        let read = |name: &String| {
+            let key = SigningKey::parse(name, &secrets::require(platform, name)?);
+            key.ok_or_else(|| unusable(platform, name))
+        };
+        self.secret_names.iter().map(read).collect()
+    }
+
+    /// Adds to `card` each key's signature over each form that a verifier may expect.
+    pub(crate) async fn sign(
+        &self,
+        platform: &dyn Platform,
+        base: &str,
+        card: &mut Value,
+    ) -> Result<(), Error> {
+        let keys = self.keys(platform)?;
+        let is_secure = Url::parse(base).is_ok_and(|url| jose::is_secure(&url));
+        if !is_secure || self.hosts.check(base).is_err() {
+            let detail = format!("{base} is not HTTPS, or not at a host in Signing::for_hosts");
+            platform.log(json!({ "event": "card_unsigned", "detail": detail }));
+            return Ok(());
+        }
+        let unable = || secrets::misconfigured(platform, "This platform cannot sign");
+        let crypto = platform.crypto().ok_or_else(unable)?;
+        let payloads = payloads(card);
+        let mut signatures = Vec::new();
+        for SigningKey { public: PublicKey { id, algorithm, .. }, private, secret_name } in &keys {
+            let key_set = [base, KEY_SET_PATH].concat();
+            let header = json!({ "alg": algorithm, "typ": "JOSE", "kid": id, "jku": key_set });
+            let protected = jose::encode(wire::to_json(&header));
+            for payload in &payloads {
+                let input = [&protected, ".", payload].concat();
+                let signature = crypto.sign(algorithm, private, input.as_bytes()).await;
+                let signature =
+                    jose::encode(signature.map_err(|_| unusable(platform, secret_name))?);
+                signatures.push(json!({ "protected": protected, "signature": signature }));
+            }
+        }
+        card.as_object_mut().map(|card| card.insert("signatures".into(), signatures.into()));
+        Ok(())
+    }
+}
+
+/// The distinct payloads, the fullest first.
+fn payloads(served: &Value) -> Vec<String> {
+    let forms = wire::SignedForms::of(served);
+    let mut payloads = Vec::new();
+    for form in [forms.served, forms.specified, forms.specified_pruned] {
+        let payload = jose::encode(canonical(&form));
+        if !payloads.contains(&payload) {
+            payloads.push(payload);
+        }
+    }
+    payloads
+}
+
+/// RFC 8785. It fails only for a number that is not finite, which a `Value` cannot hold.
+fn canonical(value: &Value) -> Vec<u8> {
+    serde_json_canonicalizer::to_vec(value).unwrap_or_default()
+}
+
+/// The cause is left out, since it could quote the key.
+fn unusable(platform: &dyn Platform, name: &str) -> Error {
+    let problem = format!(
+        "The secret {name} must be a private JSON Web Key for ES256, EdDSA or RS256: `npx a2a-edge keygen | wrangler secret put {name}`"
+    );
+    secrets::misconfigured(platform, &problem)
+}
+
+impl SigningKey {
+    fn parse(secret_name: &str, json: &str) -> Option<Self> {
+        let given: Value = serde_json::from_str(json).ok()?;
+        let mut public = PublicKey::of(&given).filter(|_| !jose::text(&given, "d").is_empty())?;
+        if public.id.is_empty() {
+            // Its thumbprint, by RFC 7638.
+            public.id = jose::encode(Sha256::digest(canonical(&public.jwk)));
+        }
+        let mut private = given;
+        private.as_object_mut()?.retain(|name, _| !["alg", "key_ops"].contains(&name.as_str()));
+        Some(Self { public, private, secret_name: secret_name.into() })
+    }
+}
+
+/// The public halves, as a JSON Web Key Set.
+pub(crate) fn key_set(keys: &[SigningKey]) -> Value {
+    let publish = |SigningKey { public, .. }: &SigningKey| {
+        let mut jwk = public.jwk.as_object().cloned().unwrap_or_default();
+        let labels = [("kid", public.id.as_str()), ("alg", public.algorithm), ("use", "sig")];
+        jwk.extend(labels.map(|(name, value)| (name.into(), value.into())));
+        jwk
+    };
+    json!({ "keys": keys.iter().map(publish).collect::<Vec<_>>() })
+}
