@@ -17,6 +17,7 @@ export { toFile, type FileOptions } from "./file.js";
 export type * from "./model.js";
 export type { SavedConversation } from "./saved-conversation.js";
 export type {
+  AddedBinding,
   ConnectOptions,
   Credentials,
   Exchange,

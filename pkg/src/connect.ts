@@ -3,7 +3,7 @@ import { cachingCards } from "./card-cache.js";
 import * as boundary from "./generated/client.js";
 import type { AgentCard } from "./model.js";
 import { onlyAnswer } from "./pending.js";
-import { toSettings, type ConnectOptions } from "./settings.js";
+import { isAdded, toSettings, type ConnectOptions } from "./settings.js";
 import { wasmReady } from "./wasm.js";
 
 /** An agent's address, its card's address, or the card itself in any version's form. */
@@ -19,6 +19,9 @@ export async function connect(address: AgentAddress, options: ConnectOptions = {
   const settings = toSettings(options);
   // Browsers have an HTTP cache of their own.
   if (!("location" in globalThis)) settings.fetch = cachingCards(options.fetch, () => discovering);
+  if (isAdded(options.binding)) {
+    settings.fetch = options.binding.translate(settings.fetch ?? ((url, init) => fetch(url, init)));
+  }
   try {
     return new Agent(await onlyAnswer(() => boundary.connect(url, card, settings), options.signal));
   } finally {

@@ -39,6 +39,13 @@ export type Notice =
   | { type: "retrying"; error: A2AError; delayMs: number }
   | { type: "skippedEvent"; data: string };
 
+/** A binding that is a download of its own. */
+export interface AddedBinding {
+  readonly name: "GRPC-WEB";
+  /** @internal Puts the binding under a client that sends and reads JSON. */
+  translate(send: Fetch): Fetch;
+}
+
 export interface ConnectOptions {
   /** What the caller holds. The card decides which is sent. A string is a bearer token. */
   auth?: string | Credentials | undefined;
@@ -46,8 +53,10 @@ export interface ConnectOptions {
   headers?: HeadersInit | undefined;
   /** Origins that may receive credentials, beside the one connected to. */
   trustedOrigins?: readonly string[] | undefined;
-  /** By default, the first that the card offers. */
-  binding?: "JSONRPC" | "HTTP+JSON" | undefined;
+  /** By default, the first that the card offers. `a2a-edge/grpc-web` has one more. */
+  binding?: "JSONRPC" | "HTTP+JSON" | AddedBinding | undefined;
+  /** Uses only this version of A2A. By default 1.0, or 0.3 if the card offers nothing newer. */
+  protocolVersion?: "1.0" | "0.3" | undefined;
   /** Where a card object came from. Relative endpoints resolve against it. */
   cardUrl?: string | URL | undefined;
   fetch?: Fetch | undefined;
@@ -69,16 +78,22 @@ export interface ConnectOptions {
 
 /** @internal The options in the shape that crates/client-wasm/src/options.rs reads. */
 export function toSettings(options: ConnectOptions) {
-  const { auth, verify, fetch, onNotice, onExchange } = options;
+  const { auth, binding, verify, fetch, onNotice, onExchange } = options;
   if (fetch && typeof fetch !== "function") throw invalid("fetch", "must be a function");
   return {
     ...options,
     ...credentials(typeof auth === "object" ? auth : { bearer: auth }),
     ...(verify && typeof verify === "object" && verification(verify)),
+    ...(isAdded(binding) && { binding: binding.name, translatesGrpcWeb: true }),
     headers: checkedHeaders(options.headers),
     onNotice: onNotice && relayNotices(onNotice),
     onExchange: onExchange && relayExchanges(onExchange),
   };
+}
+
+/** @internal */
+export function isAdded(binding: ConnectOptions["binding"]): binding is AddedBinding {
+  return typeof binding === "object" && typeof binding?.translate === "function";
 }
 
 function credentials(held: Credentials | null) {

@@ -3,7 +3,7 @@
 use crate::{hooks, invalid};
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::signature::{Verification, WebCrypto};
-use a2a_edge_client::{Binding, Builder, Client};
+use a2a_edge_client::{Binding, Builder, Client, Version};
 use js_sys::{Array, Function, Reflect};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
@@ -58,6 +58,13 @@ impl Options {
         let binding = |value: JsValue| Binding::from_name(&value.as_string()?);
         if let Some(binding) = self.get("binding", "must be JSONRPC or HTTP+JSON", binding)? {
             builder = builder.binding(binding);
+        }
+        if Reflect::get(&self.0, &"translatesGrpcWeb".into())?.is_truthy() {
+            builder = builder.grpc_web_in_transport();
+        }
+        let version = |value: JsValue| Version::from_name(&value.as_string()?);
+        if let Some(version) = self.get("protocolVersion", r#"must be "1.0" or "0.3""#, version)? {
+            builder = builder.protocol_version(version);
         }
         let headers = Reflect::get(&self.0, &"headers".into())?;
         for (name, value) in read_headers(headers.unchecked_ref()).iter() {

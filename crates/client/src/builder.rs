@@ -2,7 +2,7 @@ use crate::credentials::{Authority, Credentials};
 use crate::discovery::{self, Found};
 use crate::dispatch::Watcher;
 use crate::signature::{Signature, Verification};
-use crate::{Binding, Client, Error, Exchange, TokenSource, Transport};
+use crate::{Binding, Client, Error, Exchange, TokenSource, Transport, Version};
 use a2a_edge_core::http::Headers;
 use a2a_edge_core::{AgentCard, wire};
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -28,11 +28,16 @@ pub enum Notice<'a> {
     },
 }
 
+/// Gives the transport for an interface of gRPC-Web, which takes and gives JSON.
+pub(crate) type Translation = fn(&Builder) -> Rc<dyn Transport>;
+
 /// A client's settings.
 #[derive(Clone)]
 pub struct Builder {
     pub(crate) transport: Rc<dyn Transport>,
     pub(crate) binding: Option<Binding>,
+    pub(crate) version: Option<Version>,
+    pub(crate) grpc_web: Option<Translation>,
     pub(crate) headers: Headers,
     pub(crate) credentials: Credentials,
     pub(crate) trusted_origins: Vec<String>,
@@ -50,6 +55,8 @@ impl Builder {
         Self {
             transport,
             binding: None,
+            version: None,
+            grpc_web: None,
             headers: Headers::default(),
             credentials: Credentials::default(),
             trusted_origins: Vec::new(),
@@ -67,6 +74,30 @@ impl Builder {
     #[must_use]
     pub fn binding(mut self, binding: Binding) -> Self {
         self.binding = Some(binding);
+        self
+    }
+
+    /// Uses only this version of A2A. By default 1.0, or 0.3 if the card offers nothing newer.
+    #[must_use]
+    pub fn protocol_version(mut self, version: Version) -> Self {
+        self.version = Some(version);
+        self
+    }
+
+    /// Adds gRPC-Web to the bindings that the client speaks. It is also tried, as a last resort,
+    /// on an interface of plain gRPC, which works if a gRPC-Web proxy stands at that address.
+    #[cfg(feature = "grpc-web")]
+    #[must_use]
+    pub fn grpc_web(mut self) -> Self {
+        self.grpc_web = Some(crate::grpc_web::translation);
+        self
+    }
+
+    /// For the npm package, whose `fetch` translates gRPC-Web in a download of its own.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn grpc_web_in_transport(mut self) -> Self {
+        self.grpc_web = Some(|settings| settings.transport.clone());
         self
     }
 

@@ -1,11 +1,12 @@
+use crate::codec::Codec;
 use crate::credentials::{Authority, describe_wants};
 use crate::discovery::Found;
 use crate::exchange::{self, Events, REPLY_TIMEOUT};
 use crate::retry::Backoff;
 use crate::signature::Signature;
-use crate::{Binding, Builder, Error, Outgoing, Transport, Updates, discovery, dispatch};
+use crate::{Binding, Builder, Error, Outgoing, Transport, Updates, dispatch, interface};
 use a2a_edge_core::http::Response;
-use a2a_edge_core::wire::{self, Call, Reply, json_rpc, rest};
+use a2a_edge_core::wire::{Call, Reply, Version};
 use a2a_edge_core::*;
 use std::{cell::Cell, rc::Rc, time::Duration};
 
@@ -23,7 +24,7 @@ struct Agent {
     signature: Signature,
     authority: Authority,
     interface: AgentInterface,
-    binding: Binding,
+    codec: Codec,
     last_request_id: Cell<u32>,
 }
 
@@ -40,20 +41,23 @@ impl Client {
     }
 
     pub(crate) fn new(
-        settings: Builder,
+        mut settings: Builder,
         found: Found,
         signature: Signature,
         origin: &str,
     ) -> Result<Self, Error> {
         let authority = Authority::choose(&settings, Some(&found.card))?;
-        let (interface, binding) =
-            discovery::choose_interface(&settings, &authority, &found.card, &found.url, origin)?;
+        let (interface, codec) =
+            interface::choose(&settings, &authority, &found.card, &found.url, origin)?;
+        if let Some(translation) = settings.grpc_web.filter(|_| codec.binding == Binding::GrpcWeb) {
+            settings.transport = translation(&settings);
+        }
         let agent = Rc::new(Agent {
             found,
             signature,
             authority,
             interface,
-            binding,
+            codec,
             last_request_id: Cell::new(0),
         });
         Ok(Self { settings, agent })
@@ -115,7 +119,13 @@ impl Client {
 
     /// Gets a task, with the request's other fields.
     pub async fn get_task_with(&self, request: GetTaskRequest) -> Result<Task, Error> {
-        self.call(Call::GetTask(request)).await
+        let length = request.history_length;
+        let mut task: Task = self.call(Call::GetTask(request)).await?;
+        // To agents of 0.3, a length of 0 means all.
+        if length == Some(0) && self.agent.codec.version == Version::V0_3 {
+            task.history.clear();
+        }
+        Ok(task)
     }
 
     /// Gets a page of the caller's tasks.
@@ -189,7 +199,7 @@ impl Client {
     pub(crate) async fn open_stream(&self, call: Call) -> Result<Events, Error> {
         let call = self.addressed(call);
         let open = || async {
-            Events::open(&self.settings, self.agent.binding, self.request(&call).await?).await
+            Events::open(&self.settings, self.agent.codec, self.request(&call).await?).await
         };
         if call.as_send().is_some() {
             // Some agents are silent until their work is done, as in a blocking send.
@@ -238,29 +248,24 @@ impl Client {
     }
 
     async fn exchange<T: Reply>(&self, call: &Call) -> Result<T, Error> {
-        exchange::read(&self.settings, self.agent.binding, self.request(call).await?).await
+        let response = self.request(call).await?;
+        exchange::read(&self.settings, self.agent.codec, call.operation(), response).await
     }
 
     async fn request(&self, call: &Call) -> Result<Response, Error> {
-        let Agent { authority, interface, binding, last_request_id, .. } = &*self.agent;
-        let (mut request, replies) = if *binding == Binding::JsonRpc {
-            last_request_id.set(last_request_id.get().wrapping_add(1));
-            (json_rpc::encode(&interface.url, call, last_request_id.get()), wire::JSON)
-        } else {
-            let request = rest::encode(&interface.url, call).map_err(Error::Input)?;
-            (request, "application/a2a+json, application/json")
-        };
-        let accept = if call.operation().streams() { wire::EVENT_STREAM } else { replies };
-        request.headers.set("Accept", accept);
-        request.headers.set(wire::VERSION_HEADER, PROTOCOL_VERSION);
+        let Agent { authority, interface, codec, last_request_id, .. } = &*self.agent;
+        last_request_id.set(last_request_id.get().wrapping_add(1));
+        let request =
+            codec.encode(&interface.url, call, last_request_id.get()).map_err(Error::Input)?;
         let response = dispatch::send(&self.settings, authority, request).await?;
         if response.status != 401 {
             return Ok(response);
         }
         let body = exchange::read_body(&self.settings, response).await?;
-        let error = wire::read_reply::<()>(*binding, 401, &body).err().unwrap_or_else(|| {
-            a2a_edge_core::Error::new(ErrorKind::Unauthenticated, "Not authenticated")
-        });
+        let error =
+            codec.read_reply::<()>(call.operation(), 401, &body).err().unwrap_or_else(|| {
+                a2a_edge_core::Error::new(ErrorKind::Unauthenticated, "Not authenticated")
+            });
         Err(Error::Agent { error, status: 401, wants: Some(describe_wants(self.card())) })
     }
 }

@@ -6,7 +6,7 @@ use crate::exchange::{self, REPLY_TIMEOUT};
 use crate::{Binding, Builder, Error, dispatch};
 use a2a_edge_core::http::Request;
 use a2a_edge_core::wire::{self, CARD_PATH};
-use a2a_edge_core::{AgentCard, AgentInterface, ErrorKind};
+use a2a_edge_core::{AgentCard, ErrorKind};
 
 const OLD_CARD_PATH: &str = "/.well-known/agent.json";
 
@@ -103,48 +103,4 @@ async fn fetch_card(settings: &Builder, authority: &Authority, url: &str) -> Res
         Ok(Found { card, json, url: found_at })
     };
     exchange::timed(settings, REPLY_TIMEOUT, fetch).await
-}
-
-/// The first interface that the client can use, with its URL made absolute.
-pub(crate) fn choose_interface(
-    settings: &Builder,
-    authority: &Authority,
-    card: &AgentCard,
-    card_url: &str,
-    connected_origin: &str,
-) -> Result<(AgentInterface, Binding), Error> {
-    let may_receive_headers = |origin: &str| {
-        let mut trusted = settings.trusted_origins.iter().filter_map(|url| Address::parse(url));
-        authority.is_empty()
-            || origin == connected_origin
-            || trusted.any(|trusted| trusted.origin == origin)
-    };
-    let mut refusals = Vec::new();
-    for interface in &card.supported_interfaces {
-        let AgentInterface { url, protocol_binding, protocol_version, .. } = interface;
-        let binding = Binding::from_name(protocol_binding);
-        let address = Address::resolve(card_url, url).filter(|_| !url.is_empty());
-        // `supportedInterfaces` came with 1.0, so an entry without a version means 1.0.
-        let speaks_version =
-            protocol_version.is_empty() || wire::is_current_version(protocol_version);
-        let refusal = match (binding, address) {
-            (None, _) => "this client speaks JSONRPC and HTTP+JSON",
-            _ if settings.binding.is_some_and(|wanted| Some(wanted) != binding) => {
-                "another binding was asked for"
-            }
-            _ if !speaks_version => "this client speaks A2A 1.0",
-            (_, None) => "that is not an HTTP address",
-            (_, Some(address)) if !may_receive_headers(&address.origin) => {
-                "credentials go to another origin only when you list it as trusted"
-            }
-            (Some(binding), Some(address)) => {
-                let mut chosen = interface.clone();
-                chosen.url = address.url();
-                return Ok((chosen, binding));
-            }
-        };
-        refusals.push(format!("{protocol_binding} {protocol_version} at {url}: {refusal}"));
-    }
-    let reasons = if refusals.is_empty() { "it lists none".into() } else { refusals.join("; ") };
-    Err(Error::Discovery(format!("The card has no usable endpoint: {reasons}")))
 }

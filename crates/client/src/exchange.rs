@@ -1,8 +1,9 @@
 //! One HTTP exchange: a request out, and a reply or an event stream back.
 
+use crate::codec::Codec;
 use crate::{Binding, Builder, Error, Notice};
 use a2a_edge_core::http::{self, Chunks, Response, TransportError};
-use a2a_edge_core::wire::{self, Reply, sse};
+use a2a_edge_core::wire::{self, Operation, Reply, Version, sse};
 use a2a_edge_core::{ErrorKind, SendMessageResponse, StreamResponse};
 use futures::StreamExt;
 use std::{collections::VecDeque, time::Duration};
@@ -20,12 +21,13 @@ pub(crate) async fn timed<T>(
 
 pub(crate) async fn read<T: Reply>(
     settings: &Builder,
-    binding: Binding,
+    codec: Codec,
+    operation: Operation,
     response: Response,
 ) -> Result<T, Error> {
     let status = response.status;
     let body = read_body(settings, response).await?;
-    wire::read_reply(binding, status, &body).map_err(|error| Error::agent(error, status))
+    codec.read_reply(operation, status, &body).map_err(|error| Error::agent(error, status))
 }
 
 pub(crate) async fn read_body(settings: &Builder, response: Response) -> Result<Vec<u8>, Error> {
@@ -38,7 +40,7 @@ pub(crate) async fn read_body(settings: &Builder, response: Response) -> Result<
 
 /// The events of one response.
 pub(crate) struct Events {
-    binding: Binding,
+    codec: Codec,
     chunks: Option<Chunks>,
     decoder: sse::Decoder,
     /// Events and, after them, at most one error.
@@ -49,22 +51,24 @@ impl Events {
     /// A stream of one event, for a reply that came whole.
     pub(crate) fn of(event: StreamResponse) -> Self {
         let (decoder, ready) = (sse::Decoder::new(0), [Ok(event)].into());
-        Self { binding: Binding::HttpJson, chunks: None, decoder, ready }
+        let codec = Codec { binding: Binding::HttpJson, version: Version::V1_0 };
+        Self { codec, chunks: None, decoder, ready }
     }
 
     /// Waits for the first event, so that an `Events` is never an empty success.
     pub(crate) async fn open(
         settings: &Builder,
-        binding: Binding,
+        codec: Codec,
         response: Response,
     ) -> Result<Self, Error> {
         let is_stream = response.headers.media_type().as_deref() == Some(wire::EVENT_STREAM);
         if !is_stream || !response.is_success() {
-            let reply: SendMessageResponse = read(settings, binding, response).await?;
+            let reply: SendMessageResponse =
+                read(settings, codec, Operation::SendMessage, response).await?;
             return Ok(Self::of(reply.into()));
         }
         let mut events = Self {
-            binding,
+            codec,
             chunks: Some(response.body.into_chunks()),
             decoder: sse::Decoder::new(settings.reply_limit),
             ready: VecDeque::new(),
@@ -98,7 +102,7 @@ impl Events {
     fn decode(&mut self, settings: &Builder, mut bytes: &[u8]) -> Result<(), a2a_edge_core::Error> {
         while let Some(sse::Event { name, data, .. }) = self.decoder.next(&mut bytes)? {
             let is_custom = !matches!(name.as_str(), "" | "message" | "error");
-            match wire::read_event(self.binding, data.as_bytes()) {
+            match self.codec.read_event(data.as_bytes()) {
                 Ok(Some(event)) => self.ready.push_back(Ok(event)),
                 Ok(None) if name == "error" => {
                     return Err(a2a_edge_core::Error::new(ErrorKind::Unknown, data));

@@ -119,9 +119,11 @@ fn redirect_mode(request: &Request) -> RequestRedirect {
     if request.follow_redirects { RequestRedirect::Follow } else { RequestRedirect::Manual }
 }
 
-/// Every body that A2A sends is JSON, and wrappers around `fetch` expect text.
-fn body_text(request: &Request) -> Option<JsValue> {
-    (!request.body.is_empty()).then(|| String::from_utf8_lossy(&request.body).as_ref().into())
+/// Wrappers around `fetch` expect JSON as text. Protobuf has to go as bytes.
+fn body_of(request: &Request) -> Option<JsValue> {
+    let bytes = |_| js_sys::Uint8Array::from(request.body.as_slice()).into();
+    (!request.body.is_empty())
+        .then(|| str::from_utf8(&request.body).map_or_else(bytes, JsValue::from))
 }
 
 async fn send_with_gloo(
@@ -137,7 +139,7 @@ async fn send_with_gloo(
         .headers(gloo_net::http::Headers::from_raw(headers))
         .redirect(redirect_mode(&request))
         .abort_signal(Some(signal));
-    let built = builder.body(body_text(&request).unwrap_or(JsValue::NULL));
+    let built = builder.body(body_of(&request).unwrap_or(JsValue::NULL));
     let response = built.map_err(TransportError::new)?.send().await;
     response.map(Into::into).map_err(TransportError::new)
 }
@@ -156,7 +158,7 @@ async fn send_with(
     init.set_headers(&headers);
     init.set_redirect(redirect_mode(&request));
     init.set_signal(Some(signal));
-    if let Some(body) = body_text(&request) {
+    if let Some(body) = body_of(&request) {
         init.set_body(&body);
     }
     let answer = fetch.call2(&JsValue::UNDEFINED, &request.url.into(), &init)?;

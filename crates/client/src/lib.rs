@@ -18,6 +18,7 @@
 mod address;
 mod builder;
 mod client;
+mod codec;
 mod credentials;
 mod discovery;
 mod dispatch;
@@ -25,6 +26,9 @@ mod error;
 mod exchange;
 #[cfg(target_arch = "wasm32")]
 pub mod fetch;
+#[cfg(feature = "grpc-web")]
+mod grpc_web;
+mod interface;
 mod outgoing;
 mod overlap;
 mod retry;
@@ -33,7 +37,10 @@ mod updates;
 pub mod webhook;
 
 pub use a2a_edge_core as protocol;
-pub use a2a_edge_core::{http::Transport, wire::Binding};
+pub use a2a_edge_core::{
+    http::Transport,
+    wire::{Binding, Version},
+};
 pub use builder::{Builder, Notice};
 pub use client::Client;
 pub use credentials::TokenSource;

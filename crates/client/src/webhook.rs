@@ -1,7 +1,7 @@
 //! The receiving side of push notifications.
 
 use a2a_edge_core::http::Headers;
-use a2a_edge_core::wire::{self, Binding, DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER};
+use a2a_edge_core::wire::{self, Binding, DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER, v0_3};
 use a2a_edge_core::{Error, ErrorKind, Id, StreamResponse, TaskPushNotificationConfig};
 use subtle::ConstantTimeEq;
 
@@ -9,7 +9,7 @@ use subtle::ConstantTimeEq;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Notification {
-    /// The event.
+    /// The event. From an agent of 0.3 it is the whole task.
     pub event: StreamResponse,
     /// The same on every repeat of this notification: remember it, and drop repeats.
     /// Agents built with a2a-edge always send one; others may not.
@@ -29,6 +29,9 @@ pub fn receive(
     let unreadable =
         |cause: &str| Error::invalid_params("body", &format!("is not an event. {cause}"));
     let event = wire::read_event(Binding::HttpJson, body)
+        .and_then(|event| {
+            event.map_or_else(|| v0_3::read_event(Binding::HttpJson, body), |it| Ok(Some(it)))
+        })
         .map_err(|cause| unreadable(cause.message()))?
         .ok_or_else(|| unreadable("It has no task, message, statusUpdate or artifactUpdate"))?;
     if config.task_id.as_ref().is_some_and(|expected: &Id| event.task_id() != Some(expected)) {

@@ -116,8 +116,13 @@ impl Headers {
 
     /// Sets a header, replacing any of that name.
     pub fn set(&mut self, name: &str, value: impl Into<String>) {
-        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+        self.remove(name);
         self.0.push((name.into(), value.into()));
+    }
+
+    /// Removes a header.
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
     }
 
     /// [`set`](Self::set), for chaining.

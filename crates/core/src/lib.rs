@@ -3,7 +3,7 @@
 //! - The data model, re-exported here. It is written as strict ProtoJSON and read generously.
 //! - [`Error`], with each kind's mapping to the bindings.
 //! - [`Task::apply`], the one reducer that folds events into a task.
-//! - [`wire`], the codecs for JSON-RPC, HTTP+JSON and server-sent events.
+//! - [`wire`], the codecs for JSON-RPC, HTTP+JSON, server-sent events, version 0.3 and gRPC-Web.
 //! - [`http`], the host-neutral request and response that clients and servers exchange.
 #![no_std]
 

@@ -10,4 +10,5 @@ mod polling;
 mod recovery;
 mod sending;
 mod streams;
+mod versions;
 mod webhook;

@@ -91,3 +91,13 @@ fn a_body_that_is_no_event_is_the_senders_fault() {
         assert_refused(receive(config(), &[TOKEN, AUTHORIZATION], body), 400);
     }
 }
+
+#[test]
+fn a_notification_of_0_3_is_a_task() {
+    let old = json!({ "kind": "task", "id": "t", "status": { "state": "input-required" } });
+    let event = receive(config(), &[TOKEN, AUTHORIZATION], old).unwrap().event;
+    assert_eq!(
+        json!(event),
+        json!({ "task": { "id": "t", "status": { "state": TaskState::InputRequired } } })
+    );
+}

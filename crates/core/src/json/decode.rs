@@ -116,6 +116,12 @@ impl<'a> Fields<'a> {
         Ok(found)
     }
 
+    /// Takes a member out altogether, even one that is `null`.
+    pub(crate) fn remove(&mut self, name: &str) -> Option<Node<'a>> {
+        let index = self.0.iter().position(|(key, _)| same_name(key, name))?;
+        Some(self.0.remove(index).1)
+    }
+
     pub(crate) fn peek(&mut self, name: &str) -> Option<&mut Node<'a>> {
         let mut members = self.0.iter_mut();
         let member = members.find(|(key, value)| *value != Node::Null && same_name(key, name));

@@ -30,19 +30,35 @@ impl JsonLimits {
                 b',' => values += 1,
                 _ => {}
             }
-            if depth > self.depth {
-                let message = format!("The JSON is nested more than {} levels deep", self.depth);
-                return Err(Error::new(ErrorKind::InvalidRequest, message));
-            }
-            if values > self.values {
-                let message = format!(
-                    "The JSON holds more than {} values; send large data as a file part",
-                    self.values
-                );
-                return Err(Error::new(ErrorKind::TooLarge, message));
-            }
+            self.admit(depth, values)?;
         }
         Ok(())
+    }
+
+    pub(crate) fn admit(self, depth: usize, values: usize) -> Result<(), Error> {
+        if depth > self.depth {
+            let message = format!("The JSON is nested more than {} levels deep", self.depth);
+            return Err(Error::new(ErrorKind::InvalidRequest, message));
+        }
+        if values > self.values {
+            let message = format!(
+                "The JSON holds more than {} values; send large data as a file part",
+                self.values
+            );
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(())
+    }
+
+    /// For a server's own answer, which is parsed only to be translated. It nests what it was sent.
+    pub(crate) fn check_answer(self, json: &[u8]) -> Result<(), Error> {
+        Self { depth: usize::MAX, ..self }.check(json).map_err(|_| {
+            let message = format!(
+                "The answer holds more than {} values, too many to translate; ask in A2A 1.0, on JSON-RPC or HTTP+JSON",
+                self.values
+            );
+            Error::new(ErrorKind::TooLarge, message)
+        })
     }
 }
 

@@ -62,6 +62,19 @@ impl<'a> Node<'a> {
     }
 }
 
+impl serde::Serialize for Node<'_> {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => output.serialize_unit(),
+            Self::Bool(value) => output.serialize_bool(*value),
+            Self::Number(number) => number.serialize(output),
+            Self::Text(text) => output.serialize_str(text),
+            Self::List(items) => output.collect_seq(items),
+            Self::Object(fields) => output.collect_map(fields.0.iter().map(|(k, v)| (&**k, v))),
+        }
+    }
+}
+
 impl<'de> Deserialize<'de> for Node<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyValue)

@@ -229,7 +229,7 @@ fn write_base64<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::
 }
 
 /// ProtoJSON allows both alphabets, with or without padding; the `base64` command wraps lines.
-fn read_base64(node: Node) -> Result<Vec<u8>, Invalid> {
+pub(crate) fn read_base64(node: Node) -> Result<Vec<u8>, Invalid> {
     const ANY_PADDING: GeneralPurpose = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
         GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),

@@ -25,13 +25,30 @@ impl Timestamp {
 
     /// Reads RFC 3339 with any offset. A time without an offset is ambiguous, and gives `None`.
     pub fn parse(text: &str) -> Option<Self> {
-        let instant = text.trim().parse::<DateTime<FixedOffset>>().ok()?.to_utc();
+        Self::in_range(text.trim().parse::<DateTime<FixedOffset>>().ok()?.to_utc())
+    }
+
+    fn in_range(instant: DateTime<Utc>) -> Option<Self> {
         (FIRST_MILLIS..=LAST_MILLIS).contains(&instant.timestamp_millis()).then_some(Self(instant))
     }
 
     /// The form that HTTP headers such as `Last-Modified` take.
     pub fn to_http_date(self) -> String {
         alloc::format!("{}", self.0.format("%a, %d %b %Y %H:%M:%S GMT"))
+    }
+}
+
+#[cfg(feature = "grpc-web")]
+impl Timestamp {
+    /// Seconds since the Unix epoch and nanoseconds past them, as protobuf has it.
+    pub(crate) fn to_parts(self) -> (i64, u32) {
+        // Protobuf has no leap seconds.
+        (self.0.timestamp(), self.0.timestamp_subsec_nanos().min(999_999_999))
+    }
+
+    pub(crate) fn from_parts(seconds: i64, nanos: i64) -> Option<Self> {
+        let nanos = u32::try_from(nanos).ok().filter(|nanos| *nanos < 1_000_000_000)?;
+        Self::in_range(DateTime::from_timestamp(seconds, nanos)?)
     }
 }
 

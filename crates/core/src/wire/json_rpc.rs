@@ -1,30 +1,41 @@
 //! Requests on the JSON-RPC binding.
 
-use super::{Call, Framing, JSON, JsonLimits, Operation, to_json};
+use super::{Call, Framing, JSON, JsonLimits, Operation, to_json, v0_3};
 use crate::http::Request;
 use crate::json::{Fields, Node};
 use crate::{Error, ErrorKind};
-use alloc::{format, string::String, vec::Vec};
+use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use serde_json::Value;
 
 /// The HTTP request for `call`.
 pub fn encode(endpoint: &str, call: &Call, id: u32) -> Request {
-    let method = call.operation().name();
+    request(endpoint, call.operation().name(), &to_json(call), id)
+}
+
+pub(super) fn request(endpoint: &str, method: &str, params: &[u8], id: u32) -> Request {
     let head = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":"#);
     let mut request = Request::new("POST", endpoint);
     request.headers.set("Content-Type", JSON);
-    request.body = [head.as_bytes(), &to_json(call), b"}"].concat();
+    request.body = [head.as_bytes(), params, b"}"].concat();
     request
 }
 
 /// Reads a request body. The framing carries the request's id even when the call is unreadable.
+/// A method of 0.3 gives [`ErrorKind::VersionNotSupported`].
 pub fn decode(body: &[u8], limits: JsonLimits) -> (Framing, Result<Call, Error>) {
     let mut id = Value::Null;
-    let call = read_call(body, limits, &mut id);
+    let call = read_envelope(body, limits, &mut id).and_then(|(method, params)| {
+        Call::decode(Operation::from_name(&method).ok_or_else(|| unknown_method(&method))?, params)
+    });
     (Framing::JsonRpc { id }, call)
 }
 
-fn read_call(body: &[u8], limits: JsonLimits, id: &mut Value) -> Result<Call, Error> {
+/// The method and its parameters.
+pub(super) fn read_envelope<'a>(
+    body: &'a [u8],
+    limits: JsonLimits,
+    id: &mut Value,
+) -> Result<(Cow<'a, str>, Node<'a>), Error> {
     limits.check(body)?;
     let mut request = match Node::parse(body)? {
         Node::Object(request) => request,
@@ -43,8 +54,7 @@ fn read_call(body: &[u8], limits: JsonLimits, id: &mut Value) -> Result<Call, Er
     let Some(Node::Text(method)) = member("method")? else {
         return Err(invalid(r#"method must be a string, like "SendMessage""#));
     };
-    let operation = Operation::from_name(&method).ok_or_else(|| unknown_method(&method))?;
-    Call::decode(operation, member("params")?.unwrap_or(Node::Object(Fields::default())))
+    Ok((method, member("params")?.unwrap_or(Node::Object(Fields::default()))))
 }
 
 fn invalid(problem: impl Into<String>) -> Error {
@@ -52,24 +62,14 @@ fn invalid(problem: impl Into<String>) -> Error {
 }
 
 fn unknown_method(method: &str) -> Error {
-    let successor = match method {
-        "message/send" => Operation::SendMessage,
-        "message/stream" => Operation::SendStreamingMessage,
-        "tasks/get" => Operation::GetTask,
-        "tasks/cancel" => Operation::CancelTask,
-        "tasks/resubscribe" => Operation::SubscribeToTask,
-        "tasks/pushNotificationConfig/set" => Operation::CreateTaskPushNotificationConfig,
-        "tasks/pushNotificationConfig/get" => Operation::GetTaskPushNotificationConfig,
-        "tasks/pushNotificationConfig/list" => Operation::ListTaskPushNotificationConfigs,
-        "tasks/pushNotificationConfig/delete" => Operation::DeleteTaskPushNotificationConfig,
-        "agent/getAuthenticatedExtendedCard" => Operation::GetExtendedAgentCard,
-        _ => {
-            let known: Vec<_> = Operation::ALL.iter().map(|known| known.name()).collect();
-            let message = format!("No method {method:.100}. A2A 1.0 has {}", known.join(", "));
-            return Error::new(ErrorKind::MethodNotFound, message);
-        }
+    let Some(successor) = v0_3::operation_of(method) else {
+        let known: Vec<_> = Operation::ALL.iter().map(|known| known.name()).collect();
+        let message = format!("No method {method:.100}. A2A 1.0 has {}", known.join(", "));
+        return Error::new(ErrorKind::MethodNotFound, message);
     };
-    let message =
-        format!("{method} is A2A 0.3. Supported: 1.0, where the method is {}", successor.name());
+    let message = format!(
+        "{method} is A2A 0.3, and the request names another version. In 1.0 it is {}",
+        successor.name()
+    );
     Error::new(ErrorKind::VersionNotSupported, message)
 }

@@ -2,19 +2,26 @@
 
 mod call;
 mod fault;
+#[cfg(feature = "grpc-web")]
+pub mod grpc_web;
 pub mod json_rpc;
 mod reply;
 pub mod rest;
 mod signed_forms;
 pub mod sse;
+pub mod v0_3;
+mod version;
 
 pub use crate::json::{JsonLimits, to_json};
 pub use call::{Call, Operation};
 pub use reply::{Framing, Reply, read_card, read_event, read_reply};
 pub use signed_forms::SignedForms;
+pub use version::Version;
 
 /// Where an agent's card is, under its base URL.
 pub const CARD_PATH: &str = "/.well-known/agent-card.json";
+/// What stands between a gRPC interface's URL and a method's name.
+pub const GRPC_SERVICE_PATH: &str = "/lf.a2a.v1.A2AService/";
 /// The media type of HTTP+JSON bodies and push notifications.
 pub const A2A_JSON: &str = "application/a2a+json";
 /// The media type of JSON-RPC bodies and cards.
@@ -36,6 +43,8 @@ pub enum Binding {
     JsonRpc,
     /// A route for each operation.
     HttpJson,
+    /// The gRPC service in the framing that needs no HTTP/2 trailers.
+    GrpcWeb,
 }
 
 impl Binding {
@@ -44,6 +53,8 @@ impl Binding {
         match self {
             Self::JsonRpc => "JSONRPC",
             Self::HttpJson => "HTTP+JSON",
+            // The specification has no name for it, and asks that other bindings take a URI.
+            Self::GrpcWeb => "urn:a2a-edge:binding:grpc-web:v1",
         }
     }
 
@@ -52,6 +63,8 @@ impl Binding {
         let is = |known| crate::json::same_name(name.trim(), known);
         if is("JSONRPC") {
             Some(Self::JsonRpc)
+        } else if is(Self::GrpcWeb.name()) || is("GRPC-WEB") {
+            Some(Self::GrpcWeb)
         } else {
             ["HTTP+JSON", "HTTP_JSON", "REST"].into_iter().any(is).then_some(Self::HttpJson)
         }
@@ -60,6 +73,5 @@ impl Binding {
 
 /// Whether `version` means 1.0. The patch number never counts.
 pub fn is_current_version(version: &str) -> bool {
-    let mut numbers = version.trim().trim_start_matches(['v', 'V']).split('.');
-    numbers.next() == Some("1") && matches!(numbers.next(), None | Some("0"))
+    Version::from_name(version) == Some(Version::V1_0)
 }

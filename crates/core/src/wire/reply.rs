@@ -106,9 +106,9 @@ pub fn read_card(body: &[u8]) -> Result<AgentCard, Error> {
     })
 }
 
-fn result(binding: Binding, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
+pub(super) fn result(binding: Binding, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
     let succeeded = (200..300).contains(&status);
-    if succeeded && binding == Binding::HttpJson && matches!(body.trim_ascii(), b"" | b"null") {
+    if succeeded && binding != Binding::JsonRpc && matches!(body.trim_ascii(), b"" | b"null") {
         return Ok(Node::Null);
     }
     let Ok(Node::Object(mut reply)) = Node::parse(body) else {
@@ -118,7 +118,7 @@ fn result(binding: Binding, status: u16, body: &[u8]) -> Result<Node<'_>, Error>
         return Err(fault::read(error, status));
     }
     match binding {
-        Binding::HttpJson if succeeded => Ok(Node::Object(reply)),
+        Binding::HttpJson | Binding::GrpcWeb if succeeded => Ok(Node::Object(reply)),
         Binding::JsonRpc if succeeded && reply.mentions("result") => {
             Ok(Fields::take(&mut reply, "result").ok().flatten().unwrap_or(Node::Null))
         }

@@ -1,6 +1,7 @@
 //! Requests on the HTTP+JSON binding.
 
-use super::{A2A_JSON, Call, JsonLimits, Operation, to_json};
+use super::v0_3::ROUTE_PREFIX;
+use super::{A2A_JSON, Call, JsonLimits, Operation, Version, to_json};
 use crate::http::Request;
 use crate::json::{Fields, Node, same_name};
 use crate::{Error, ErrorKind};
@@ -10,9 +11,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 /// Everything but RFC 3986's unreserved characters.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
+type Route = (Operation, &'static str, &'static str);
+
 /// A client uses an operation's first route. The specification's prose says POST for `:subscribe`
 /// and its proto says GET. Routes with a verb stand before the plain route that would match them.
-const ROUTES: &[(Operation, &str, &str)] = &[
+const ROUTES: &[Route] = &[
     (Operation::SendMessage, "POST", "message:send"),
     (Operation::SendStreamingMessage, "POST", "message:stream"),
     (Operation::CancelTask, "POST", "tasks/{id}:cancel"),
@@ -29,19 +32,48 @@ const ROUTES: &[(Operation, &str, &str)] = &[
 const CONFIGS: &str = "tasks/{taskId}/pushNotificationConfigs";
 const CONFIG: &str = "tasks/{taskId}/pushNotificationConfigs/{id}";
 
+/// Where 0.3 differs, under its prefix. Its Python SDK takes only GET for `:subscribe`.
+const ROUTES_OF_0_3: &[Route] = &[
+    (Operation::SubscribeToTask, "GET", "tasks/{id}:subscribe"),
+    (Operation::GetExtendedAgentCard, "GET", "card"),
+];
+
+fn routes(version: Version) -> impl Iterator<Item = &'static Route> {
+    (if version == Version::V0_3 { ROUTES_OF_0_3 } else { &[] }).iter().chain(ROUTES)
+}
+
 /// The HTTP request for `call`. A query on `base` is kept.
 pub fn encode(base: &str, call: &Call) -> Result<Request, Error> {
-    let route = ROUTES.iter().find(|(operation, ..)| *operation == call.operation());
-    let &(_, method, template) = route.ok_or_else(|| no_route("", call.operation().name()))?;
     let json = to_json(call);
     // A message can be large, and has nothing that goes into the URL.
-    let mut params = match call.as_send() {
+    let params = match call.as_send() {
         Some(_) => Fields::default(),
         None => Fields::of(Node::parse(&json)?).unwrap_or_default(),
     };
+    let mut request = address(base, Version::V1_0, call.operation(), call.tenant(), params)?;
+    if request.method == "POST" {
+        request.headers.set("Content-Type", A2A_JSON);
+        request.body = json;
+    }
+    Ok(request)
+}
+
+/// The request's method and URL.
+pub(super) fn address(
+    base: &str,
+    version: Version,
+    operation: Operation,
+    tenant: Option<&str>,
+    mut params: Fields,
+) -> Result<Request, Error> {
+    let route = routes(version).find(|route| route.0 == operation);
+    let &(_, method, template) = route.ok_or_else(|| no_route(version, "", operation.name()))?;
     let (base, base_query) = base.split_once('?').unwrap_or((base, ""));
     let mut url = String::from(base.trim_end_matches('/'));
-    if let Some(tenant) = call.tenant() {
+    if version == Version::V0_3 {
+        url.push_str(ROUTE_PREFIX);
+    }
+    if let Some(tenant) = tenant {
         push_segment(&mut url, "tenant", tenant)?;
     }
     for segment in template.split('/') {
@@ -70,12 +102,7 @@ pub fn encode(base: &str, call: &Call) -> Result<Request, Error> {
     if !query.is_empty() {
         url.extend(["?", &query]);
     }
-    let mut request = Request::new(method, url);
-    if method == "POST" {
-        request.headers.set("Content-Type", A2A_JSON);
-        request.body = json;
-    }
-    Ok(request)
+    Ok(Request::new(method, url))
 }
 
 fn push_segment(url: &mut String, name: &str, value: &str) -> Result<(), Error> {
@@ -101,10 +128,31 @@ pub fn decode(
     body: &[u8],
     limits: JsonLimits,
 ) -> Result<Call, Error> {
+    let (operation, params) = read(Version::V1_0, method, path, query, body, limits)?;
+    Call::decode(operation, Node::Object(params))
+}
+
+/// The operation, and its parameters from the path, the query and the body.
+pub(super) fn read<'a>(
+    version: Version,
+    method: &str,
+    path: &str,
+    query: &'a str,
+    body: &'a [u8],
+    limits: JsonLimits,
+) -> Result<(Operation, Fields<'a>), Error> {
+    let find = |path: &str| match version {
+        Version::V1_0 => find_tenant_route(method, path),
+        Version::V0_3 => find_route(
+            version,
+            method,
+            path.strip_prefix(ROUTE_PREFIX)?.strip_prefix('/')?.trim_end_matches('/'),
+        ),
+    };
     // An escaped colon is part of an id, unless only a verb's colon can make a route of the path.
-    let (operation, mut params) = find_tenant_route(method, path)
-        .or_else(|| find_tenant_route(method, &path.replace("%3A", ":").replace("%3a", ":")))
-        .ok_or_else(|| no_route(method, path))?;
+    let (operation, mut params): (_, Fields<'a>) = find(path)
+        .or_else(|| find(&path.replace("%3A", ":").replace("%3a", ":")))
+        .ok_or_else(|| no_route(version, method, path))?;
     // A POST has its fields in the body. Its query may hold an API key under a field's name.
     if method != "POST" {
         params.0.extend(form_urlencoded::parse(query.as_bytes()).map(|(name, value)| {
@@ -119,21 +167,21 @@ pub fn decode(
     }
     // An empty string is proto3 for "unset", and must not contradict the path.
     params.0.retain(|(_, value)| value.as_str() != Some(""));
-    Call::decode(operation, Node::Object(params))
+    Ok((operation, params))
 }
 
 fn find_tenant_route(method: &str, path: &str) -> Option<(Operation, Fields<'static>)> {
     let path = path.trim_matches('/');
-    find_route(method, path).or_else(|| {
+    find_route(Version::V1_0, method, path).or_else(|| {
         let (tenant, rest) = path.split_once('/')?;
-        let (operation, mut params) = find_route(method, rest)?;
+        let (operation, mut params) = find_route(Version::V1_0, method, rest)?;
         params.add("tenant", unescape(tenant));
         Some((operation, params))
     })
 }
 
-fn find_route(method: &str, path: &str) -> Option<(Operation, Fields<'static>)> {
-    ROUTES.iter().filter(|route| route.1 == method).find_map(|&(operation, _, template)| {
+fn find_route(version: Version, method: &str, path: &str) -> Option<(Operation, Fields<'static>)> {
+    routes(version).filter(|route| route.1 == method).find_map(|&(operation, _, template)| {
         let mut params = Fields::default();
         let mut given = path.split('/');
         for expected in template.split('/') {
@@ -162,9 +210,10 @@ fn restore_plus(time: &str) -> String {
     }
 }
 
-fn no_route(method: &str, path: &str) -> Error {
+fn no_route(version: Version, method: &str, path: &str) -> Error {
+    let (name, prefix) = (version.name(), if version == Version::V0_3 { ROUTE_PREFIX } else { "" });
     let message = format!(
-        "No A2A route is {method:.20} {path:.200}. Routes look like POST /message:send and GET /tasks/{{id}}"
+        "No route of A2A {name} is {method:.20} {path:.200}. Routes look like POST {prefix}/message:send and GET {prefix}/tasks/{{id}}"
     );
     Error::new(ErrorKind::MethodNotFound, message)
 }

@@ -4,6 +4,7 @@
 mod cards;
 mod errors;
 mod generate;
+mod grpc_web;
 mod json_rpc;
 mod limits;
 mod mutated_input;
@@ -14,4 +15,6 @@ mod rest;
 mod round_trips;
 mod sse;
 mod support;
+mod translations;
+mod v0_3_forms;
 mod values;

@@ -1,0 +1,85 @@
+//! Choosing one of a card's interfaces.
+
+use crate::address::Address;
+use crate::codec::Codec;
+use crate::credentials::Authority;
+use crate::{Binding, Builder, Error, Version};
+use a2a_edge_core::{AgentCard, AgentInterface};
+
+/// The first interface that the client can use, with its URL made absolute. Any of 1.0 comes before
+/// one of 0.3, and plain gRPC, which needs a proxy, comes last.
+pub(crate) fn choose(
+    settings: &Builder,
+    authority: &Authority,
+    card: &AgentCard,
+    card_url: &str,
+    connected_origin: &str,
+) -> Result<(AgentInterface, Codec), Error> {
+    let may_receive_headers = |origin: &str| {
+        let mut trusted = settings.trusted_origins.iter().filter_map(|url| Address::parse(url));
+        authority.is_empty()
+            || origin == connected_origin
+            || trusted.any(|trusted| trusted.origin == origin)
+    };
+    let mut refusals = Vec::new();
+    for interface in (0..3).flat_map(|round| {
+        card.supported_interfaces.iter().filter(move |interface| rank(interface) == round)
+    }) {
+        let refusal = match (codec(settings, interface), address(card_url, interface)) {
+            (Err(refusal), _) => refusal,
+            (_, None) => "that is not an HTTP address",
+            (_, Some(address)) if !may_receive_headers(&address.origin) => {
+                "credentials go to another origin only when you list it as trusted"
+            }
+            (Ok(codec), Some(address)) => {
+                let mut chosen = interface.clone();
+                chosen.url = address.url();
+                return Ok((chosen, codec));
+            }
+        };
+        let AgentInterface { url, protocol_binding, protocol_version, .. } = interface;
+        refusals.push(format!("{protocol_binding} {protocol_version} at {url}: {refusal}"));
+    }
+    let reasons = if refusals.is_empty() { "it lists none".into() } else { refusals.join("; ") };
+    Err(Error::Discovery(format!("The card has no usable endpoint: {reasons}")))
+}
+
+fn rank(interface: &AgentInterface) -> u8 {
+    if is_plain_grpc(interface) { 2 } else { (version(interface) == Some(Version::V0_3)).into() }
+}
+
+fn is_plain_grpc(interface: &AgentInterface) -> bool {
+    interface.protocol_binding.trim().eq_ignore_ascii_case("GRPC")
+}
+
+/// `supportedInterfaces` came with 1.0, so an entry without a version means 1.0.
+fn version(interface: &AgentInterface) -> Option<Version> {
+    match interface.protocol_version.as_str() {
+        "" => Some(Version::V1_0),
+        name => Version::from_name(name),
+    }
+}
+
+fn codec(settings: &Builder, interface: &AgentInterface) -> Result<Codec, &'static str> {
+    let binding = Binding::from_name(&interface.protocol_binding)
+        .or(is_plain_grpc(interface).then_some(Binding::GrpcWeb))
+        .filter(|binding| *binding != Binding::GrpcWeb || settings.grpc_web.is_some())
+        .ok_or("this client speaks JSONRPC and HTTP+JSON, and gRPC-Web once that is added")?;
+    let version = version(interface).ok_or("this client speaks A2A 1.0 and 0.3")?;
+    if settings.binding.is_some_and(|wanted| wanted != binding) {
+        Err("another binding was asked for")
+    } else if settings.version.is_some_and(|wanted| wanted != version) {
+        Err("another version was asked for")
+    } else if binding == Binding::GrpcWeb && version != Version::V1_0 {
+        Err("this client speaks only A2A 1.0 over gRPC-Web")
+    } else {
+        Ok(Codec { binding, version })
+    }
+}
+
+fn address(card_url: &str, interface: &AgentInterface) -> Option<Address> {
+    let url = interface.url.as_str();
+    // A gRPC address is often a bare `host:port`. It takes the card's scheme.
+    let lead = if is_plain_grpc(interface) && !url.contains('/') { "//" } else { "" };
+    Address::resolve(card_url, &[lead, url].concat()).filter(|_| !url.is_empty())
+}
