@@ -36,7 +36,7 @@ install_toolchain() {
     exit 1
   fi
   say "building the toolchain of environment.yml in $TOOLS/conda"
-  rm -rf "$TOOLS/conda" "$TOOLS/python"
+  rm -rf "$TOOLS/conda" "$TOOLS"/python*
   "$manager" env create --yes --quiet --prefix "$TOOLS/conda" --file environment.yml
   cp environment.yml "$TOOLS/conda/environment.yml"
   hash -r
@@ -60,12 +60,13 @@ install_node_packages() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+# install_python_packages ENVIRONMENT REQUIREMENTS_FILE
 install_python_packages() {
-  cmp -s tests/requirements.txt "$TOOLS/python/requirements.txt" && return
-  say "installing Python packages"
-  python3 -m venv --clear "$TOOLS/python"
-  "$TOOLS/python/bin/pip" install --quiet --disable-pip-version-check -r tests/requirements.txt
-  cp tests/requirements.txt "$TOOLS/python/requirements.txt"
+  cmp -s "$2" "$TOOLS/$1/requirements.txt" && return
+  say "installing the Python packages of $2"
+  python3 -m venv --clear "$TOOLS/$1"
+  "$TOOLS/$1/bin/pip" install --quiet --disable-pip-version-check -r "$2"
+  cp "$2" "$TOOLS/$1/requirements.txt"
 }
 
 install_chromium() {
@@ -92,7 +93,8 @@ case "${1:-}" in
     install_crate worker-build worker-build "$WORKER_BUILD_VERSION" --locked
     ;;
   test)
-    install_python_packages
+    install_python_packages python tests/requirements.txt
+    install_python_packages python-signing tests/trust/requirements.txt
     install_chromium
     ;;
   *)

@@ -75,14 +75,15 @@ impl Signing {
         }
         let unable = || secrets::misconfigured(platform, "This platform cannot sign");
         let crypto = platform.crypto().ok_or_else(unable)?;
-        let payloads = payloads(card);
-        let mut signatures = Vec::new();
-        for SigningKey { public: PublicKey { id, algorithm, .. }, private, secret_name } in &keys {
-            let key_set = [base, KEY_SET_PATH].concat();
-            let header = json!({ "alg": algorithm, "typ": "JOSE", "kid": id, "jku": key_set });
-            let protected = jose::encode(wire::to_json(&header));
-            for payload in &payloads {
-                let input = [&protected, ".", payload].concat();
+        let (key_set, mut signatures) = ([base, KEY_SET_PATH].concat(), Vec::new());
+        // Verifiers try only the first few, so every key's fullest signature comes early.
+        for payload in payloads(card) {
+            for SigningKey { public: PublicKey { id, algorithm, .. }, private, secret_name } in
+                &keys
+            {
+                let header = json!({ "alg": algorithm, "typ": "JOSE", "kid": id, "jku": key_set });
+                let protected = jose::encode(wire::to_json(&header));
+                let input = [&protected, ".", &payload].concat();
                 let signature = crypto.sign(algorithm, private, input.as_bytes()).await;
                 let signature =
                     jose::encode(signature.map_err(|_| unusable(platform, secret_name))?);
@@ -97,8 +98,12 @@ impl Signing {
 /// The distinct payloads, the fullest first.
 fn payloads(served: &Value) -> Vec<String> {
     let forms = wire::SignedForms::of(served);
+    // The JavaScript SDK's client (1.3) loses the schemes between parsing a card and checking it.
+    // With any other verifier, this signature lets a forger remove the schemes, but not alter them.
+    let mut schemeless = forms.specified_pruned.clone();
+    schemeless.as_object_mut().map(|card| card.remove("securitySchemes"));
     let mut payloads = Vec::new();
-    for form in [forms.served, forms.specified, forms.specified_pruned] {
+    for form in [forms.served, forms.specified_pruned, schemeless, forms.specified] {
         let payload = jose::encode(canonical(&form));
         if !payloads.contains(&payload) {
             payloads.push(payload);

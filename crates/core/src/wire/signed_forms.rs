@@ -1,4 +1,5 @@
 use super::{read_card, to_json};
+use crate::SecurityScheme;
 use serde_json::Value;
 
 /// What a signer may have signed of one card, before RFC 8785 is applied. Implementations disagree.
@@ -7,7 +8,7 @@ use serde_json::Value;
 pub struct SignedForms {
     /// The card as served, which the Go SDK signs.
     pub served: Value,
-    /// The specification's form: required and explicitly set fields, and no unknown member.
+    /// The specification's form: required and explicitly set fields, and no unknown member or scheme.
     pub specified: Value,
     /// The card as served, without anything empty.
     pub served_pruned: Value,
@@ -18,7 +19,10 @@ pub struct SignedForms {
 impl SignedForms {
     /// The forms of a card's JSON, none of which has its signatures.
     pub fn of(served: &Value) -> Self {
-        let card = read_card(&to_json(served)).ok();
+        let mut card = read_card(&to_json(served)).ok();
+        if let Some(card) = &mut card {
+            card.security_schemes.retain(|_, it| !matches!(it, SecurityScheme::Unrecognised(_)));
+        }
         let specified = card.and_then(|card| serde_json::from_slice(&to_json(&card)).ok());
         let [served, specified] = [served.clone(), specified.unwrap_or_else(|| served.clone())]
             .map(|mut form| {

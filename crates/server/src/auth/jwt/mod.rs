@@ -3,6 +3,8 @@
 mod claims;
 mod key_set;
 mod provider;
+#[cfg(test)]
+mod tests;
 mod token;
 
 use super::{Arrival, Auth, Identity, Judge, Place};
