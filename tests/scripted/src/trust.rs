@@ -16,7 +16,9 @@ const HOUR: Duration = Duration::from_secs(3600);
 
 /// The token issuer is the variable `ISSUER`. Without it, the mounts that need one refuse everyone.
 pub(crate) fn mount(host: Host, env: &Env) -> Host {
-    let issuer = env.var("ISSUER").map(|issuer| issuer.to_string()).unwrap_or_default();
+    // Unset, workerd binds it to null, on which `Env::var` throws.
+    let issuer = js_sys::Reflect::get(env, &"ISSUER".into()).ok();
+    let issuer = issuer.and_then(|issuer| issuer.as_string()).unwrap_or_default();
     let mounts = keys().into_iter().chain(tokens(&issuer)).chain(features());
     let required = Extension::new("urn:a2a:tck:required-extension").required();
     let conformance = open("tck-extension", Conformance).duplicate_detection(false);
