@@ -1,0 +1,84 @@
+//! An agent that never writes the same text twice, and keeps a journal that no crash erases.
+
+use a2a_edge_worker::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::{rc::Rc, time::Duration};
+
+#[derive(Default)]
+pub struct Journal {
+    serial: Cell<u32>,
+    /// By artifact name: the chunks of each attempt at it.
+    pub attempts: RefCell<HashMap<String, Vec<Vec<String>>>>,
+    finished: RefCell<HashSet<String>>,
+    /// Work that began again although it must not.
+    pub repeats: RefCell<Vec<String>>,
+}
+
+/// Its command is `KIND CHUNKS DELAY_MS BYTES`. Artifacts are named after the message.
+pub struct Workload(pub Rc<Journal>);
+
+impl Workload {
+    fn unique(&self, bytes: usize) -> String {
+        format!("{:<bytes$};", self.0.serial.replace(self.0.serial.get() + 1))
+    }
+
+    async fn write(
+        &self,
+        turn: &Turn,
+        name: &str,
+        [count, delay, bytes]: [usize; 3],
+    ) -> Result<()> {
+        if self.0.finished.borrow().contains(name) {
+            self.0.repeats.borrow_mut().push(name.into());
+        }
+        let chunks: Vec<_> = (0..count).map(|_| self.unique(bytes)).collect();
+        self.0.attempts.borrow_mut().entry(name.into()).or_default().push(chunks.clone());
+        let mut artifact = turn.artifact(name);
+        for chunk in chunks {
+            artifact.text(chunk).await?;
+            if delay > 0 {
+                turn.sleep(Duration::from_millis(delay as u64)).await;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Agent for Workload {
+    fn card(&self) -> Card {
+        Card::new("Workload", "Writes numbered chunks")
+    }
+
+    fn resumable(&self, message: &Message) -> bool {
+        message.text().starts_with(['s', 'n'])
+    }
+
+    async fn run(&self, turn: Turn) -> Result<Outcome> {
+        let (text, id) = (turn.text(), turn.message().message_id.to_string());
+        let (kind, shape) = text.split_once(' ').unwrap();
+        let shape: Vec<_> = shape.split(' ').map(|number| number.parse().unwrap()).collect();
+        let shape = shape.try_into().unwrap();
+        if !self.resumable(turn.message()) {
+            if !self.0.finished.borrow_mut().insert(format!("run of {id}")) {
+                self.0.repeats.borrow_mut().push(id.clone());
+            }
+            turn.progress(self.unique(0)).await?;
+            self.write(&turn, &id, shape).await?;
+            return Ok(if kind == "ask" {
+                Outcome::ask(self.unique(0))
+            } else {
+                Outcome::completed()
+            });
+        }
+        for index in 0..2 {
+            let name = format!("{id} step {index}");
+            turn.step(&name, async |step| self.write(&step, &name, shape).await).await?;
+            self.0.finished.borrow_mut().insert(name);
+            if kind == "nap" && index == 0 {
+                turn.durable_sleep("nap", Duration::from_secs(15)).await?;
+            }
+        }
+        Ok(Outcome::completed())
+    }
+}
