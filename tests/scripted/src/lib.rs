@@ -39,6 +39,10 @@ pub fn host(alice_shards: u32) -> Host {
             "/brief",
             keyed("brief", Probe).limits(|limits| limits.retention = Duration::from_secs(2)),
         )
+        .mount(
+            "/archive",
+            keyed("archive", Probe).limits(|limits| limits.retention = Duration::MAX),
+        )
         .mount("/strict", Hosted::new("strict", Probe))
         .mount(
             "/unset-secret",

@@ -60,6 +60,10 @@ impl Agent for Probe {
                 })
                 .await?
             }
+            // Two ways to lose the instance that call no panic hook.
+            #[cfg(target_arch = "wasm32")]
+            "trap" => std::arch::wasm32::unreachable(),
+            "throw" => a2a_edge_worker::worker::wasm_bindgen::throw_str("scripted exception"),
             #[cfg(target_arch = "wasm32")]
             "delegate" => json!(delegate(arguments).await?),
             _ => return Scripted.run(turn).await,

@@ -16,6 +16,7 @@ pub(crate) async fn serve(request: Request, env: Env, _: Context) -> Result<Resp
     if path == "/approve" {
         return crate::trust::approve(request, env).await;
     }
+    assert!(path != "/panic", "scripted panic");
     let Some(action) = path.strip_prefix("/app/") else {
         return Response::error("No such page", 404);
     };
