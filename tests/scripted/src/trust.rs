@@ -5,7 +5,7 @@ use crate::{Probe, open};
 use a2a_edge_worker::auth::{Auth, Certificates, Credential, Identity, Jwt, Keys, Place};
 use a2a_edge_worker::prelude::*;
 use a2a_edge_worker::protocol::{Error, Metadata};
-use a2a_edge_worker::worker::{self, Env, Request, Response};
+use a2a_edge_worker::worker::{self, Env, Request, Response, js_sys};
 use a2a_edge_worker::{Extension, Rate, Signing};
 use serde_json::{Value, json};
 use std::time::Duration;
