@@ -22,10 +22,12 @@ sources = $(shell find $(1) -type f -not -path '*/generated/*') Cargo.toml Cargo
 crates = $(call sources,$(foreach crate,$(1),crates/$(crate)/src crates/$(crate)/Cargo.toml))
 
 CLIENT_WASM := pkg/src/generated/client_bg.wasm
+ENGINE_WASM := pkg/src/generated/worker/engine_bg.wasm
 PACKAGE := pkg/dist/index.js
 PAGE := www/dist/index.html
 AGENT := build/agent/index.js
 SCRIPTED := build/scripted/index.js
+SCRIPTED_TS := build/scripted-ts/index.js
 
 .PHONY: dev deploy build deployable scripted test test-environments lint setup setup-test clean
 
@@ -35,7 +37,7 @@ dev: deployable
 deploy: deployable
 	wrangler deploy
 
-build: deployable $(SCRIPTED)
+build: deployable $(SCRIPTED) $(SCRIPTED_TS)
 
 # What wrangler.toml deploys.
 deployable: $(AGENT) $(PAGE)
@@ -64,6 +66,7 @@ lint: $(PACKAGE) setup-test
 	tsc --project pkg --noEmit
 	tsc --project pkg/src/cli
 	tsc --project www --noEmit
+	tsc --project tests/scripted-ts
 	"$(PYTHON)" -m ruff check tests
 	"$(PYTHON)" -m ruff format --check tests
 
@@ -82,7 +85,16 @@ $(CLIENT_WASM): $(call crates,core client client-wasm) | setup
 	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm
 	$(WASM_OPT_BIN) -Oz $@ --output $@
 
-$(PACKAGE): $(CLIENT_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
+# The last two flags are worker-build's: they replace an instance that has trapped.
+$(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup
+	cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
+	rm -rf $(@D)
+	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
+	  --out-dir $(@D) --out-name engine $(TARGET)/$(WASM)/release/a2a_edge_worker_wasm.wasm \
+	  --experimental-reset-state-function --force-enable-abort-handler
+	$(WASM_OPT_BIN) -O1 --enable-exception-handling $@ --output $@
+
+$(PACKAGE): $(CLIENT_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
 	node pkg/build.mjs
 
 $(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manifests.mjs www/build.mjs)
@@ -93,3 +105,7 @@ $(AGENT): $(call crates,core client server worker analyst agent) | setup
 
 $(SCRIPTED): $(call crates,core client server worker) $(call sources,tests/scripted/src) | setup
 	worker-build --release --out-dir ../../$(@D) tests/scripted
+
+$(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)
+	esbuild tests/scripted-ts/index.ts --outfile=$@ --bundle --format=esm --conditions=workerd \
+	  --external:'cloudflare:*' --loader:.wasm=copy --asset-names='[name]' --log-level=warning

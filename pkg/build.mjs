@@ -21,9 +21,10 @@ const staged = fs.mkdtempSync(join(import.meta.dirname, "build/dist-"));
 try {
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   execFileSync(process.execPath, [tsc, "--outDir", staged], { stdio: "inherit" });
-  for (const file of ["client.js", "client.d.ts", "client_bg.wasm"]) {
-    fs.cpSync(join("src/generated", file), join(staged, "generated", file));
+  for (const file of ["client.js", "client.d.ts", "client_bg.wasm", "worker"]) {
+    fs.cpSync(join("src/generated", file), join(staged, "generated", file), { recursive: true });
   }
+  dropRepeatedImports(join(staged, "generated/worker/engine.js"));
   buildSync({
     entryPoints: [join(staged, "index.js")],
     outfile: join(staged, "a2a-edge.global.js"),
@@ -41,3 +42,9 @@ try {
   fs.rmSync(staged, { recursive: true, force: true });
 }
 fs.cpSync("../LICENSE", "LICENSE");
+
+/** wasm-bindgen lists a snippet once for each import from it, and users' bundlers warn of each repeat. */
+function dropRepeatedImports(file) {
+  const repeats = /^( *("\.\/snippets\/[^"]+"): \w+,\n)(?: *\2: \w+,\n)+/gm;
+  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(repeats, "$1"));
+}

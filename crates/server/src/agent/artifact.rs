@@ -52,7 +52,7 @@ impl ArtifactWriter {
 
     /// Appends parts of any kind.
     pub async fn append(&mut self, parts: impl Into<Parts>) -> Result<()> {
-        self.write(parts.into(), false).await
+        self.write(parts.into(), false, false).await
     }
 
     /// Appends each item of a stream, as it comes.
@@ -69,16 +69,31 @@ impl ArtifactWriter {
 
     /// Replaces all that has been written.
     pub async fn replace(&mut self, parts: impl Into<Parts>) -> Result<()> {
-        self.is_started = false;
-        self.append(parts).await
+        self.write(parts.into(), true, false).await
     }
 
     /// Appends parts, and tells clients that the artifact is whole. Its task's end does that too.
     pub async fn finish(mut self, parts: impl Into<Parts>) -> Result<()> {
-        self.write(parts.into(), true).await
+        self.write(parts.into(), false, true).await
     }
 
-    async fn write(&mut self, parts: Parts, last: bool) -> Result<()> {
+    /// Every kind of write. The future borrows nothing, for a language that may not await it.
+    #[doc(hidden)]
+    pub fn write(
+        &mut self,
+        parts: Parts,
+        replaces: bool,
+        last: bool,
+    ) -> impl Future<Output = Result<()>> + use<> {
+        let (run, chunk) = (self.turn.run.clone(), self.next_chunk(parts, replaces, last));
+        async move {
+            let (chunk, json) = chunk?;
+            let without_brackets = json.get(1..json.len().saturating_sub(1)).unwrap_or_default();
+            run.emit(&Record::Chunk(chunk), without_brackets).await
+        }
+    }
+
+    fn next_chunk(&mut self, parts: Parts, replaces: bool, last: bool) -> Result<(Chunk, Vec<u8>)> {
         // A rerun skips finished steps, and would rebuild this artifact without their chunks.
         if !self.turn.section.may_write() {
             let name = self.opening.name.as_deref().unwrap_or_default();
@@ -89,13 +104,10 @@ impl ArtifactWriter {
         for part in parts.iter_mut().filter(|part| part.media_type.is_none()) {
             part.media_type.clone_from(&self.media_type);
         }
-        let chunk = match std::mem::replace(&mut self.is_started, true) {
+        let chunk = match std::mem::replace(&mut self.is_started, true) && !replaces {
             true => Chunk { append: true, last, ..Chunk::new(self.opening.id.clone()) },
             false => Chunk { last, ..self.opening.clone() },
         };
-        let json = wire::to_json(&parts);
-        drop(parts);
-        let without_brackets = json.get(1..json.len().saturating_sub(1)).unwrap_or_default();
-        self.turn.run.emit(&Record::Chunk(chunk), without_brackets).await
+        Ok((chunk, wire::to_json(&parts)))
     }
 }

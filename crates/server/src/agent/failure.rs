@@ -23,6 +23,11 @@ impl Failure {
         Self { text: message.to_string(), is_public: true }
     }
 
+    /// Whether the caller is told its text.
+    pub fn is_public(&self) -> bool {
+        self.is_public
+    }
+
     /// What the caller is told.
     pub fn public_message(&self) -> &str {
         if self.is_public { &self.text } else { "The agent failed while working on this task." }

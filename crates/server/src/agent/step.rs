@@ -29,6 +29,10 @@ impl Section {
         Rc::new(Self { path, artifacts, open_steps, is_closed })
     }
 
+    pub(super) fn path_to(&self, name: String) -> Vec<String> {
+        [self.path.as_slice(), &[name]].concat()
+    }
+
     pub(super) fn next_artifact_id(&self, turn: usize) -> Id {
         let number = self.artifacts.replace(self.artifacts.get().saturating_add(1));
         if self.path.is_empty() {
@@ -76,20 +80,30 @@ impl Turn {
         name: impl Into<String>,
         work: impl AsyncFnOnce(Turn) -> Result<T>,
     ) -> Result<T> {
-        let path = [self.section.path.as_slice(), &[name.into()]].concat();
-        let unreadable = |cause| Failure::new(format!("the result of step {path:?}: {cause}"));
+        let name = name.into();
+        let unreadable = |cause| Failure::new(format!("the result of step \"{name}\": {cause}"));
+        let work = async |step| serde_json::to_vec(&work(step).await?).map_err(unreadable);
+        // Always read back, so that the first run and a rerun go on with the same value.
+        serde_json::from_slice(&self.step_json(name.clone(), work).await?).map_err(unreadable)
+    }
+
+    /// [`step`](Self::step) for a result that is already JSON, on one line.
+    #[doc(hidden)]
+    pub async fn step_json(
+        &self,
+        name: String,
+        work: impl AsyncFnOnce(Turn) -> Result<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        let path = self.section.path_to(name);
         if let Some(stored) = self.run.begin_step(&path)? {
-            return serde_json::from_slice(&stored).map_err(unreadable);
+            return Ok(stored);
         }
         let open = OpenStep::new(&self.section, path.clone());
         let mut inside = self.clone();
         inside.section = open.section.clone();
-        let result = work(inside).await.inspect_err(|_| self.run.abandon_step(&path))?;
-        // Read back now, so that the first run and a rerun go on with the same value.
-        let json = serde_json::to_vec(&result).map_err(unreadable)?;
-        let result = serde_json::from_slice(&json).map_err(unreadable)?;
+        let json = work(inside).await.inspect_err(|_| self.run.abandon_step(&path))?;
         self.run.finish_step(path, &json)?;
-        Ok(result)
+        Ok(json)
     }
 
     /// Waits until `duration` after the first time that this line was reached.

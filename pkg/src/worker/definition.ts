@@ -1,0 +1,122 @@
+import type { AgentCard, AgentSkill, Message } from "../model.js";
+import type { Outcome } from "./outcome.js";
+import type { Output } from "./output.js";
+import type { Incoming, Turn } from "./turn.js";
+
+type Eventually<T> = T | Promise<T>;
+
+/** An agent, with who may call it and within what limits. `Env` is the Worker's bindings. */
+export interface AgentDefinition<Env = unknown> {
+  /** Names the agent's storage, so it must never change. Its path and its card's name may. */
+  id?: string | undefined;
+  card: Card;
+  /**
+   * Handles one message of a task. A task's turns never overlap, and outlive their requests.
+   * Returning nothing completes the task, and throwing fails it.
+   */
+  run(turn: Turn<Env>): Eventually<Outcome | undefined> | Eventually<void>;
+  /**
+   * Answers a message directly, with no task. It is asked first, about each message that continues
+   * no task, while the caller waits. `undefined` goes on to `run`.
+   */
+  reply?(incoming: Incoming<Env>): Eventually<Output | undefined>;
+  /** Whether a turn is run again after a crash, skipping its finished steps. If not, it fails. */
+  resumable?: boolean | ((message: Message) => boolean) | undefined;
+  /** Without it, anyone may call. */
+  auth?: Auth | undefined;
+  /** Answers GetExtendedAgentCard. */
+  extendedCard?(caller: Caller): Card;
+  limits?: Limits | undefined;
+  /**
+   * How many objects a caller's tasks are spread over, from 1 to 256. By default a caller has one,
+   * and anonymous callers share 16. Raise it freely; lowering it hides the tasks beyond.
+   */
+  shards?: { anonymous?: number; callers?: Record<string, number> } | undefined;
+  /** Lets browsers call only from these origins, and with cookies. By default any may, without. */
+  origins?: readonly string[] | undefined;
+  /** Where push notifications may go. */
+  webhooks?: UrlPolicy | undefined;
+  /** Where `fileBytes` may fetch from. */
+  fileUrls?: UrlPolicy | undefined;
+  /** On by default. */
+  streaming?: boolean | undefined;
+  /** On by default. */
+  pushNotifications?: boolean | undefined;
+  /** Whether a repeated message gets the first one's task or reply. On by default. */
+  duplicateDetection?: boolean | undefined;
+  /** Treats all anonymous callers as one, so that **anyone can list and read every task**. */
+  shareAnonymousTasks?: boolean | undefined;
+}
+
+type Described = "defaultInputModes" | "defaultOutputModes" | "provider" | "documentationUrl" | "iconUrl";
+
+/**
+ * What an agent says about itself. URLs, capabilities and security are filled in. By default it is
+ * at version 1.0.0, takes and gives `text/plain`, and has one skill made from its description.
+ */
+export interface Card extends Partial<Pick<AgentCard, "version" | Described>> {
+  name: string;
+  description: string;
+  skills?: Skill[];
+}
+
+/** By default, its only tag is its id. */
+export interface Skill extends Omit<AgentSkill, "tags" | "securityRequirements"> {
+  tags?: string[];
+}
+
+/** Who may call. Each declaration is both published in the card and enforced. */
+export interface Auth {
+  /** Each caller's name, with the name of the secret that holds their key. */
+  bearerKeys: Record<string, string>;
+}
+
+/** Who is calling, as authentication found. Each caller's tasks are stored apart. */
+export interface Caller {
+  /** Unset when anonymous. */
+  name?: string | undefined;
+}
+
+/** Which addresses a caller can make the agent contact. By default: HTTPS, to a public host name. */
+export interface UrlPolicy {
+  /** These public hosts alone. `*.example.com` stands for its subdomains. */
+  only?: readonly string[];
+  /** Also these hosts, even if private and even over plain HTTP. For development. */
+  trust?: readonly string[];
+}
+
+/** Counts hold in each of a caller's shards. For anonymous callers they hold per address. */
+export interface Limits {
+  /** A request's body: 8 MiB. */
+  requestBytes?: number;
+  /** How deeply a request's JSON nests: 64. */
+  jsonDepth?: number;
+  /** How many values a request's JSON holds: 200,000. */
+  jsonValues?: number;
+  /** A task as stored, with its history and replaced artifacts: 32 MiB. */
+  taskBytes?: number;
+  /** A file fetched for a URL part: 16 MiB. */
+  fileBytes?: number;
+  /** The size at which an object refuses new tasks: 1 GiB. */
+  objectBytes?: number;
+  /** A caller's tasks that run at once: 256. */
+  runningTasks?: number;
+  /** A caller's open streams and blocking sends: 1,024. */
+  subscribers?: number;
+  /** A task's push configurations: 10. */
+  pushConfigs?: number;
+  /** How often a resumable turn is started without finishing a step: 5. */
+  attempts?: number;
+  /** One run of a turn, not counting durable sleep: an hour. */
+  runTimeMs?: number;
+  /** How long a stream stays open on a paused or sleeping task: 5 minutes. */
+  idleStreamMs?: number;
+  /** How long a subscriber may leave a piece of its stream unread: a minute. */
+  stalledStreamMs?: number;
+  /** How long a webhook has to answer: 10 seconds. */
+  webhookTimeoutMs?: number;
+  /** How long one notification is tried: 24 hours. */
+  webhookRetryMs?: number;
+  /** How long a finished or paused task is kept after its last change: 30 days. */
+  retentionMs?: number;
+}

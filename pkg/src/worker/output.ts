@@ -1,0 +1,33 @@
+import type { PartInit } from "../content.js";
+import { toBase64 } from "../generated/worker/engine.js";
+import type { Part } from "../model.js";
+
+/** One part or several. A string is text, and a `Blob`, a `File` or bytes are a file. */
+export type Output = PartInit | readonly PartInit[];
+
+/** @internal Only a `Blob` takes time to read. The engine checks the result. */
+export function toParts(output: Output): Part[] | Promise<Part[]> {
+  const parts = [output].flat().map(toPart);
+  return parts.some((part) => part instanceof Promise) ? Promise.all(parts) : (parts as Part[]);
+}
+
+/** @internal */
+export function asBytes(value: unknown): Uint8Array | undefined {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) return undefined;
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
+function toPart(init: PartInit): Part | Promise<Part> {
+  if (typeof init === "string") return { text: init };
+  if (init instanceof Blob) return readBlob(init);
+  const bytes = asBytes(init);
+  return bytes ? { raw: toBase64(bytes) } : (init as Part);
+}
+
+async function readBlob(blob: Blob): Promise<Part> {
+  const part: Part = { raw: toBase64(new Uint8Array(await blob.arrayBuffer())) };
+  if (blob.type) part.mediaType = blob.type;
+  if (blob instanceof File) part.filename = blob.name;
+  return part;
+}
