@@ -44,9 +44,15 @@ for (const [settings, problem] of [
   [{ card, resumeable: true }, /unknown field `resumeable`, expected one of .*`resumable`/],
   [{ card, limits: { taskBytes: -1 } }, /limits\.taskBytes: invalid value/],
   [{ card, run: "later" }, /run must be a function/],
-  // Either would otherwise leave the agent open to anyone.
-  [{ card, auth: {} }, /auth/],
-  [{ card, auth: { bearerKeys: {} } }, /auth/],
+  [{ card, rateLimits: [{ periodMs: 1000 }] }, /either calls or messages/],
+  // Each of these could otherwise let in more callers than was meant.
+  [{ card, auth: {} }, /auth: a way in has one of/],
+  [{ card, auth: null }, /auth\[0\]: invalid type/],
+  [{ card, auth: [] }, /auth lists no way in/],
+  [{ card, auth: { keys: {} } }, /keys lists nobody/],
+  [{ card, auth: { keys: { ann: "KEY" }, scope: ["admin"] } }, /unknown field `scope`/],
+  [{ card, auth: { keys: { ann: "KEY" }, jwt: { issuer: "a", audience: "b" } } }, /auth: a way in has one of/],
+  [{ card, auth: { certificates: { issuer: "CN=CA", subjects: {} } } }, /subjects lists nobody/],
 ]) {
   test(`${JSON.stringify(settings)} is refused`, async () => {
     const response = await define(settings);

@@ -73,6 +73,11 @@ describe("a thrown error", () => {
     await logged(`aborted ${bystander}`);
   });
 
+  test("in skillOf refuses the message", async () => {
+    await assert.rejects(quirks.send("throw-in-skill-of"), { code: "PERMISSION_DENIED" });
+    await logged("no idea which skill");
+  });
+
   test("in reply fails a task, and in resumable means no", async () => {
     assert.equal(stateOf(await run(probe, "panic-in-reply")), "FAILED");
     assert.equal(textOf(await run(quirks, "throw-in-resumable")), "throw-in-resumable");

@@ -1,15 +1,16 @@
 // The scripted agents of tests/scripted again, on a2a-edge/worker and inside a Hono app.
-import { A2AError, defineAgents, tasks, type AgentDefinition } from "a2a-edge/worker";
+import { A2AError, approval, defineAgents, tasks, type AgentDefinition } from "a2a-edge/worker";
 import { env } from "cloudflare:workers";
 import { Hono } from "hono";
 import { probe, type Env } from "./probe.js";
 import { quirks } from "./quirks.js";
 import { scripted } from "./scripted.js";
+import { trustMounts } from "./trust.js";
 
 const open = (id: string, agent: AgentDefinition<Env>) => ({ ...agent, id, webhooks: { trust: ["127.0.0.1"] } });
 const keyed = (id: string, agent: AgentDefinition<Env>) => ({
   ...open(id, agent),
-  auth: { bearerKeys: { alice: "ALICE_KEY", bob: "BOB_KEY" } },
+  auth: { keys: { alice: "ALICE_KEY", bob: "BOB_KEY" } },
 });
 
 const agents = defineAgents<Env>({
@@ -20,11 +21,11 @@ const agents = defineAgents<Env>({
   "/open-probe": open("open-probe", probe),
   "/sharded": {
     ...keyed("sharded", probe),
-    shards: { callers: { alice: Number((env as Env).ALICE_SHARDS ?? 4) } },
+    shards: [{ caller: { name: "alice" }, count: Number((env as Env).ALICE_SHARDS ?? 4) }],
   },
   "/tight": {
     ...open("tight", probe),
-    shards: { anonymous: 1 },
+    shards: [{ caller: {}, count: 1 }],
     limits: {
       taskBytes: 100_000,
       fileBytes: 1000,
@@ -41,7 +42,8 @@ const agents = defineAgents<Env>({
   "/stall": { ...keyed("stall", probe), limits: { subscribers: 1, stalledStreamMs: 1000 } },
   "/brief": { ...keyed("brief", probe), limits: { retentionMs: 2000 } },
   "/strict": { ...probe, id: "strict" },
-  "/unset-secret": { ...scripted, id: "unset-secret", auth: { bearerKeys: { alice: "UNSET_KEY" } } },
+  "/unset-secret": { ...scripted, id: "unset-secret", auth: { keys: { alice: "UNSET_KEY" } } },
+  ...trustMounts((env as Env).ISSUER ?? ""),
   "/hono/quirks": keyed("quirks", quirks),
 });
 
@@ -53,15 +55,17 @@ app.all("/app/:action", async (context) => {
   const { agent, caller, task = "" } = context.req.query();
   const theirs = tasks(context.env, { agent, caller });
   const action = context.req.param("action");
-  try {
-    if (action === "resume") await theirs.resume(task, "approved");
-    else await (action === "delete-all" ? theirs.deleteAll() : theirs.delete(task));
-    return context.text("done");
-  } catch (error) {
-    if (!(error instanceof A2AError)) throw error;
-    return new Response(error.message, { status: error.status });
-  }
+  if (action === "resume") await theirs.resume(task, "approved");
+  else await (action === "delete-all" ? theirs.deleteAll() : theirs.delete(task));
+  return context.text("done");
 });
+app.all("/approve", async (context) => {
+  const { agent, handle = "" } = context.req.query();
+  const { caller, tenant, taskId, resume } = approval(context.env, handle, { agent });
+  await resume("granted");
+  return context.json([caller.name, tenant, taskId]);
+});
+app.onError((error) => new Response(error.message, { status: error instanceof A2AError ? error.status : 500 }));
 app.notFound((context) => context.text("No such page", 404));
 
 export const { A2aTasks } = agents;

@@ -34,7 +34,12 @@ const commands: Record<string, (turn: Turn, rest: string) => unknown> = {
       })(),
     );
     const byteByByte = (text: string) =>
-      ReadableStream.from([...new TextEncoder().encode(text)].map((byte) => Uint8Array.of(byte)));
+      new ReadableStream<Uint8Array>({
+        start(controller) {
+          for (const byte of new TextEncoder().encode(text)) controller.enqueue(Uint8Array.of(byte));
+          controller.close();
+        },
+      });
     await turn.artifact("text", { mediaType: "text/markdown" }).write(byteByByte("é🙂"));
     await turn.artifact("bytes", { description: "Two bytes", metadata: { n: 2 } }).write(byteByByte("hi"));
     await turn.artifact("file").write(new File(["a,b"], "table.csv", { type: "text/csv" }));
@@ -85,6 +90,11 @@ export const quirks: AgentDefinition = {
   extendedCard({ name }) {
     if (name === "bob") throw new Error("no card for bob");
     return { name: `For ${name}`, description: "An extended card" };
+  },
+
+  skillOf(message) {
+    if (command(message)[0] === "throw-in-skill-of") throw new Error("no idea which skill");
+    return undefined;
   },
 
   resumable(message) {

@@ -9,7 +9,7 @@ const SETTINGS = ["ISSUER", "CARD_KEY", "CARD_NEXT_KEY", "CAROL_KEY", "CAROL_NEX
 export async function startAgents(settings = {}) {
   const configure = (values) => SETTINGS.forEach((name) => (process.env[name] = values[name] ?? ""));
   configure(settings);
-  const server = await startWorkerd();
+  const server = await startWorkerd(process.env.TRUST_WORKER);
   return Object.assign(server, {
     deploy(values) {
       configure(values);

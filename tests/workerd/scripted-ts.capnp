@@ -2,7 +2,8 @@ using Workerd = import "/workerd/workerd.capnp";
 using Shared = import "shared.capnp";
 
 const config :Workerd.Config = (
-  sockets = [Shared.http],
+  # Tests put in this header what Cloudflare would find out about a connection, as `request.cf`.
+  sockets = [(name = "http", http = (cfBlobHeader = "Test-Cf"), service = "main")],
   services = [Shared.egress, Shared.loopback, Shared.state, (name = "main", worker = (
     modules = [
       (name = "index.js", esModule = embed "../../build/scripted-ts/index.js"),
@@ -18,6 +19,12 @@ const config :Workerd.Config = (
       (name = "BOB_KEY", text = "bob-key"),
       (name = "GREETING", text = "Hello from a binding"),
       (name = "ALICE_SHARDS", fromEnvironment = "ALICE_SHARDS"),
+      (name = "ISSUER", fromEnvironment = "ISSUER"),
+      (name = "CARD_KEY", fromEnvironment = "CARD_KEY"),
+      (name = "CARD_NEXT_KEY", fromEnvironment = "CARD_NEXT_KEY"),
+      (name = "CAROL_KEY", fromEnvironment = "CAROL_KEY"),
+      (name = "CAROL_NEXT_KEY", fromEnvironment = "CAROL_NEXT_KEY"),
+      (name = "APPROVAL_SECRET", fromEnvironment = "APPROVAL_SECRET"),
     ],
   ))],
 );

@@ -1,7 +1,7 @@
 //! The `Agent` whose methods are JavaScript's.
 
 use crate::json;
-use crate::run::{Run, RunState};
+use crate::{run::Run, run_state::RunState};
 use a2a_edge_worker::prelude::*;
 use js_sys::{Promise, futures::JsFuture};
 use serde::Deserialize;
@@ -18,7 +18,11 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub(crate) fn settings(this: &Mounted) -> String;
     #[wasm_bindgen(method, js_name = extendedCard)]
-    pub(crate) fn extended_card(this: &Mounted, caller: JsValue) -> Option<String>;
+    pub(crate) fn extended_card(this: &Mounted, identity: JsValue) -> Option<String>;
+    #[wasm_bindgen(method, js_name = skillOf)]
+    pub(crate) fn skill_of(this: &Mounted, message: JsValue) -> Option<String>;
+    #[wasm_bindgen(method)]
+    pub(crate) fn authenticate(this: &Mounted, number: usize, credential: JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub(crate) fn report(this: &Mounted, hook: &str, problem: &str);
     #[wasm_bindgen(method)]

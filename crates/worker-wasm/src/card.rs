@@ -33,6 +33,7 @@ struct SkillSettings {
     description: String,
     tags: Option<Vec<String>>,
     examples: Option<Vec<String>>,
+    scopes: Option<Vec<String>>,
     input_modes: Option<Vec<String>>,
     output_modes: Option<Vec<String>>,
 }
@@ -67,6 +68,7 @@ impl From<SkillSettings> for Skill {
     fn from(skill: SkillSettings) -> Self {
         Self::new(&skill.id, skill.name, skill.description)
             .with_each(skill.tags, Self::tags)
+            .with_each(skill.scopes, Self::scopes)
             .with_each(skill.examples.unwrap_or_default(), Self::example)
             .with_each(skill.input_modes, Self::input_modes)
             .with_each(skill.output_modes, Self::output_modes)

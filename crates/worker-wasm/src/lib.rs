@@ -3,10 +3,14 @@
 //! It converts, and decides nothing. Values cross as JSON text, and so do thrown failures.
 #![cfg(target_arch = "wasm32")]
 
+mod access;
 mod agent;
+mod auth;
+mod caller;
 mod card;
 mod json;
 mod run;
+mod run_state;
 mod settings;
 mod tasks;
 

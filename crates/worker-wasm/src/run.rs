@@ -1,67 +1,16 @@
-//! One call of a JavaScript agent, and all that it can ask of the engine.
+//! All that a JavaScript agent can ask of the engine.
 //!
 //! Steps and artifacts cross as numbers, so JavaScript has only one object to free.
 
-use crate::{json, tasks::CallerFacts};
+use crate::{json, run_state::RunState};
 use a2a_edge_core::Metadata;
-use a2a_edge_worker::{ArtifactWriter, prelude::*};
-use futures::channel::oneshot;
-use futures::future::{self, Either, FutureExt, Shared};
+use a2a_edge_worker::prelude::*;
+use futures::future::{self, Either, FutureExt};
 use js_sys::futures::{JsFuture, future_to_promise};
 use js_sys::{Function, Promise, Uint8Array};
 use serde::Deserialize;
-use std::cell::{Cell, RefCell};
 use std::{rc::Rc, time::Duration};
 use wasm_bindgen::prelude::*;
-
-pub(crate) struct RunState {
-    pub(crate) incoming: Incoming,
-    /// The turn, and then each step's view of it. A reply has none.
-    turns: RefCell<Vec<Turn>>,
-    artifacts: RefCell<Vec<ArtifactWriter>>,
-    life: Cell<Option<oneshot::Sender<()>>>,
-    ended: Shared<oneshot::Receiver<()>>,
-}
-
-impl RunState {
-    pub(crate) fn of_reply(incoming: Incoming) -> Rc<Self> {
-        let (life, ended) = oneshot::channel();
-        let (turns, artifacts) = Default::default();
-        let (life, ended) = (Cell::new(Some(life)), ended.shared());
-        Rc::new(Self { incoming, turns, artifacts, life, ended })
-    }
-
-    pub(crate) fn of_turn(turn: Turn) -> Rc<Self> {
-        let state = Self::of_reply(Incoming::clone(&turn));
-        state.turns.borrow_mut().push(turn);
-        state
-    }
-
-    /// The members of `Incoming` and `Turn` that are plain values.
-    pub(crate) fn facts(&self) -> JsValue {
-        let (incoming, turns) = (&self.incoming, self.turns.borrow());
-        let turn = turns.first();
-        json::write(&(
-            incoming.message(),
-            incoming.context_id(),
-            CallerFacts::of(incoming.caller()),
-            incoming.accepted_output_modes(),
-            incoming.request_metadata(),
-            turn.map(Turn::task_id),
-            turn.and_then(Turn::paused_in),
-            turn.and_then(Turn::resumed_with).as_slice(),
-        ))
-    }
-
-    /// Drops whatever JavaScript is still waiting for.
-    pub(crate) fn end(&self) {
-        self.life.take();
-    }
-
-    fn turn(&self, section: usize) -> Result<Turn> {
-        self.turns.borrow().get(section).cloned().ok_or_else(|| Failure::new("no such step"))
-    }
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -112,7 +61,7 @@ fn duration(millis: f64) -> Result<Duration> {
     Duration::try_from_secs_f64(millis.max(0.0) / 1000.0)
         .ok()
         .filter(|_| !millis.is_nan())
-        .ok_or_else(|| Failure::new("a sleep must be a finite number of milliseconds"))
+        .ok_or_else(|| Failure::new("a time must be a finite number of milliseconds"))
 }
 
 #[wasm_bindgen]
@@ -159,6 +108,11 @@ impl Run {
         self.promise(
             async move { done(turn?.progress(json::read::<Parts>("parts", &parts)?).await) },
         )
+    }
+
+    #[wasm_bindgen(js_name = approvalHandle)]
+    pub fn approval_handle(&self, millis: f64) -> Result<String, JsValue> {
+        self.0.turn(0).and_then(|turn| turn.approval_handle(duration(millis)?)).map_err(json::throw)
     }
 
     pub fn task(&self) -> Promise {

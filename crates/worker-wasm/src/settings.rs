@@ -1,21 +1,31 @@
 //! What `defineAgent` was given, as a `Hosted`. A misspelt setting is refused, never ignored.
 
+use crate::access::{self, ExtensionSettings, RateSettings, SigningSettings};
 use crate::agent::{JavaScriptAgent, Mounted};
+use crate::auth::WayIn;
+use crate::caller::CallerFacts;
 use crate::card::{CardSettings, WithEach};
 use crate::json;
-use crate::tasks::CallerFacts;
-use a2a_edge_worker::{Caller, Card, Host, Hosted, Limits, UrlPolicy};
+use a2a_edge_worker::{Caller, Card, Failure, Host, Hosted, Limits, Result, UrlPolicy};
 use serde::Deserialize;
-use std::{collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Settings {
     id: String,
     card: CardSettings,
-    auth: Option<Auth>,
+    auth: Option<Vec<WayIn>>,
+    #[serde(default)]
+    extensions: Vec<ExtensionSettings>,
+    #[serde(default)]
+    rate_limits: Vec<RateSettings>,
+    sign_card: Option<SigningSettings>,
+    approval_secret: Option<String>,
+    audit_log: Option<bool>,
     limits: Option<LimitSettings>,
-    shards: Option<Shards>,
+    #[serde(default)]
+    shards: Vec<Shards>,
     origins: Option<Vec<String>>,
     webhooks: Option<Policy>,
     file_urls: Option<Policy>,
@@ -26,20 +36,15 @@ struct Settings {
     /// These say whether there is such a function, and `resumable` is unset when it is one.
     reply: bool,
     extended_card: bool,
+    skill_of: bool,
     resumable: Option<bool>,
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Auth {
-    bearer_keys: BTreeMap<String, String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 struct Shards {
-    anonymous: Option<u32>,
-    callers: BTreeMap<String, u32>,
+    caller: CallerFacts,
+    count: u32,
 }
 
 #[derive(Deserialize)]
@@ -99,45 +104,40 @@ limit_settings! {
 
 pub(crate) fn mount(host: Host, mounted: Mounted) -> Result<Host, String> {
     let path = mounted.path();
-    let settings = json::read("", &mounted.settings());
-    let settings = settings.map_err(|problem| format!("The agent at {path}: {problem}"))?;
-    Ok(host.mount(&path, hosted(settings, mounted)))
+    let hosted = json::read("", &mounted.settings()).and_then(|settings| hosted(settings, mounted));
+    Ok(host.mount(&path, hosted.map_err(|problem| format!("The agent at {path}: {problem}"))?))
 }
 
-fn hosted(settings: Settings, mounted: Mounted) -> Hosted {
+fn hosted(settings: Settings, mounted: Mounted) -> Result<Hosted> {
+    if settings.auth.as_ref().is_some_and(Vec::is_empty) {
+        return Err(Failure::new("auth lists no way in. To let anyone call, leave it out"));
+    }
+    let ways_in = settings.auth.into_iter().flatten().map(|way_in| way_in.into_auth(&mounted));
+    let ways_in = ways_in.collect::<Result<Vec<_>>>()?;
+    let rates =
+        settings.rate_limits.into_iter().map(TryInto::try_into).collect::<Result<Vec<_>>>()?;
     let card = Card::from(settings.card);
     let extended_card =
-        settings.extended_card.then(|| extended_card(mounted.clone(), card.clone()));
+        settings.extended_card.then(|| access::extended_card(mounted.clone(), card.clone()));
+    let skill_of = settings.skill_of.then(|| access::skill_of(mounted.clone()));
+    let shares = settings.share_anonymous_tasks.filter(|shares| *shares);
     let (replies, resumable) = (settings.reply, settings.resumable);
-    let keys = settings.auth.map(|auth| auth.bearer_keys).unwrap_or_default();
-    let shards = settings.shards.unwrap_or_default();
-    Hosted::new(settings.id, JavaScriptAgent { mounted, card, replies, resumable })
-        .with_each(keys, |hosted, (caller, secret)| hosted.bearer_key(&caller, &secret))
+    Ok(Hosted::new(settings.id, JavaScriptAgent { mounted, card, replies, resumable })
+        .with_each(ways_in, Hosted::auth)
+        .with_each(skill_of, Hosted::skill_of)
+        .with_each(extended_card, Hosted::extended_card)
+        .with_each(settings.extensions.into_iter().map(Into::into), Hosted::extension)
+        .with_each(rates, Hosted::rate_limit)
+        .with_each(settings.sign_card.map(Into::into), Hosted::sign_card)
+        .with_each(settings.approval_secret, |hosted, secret| hosted.approval_secret(&secret))
+        .with_each(settings.audit_log, Hosted::audit_log)
         .with_each(settings.limits, |hosted, changes| hosted.limits(|limits| changes.apply(limits)))
-        .with_each(shards.anonymous, |hosted, count| hosted.shards(Caller::anonymous(), count))
-        .with_each(shards.callers, |hosted, (name, count)| {
-            hosted.shards(Caller::named(name), count)
-        })
+        .with_each(settings.shards, |hosted, of| hosted.shards(Caller::from(of.caller), of.count))
         .with_each(settings.origins, Hosted::origins)
         .with_each(settings.webhooks.map(Into::into), Hosted::webhooks)
         .with_each(settings.file_urls.map(Into::into), Hosted::file_urls)
         .with_each(settings.streaming, Hosted::streaming)
         .with_each(settings.push_notifications, Hosted::push_notifications)
         .with_each(settings.duplicate_detection, Hosted::duplicate_detection)
-        .with_each(settings.share_anonymous_tasks.filter(|shares| *shares), |hosted, _| {
-            hosted.share_anonymous_tasks()
-        })
-        .with_each(extended_card, Hosted::extended_card)
-}
-
-/// If the function throws or gives no card, that is logged and the caller gets the public one.
-fn extended_card(mounted: Mounted, public: Card) -> impl Fn(&Caller) -> Card {
-    move |caller| {
-        let card = mounted.extended_card(json::write(&CallerFacts::of(caller)));
-        let card = card.and_then(|card| {
-            let card = json::read::<CardSettings>("extendedCard", &card);
-            card.inspect_err(|problem| mounted.report("extendedCard", &problem.to_string())).ok()
-        });
-        card.map_or_else(|| public.clone(), Into::into)
-    }
+        .with_each(shares, |hosted, _| hosted.share_anonymous_tasks()))
 }

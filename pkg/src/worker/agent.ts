@@ -1,24 +1,25 @@
 import type { Run } from "../generated/worker/engine.js";
+import type { Auth, Credential } from "./access.js";
 import type { AgentDefinition } from "./definition.js";
-import { describe } from "./failure.js";
+import { describe, toEngine } from "./failure.js";
 import { Outcome } from "./outcome.js";
 import { toParts } from "./output.js";
 import { Session } from "./session.js";
-import { Incoming, Turn, readFacts } from "./turn.js";
+import { Incoming, Turn } from "./turn.js";
 
 /** A definition as crates/worker-wasm/src/agent.rs calls it. No method throws into the engine. */
 export class MountedAgent {
   readonly path: string;
   readonly settings: string;
+  /** The Worker's bindings, from the first request on. */
+  env: unknown;
   readonly #definition: AgentDefinition<never>;
+  readonly #authenticators: ((credential: Credential<never>) => unknown)[] = [];
 
   constructor(path: string, id: string, definition: AgentDefinition<never>) {
-    const { reply, extendedCard, resumable = false } = definition;
+    const { auth, reply, extendedCard, skillOf, resumable = false } = definition;
     if (typeof definition.run !== "function") {
       throw new TypeError(`The agent at ${path}: run must be a function`);
-    }
-    if (definition.auth && Object.keys(definition.auth.bearerKeys ?? {}).length === 0) {
-      throw new TypeError(`The agent at ${path}: auth lists no keys`);
     }
     this.path = path;
     this.#definition = definition;
@@ -26,15 +27,17 @@ export class MountedAgent {
       ...definition,
       id,
       path: undefined,
+      auth: auth === undefined ? undefined : [auth].flat().map((wayIn) => this.#numbered(wayIn)),
       reply: reply !== undefined,
       extendedCard: extendedCard !== undefined,
+      skillOf: skillOf !== undefined,
       resumable,
     });
   }
 
   begin(hook: "run" | "reply", run: Run, facts: string, env: never): Session {
     return new Session(run, (session) => {
-      const surroundings = { session, facts: readFacts(facts), env };
+      const surroundings = { session, facts: JSON.parse(facts), env };
       return hook === "run" ? this.#run(new Turn(surroundings, 0)) : this.#reply(new Incoming(surroundings));
     });
   }
@@ -45,13 +48,39 @@ export class MountedAgent {
     return this.#contain("resumable", decide) === true;
   }
 
-  extendedCard(caller: string): string | undefined {
-    const card = () => JSON.stringify(this.#definition.extendedCard?.(JSON.parse(caller)) ?? null);
+  extendedCard(identity: string): string | undefined {
+    const card = () => JSON.stringify(this.#definition.extendedCard?.(JSON.parse(identity)) ?? null);
     return this.#contain("extendedCard", card);
+  }
+
+  /** No skill has the id given after a failure, so the message is refused. */
+  skillOf(message: string): string | undefined {
+    const skill = this.#contain("skillOf", () => this.#definition.skillOf?.(JSON.parse(message)) ?? null);
+    return skill === null ? undefined : typeof skill === "string" ? skill : "(undecided)";
+  }
+
+  authenticate(number: number, credential: string): Promise<string> {
+    const [value, method, url, headers] = JSON.parse(credential);
+    const env = this.env as never;
+    return Promise.resolve()
+      .then(() => this.#authenticators[number]?.({ value, method, url, headers: new Headers(headers), env }))
+      .then((identity) => JSON.stringify(identity ?? null))
+      .catch((error: unknown) => Promise.reject(toEngine(error)));
   }
 
   report(hook: string, detail: string): void {
     console.error(JSON.stringify({ event: "hook_failed", path: this.path, hook, detail }));
+  }
+
+  /** A function cannot cross as JSON, so its number does. */
+  #numbered(wayIn: Auth<never>): unknown {
+    if (typeof wayIn !== "object" || wayIn === null || "anonymous" in wayIn) return wayIn;
+    const isCustom = "custom" in wayIn && typeof wayIn.custom === "function";
+    return {
+      ...wayIn,
+      ...(isCustom && { custom: this.#authenticators.push(wayIn.custom.bind(wayIn)) - 1 }),
+      ...(wayIn.and && { and: this.#numbered(wayIn.and) }),
+    };
   }
 
   async #run(turn: Turn<never>): Promise<string | undefined> {

@@ -56,6 +56,7 @@ function host<Env>(agents: MountedAgent[]): AgentWorker<Env> {
   return {
     async fetch(request, env, context) {
       assertCurrent();
+      for (const agent of agents) agent.env = env;
       return engine.serve(request, env, context);
     },
     handles(request) {

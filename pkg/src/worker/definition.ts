@@ -1,4 +1,5 @@
 import type { AgentCard, AgentSkill, Message } from "../model.js";
+import type { Access, Caller } from "./access.js";
 import type { Outcome } from "./outcome.js";
 import type { Output } from "./output.js";
 import type { Incoming, Turn } from "./turn.js";
@@ -6,7 +7,7 @@ import type { Incoming, Turn } from "./turn.js";
 type Eventually<T> = T | Promise<T>;
 
 /** An agent, with who may call it and within what limits. `Env` is the Worker's bindings. */
-export interface AgentDefinition<Env = unknown> {
+export interface AgentDefinition<Env = unknown> extends Access<Env> {
   /** Names the agent's storage, so it must never change. Its path and its card's name may. */
   id?: string | undefined;
   card: Card;
@@ -22,16 +23,12 @@ export interface AgentDefinition<Env = unknown> {
   reply?(incoming: Incoming<Env>): Eventually<Output | undefined>;
   /** Whether a turn is run again after a crash, skipping its finished steps. If not, it fails. */
   resumable?: boolean | ((message: Message) => boolean) | undefined;
-  /** Without it, anyone may call. */
-  auth?: Auth | undefined;
-  /** Answers GetExtendedAgentCard. */
-  extendedCard?(caller: Caller): Card;
   limits?: Limits | undefined;
   /**
    * How many objects a caller's tasks are spread over, from 1 to 256. By default a caller has one,
-   * and anonymous callers share 16. Raise it freely; lowering it hides the tasks beyond.
+   * and the anonymous caller, `{}`, has 16. Raise it freely; lowering it hides the tasks beyond.
    */
-  shards?: { anonymous?: number; callers?: Record<string, number> } | undefined;
+  shards?: readonly { caller: Caller; count: number }[] | undefined;
   /** Lets browsers call only from these origins, and with cookies. By default any may, without. */
   origins?: readonly string[] | undefined;
   /** Where push notifications may go. */
@@ -63,18 +60,8 @@ export interface Card extends Partial<Pick<AgentCard, "version" | Described>> {
 /** By default, its only tag is its id. */
 export interface Skill extends Omit<AgentSkill, "tags" | "securityRequirements"> {
   tags?: string[];
-}
-
-/** Who may call. Each declaration is both published in the card and enforced. */
-export interface Auth {
-  /** Each caller's name, with the name of the secret that holds their key. */
-  bearerKeys: Record<string, string>;
-}
-
-/** Who is calling, as authentication found. Each caller's tasks are stored apart. */
-export interface Caller {
-  /** Unset when anonymous. */
-  name?: string | undefined;
+  /** Required of whoever uses the skill. Without `skillOf`, every message needs them. */
+  scopes?: string[];
 }
 
 /** Which addresses a caller can make the agent contact. By default: HTTPS, to a public host name. */

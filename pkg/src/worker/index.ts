@@ -1,11 +1,12 @@
 // Hosts agents on Cloudflare Workers. The engine is the Rust one, prebuilt.
+export type { Auth, Caller, Credential, Identity, Jwt, Place } from "./access.js";
 export type { ArtifactOptions, ArtifactWriter, Source } from "./artifact.js";
 export { defineAgent, defineAgents, type AgentWorker, type TaskObjectClass } from "./define.js";
-export type { AgentDefinition, Auth, Caller, Card, Limits, Skill, UrlPolicy } from "./definition.js";
+export type { AgentDefinition, Card, Limits, Skill, UrlPolicy } from "./definition.js";
 export { Failure } from "./failure.js";
 export { Outcome } from "./outcome.js";
 export type { Output } from "./output.js";
-export { tasks, type Tasks, type TasksOptions } from "./tasks.js";
+export { approval, tasks, type Approval, type Tasks, type TasksOptions } from "./tasks.js";
 export type { Incoming, Stored, Turn } from "./turn.js";
 export { A2AError } from "../error.js";
 export type { Artifact, Message, Metadata, Part, Task, TaskState } from "../model.js";

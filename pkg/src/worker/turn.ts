@@ -1,6 +1,6 @@
 import type { Message, Metadata, Part, Task, TaskState } from "../model.js";
 import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
-import type { Caller } from "./definition.js";
+import type { Caller } from "./access.js";
 import { toEngine } from "./failure.js";
 import { toParts, type Output } from "./output.js";
 import type { Session } from "./session.js";
@@ -14,17 +14,11 @@ export type Stored<T> = T extends { toJSON(): infer Json }
 
 type StepResult<T> = T extends undefined ? null : Stored<T>;
 
-/** @internal In the order that crates/worker-wasm/src/run.rs writes them. */
-export function readFacts(json: string) {
-  const [message, contextId, caller, acceptedOutputModes, requestMetadata, taskId, pausedIn, resumed] =
-    JSON.parse(json);
-  return { message, contextId, caller, acceptedOutputModes, requestMetadata, taskId, pausedIn, resumed };
-}
-
 /** @internal */
 export interface Surroundings<Env> {
   session: Session;
-  facts: ReturnType<typeof readFacts>;
+  /** From crates/worker-wasm/src/run_state.rs, which writes `null` for what is unset. */
+  facts: Turn;
   env: Env;
 }
 
@@ -34,6 +28,16 @@ export class Incoming<Env = unknown> {
   /** The conversation that it belongs to. */
   readonly contextId: string;
   readonly caller: Caller;
+  /** The tenant that the message came under. */
+  readonly tenant: string | undefined;
+  /** The scopes that the caller held when they sent the message. */
+  readonly scopes: string[];
+  /** The claims of the credential that came with the message. */
+  readonly claims: Metadata;
+  /** The URIs of the extensions that the request activated. */
+  readonly extensions: string[];
+  /** The request's W3C `traceparent`, to pass on to the services that the agent calls. */
+  readonly traceparent: string | undefined;
   /** The media types that the caller can use. Empty means any. */
   readonly acceptedOutputModes: string[];
   /** The request's metadata, which is not the message's. */
@@ -47,6 +51,11 @@ export class Incoming<Env = unknown> {
     this.message = facts.message;
     this.contextId = facts.contextId;
     this.caller = facts.caller;
+    this.tenant = facts.tenant ?? undefined;
+    this.scopes = facts.scopes;
+    this.claims = facts.claims;
+    this.extensions = facts.extensions;
+    this.traceparent = facts.traceparent ?? undefined;
     this.acceptedOutputModes = facts.acceptedOutputModes;
     this.requestMetadata = facts.requestMetadata;
     this.env = env;
@@ -102,7 +111,7 @@ export class Turn<Env = unknown> extends Incoming<Env> {
     const { session, facts } = surroundings;
     this.taskId = facts.taskId;
     this.pausedIn = facts.pausedIn ?? undefined;
-    this.resumedWith = facts.resumed[0];
+    this.resumedWith = facts.resumedWith;
     this.#surroundings = surroundings;
     this.#session = session;
     this.#section = section;
@@ -116,6 +125,14 @@ export class Turn<Env = unknown> extends Incoming<Env> {
   /** The task's messages, from both sides, oldest first. */
   async history(): Promise<Message[]> {
     return (await this.task()).history ?? [];
+  }
+
+  /**
+   * A handle, safe in a URL, for the link of `Outcome.awaitAuth`. The route behind the link opens it
+   * with `approval`. It ends only this turn's pause, once, and in time. It needs `approvalSecret`.
+   */
+  approvalHandle(lifetimeMs: number): string {
+    return this.#session.call((run) => run.approvalHandle(lifetimeMs));
   }
 
   /** Starts a new artifact, which exists from its first write. */
