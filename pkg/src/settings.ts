@@ -51,6 +51,8 @@ export interface ConnectOptions {
   auth?: string | Credentials | undefined;
   /** Added to every call. Like credentials, they go only to trusted origins. */
   headers?: HeadersInit | undefined;
+  /** The URIs of the card's extensions to activate. */
+  extensions?: readonly string[] | undefined;
   /** Origins that may receive credentials, beside the one connected to. */
   trustedOrigins?: readonly string[] | undefined;
   /** By default, the first that the card offers. `a2a-edge/grpc-web` has one more. */
@@ -82,7 +84,7 @@ export function toSettings(options: ConnectOptions) {
   if (fetch && typeof fetch !== "function") throw invalid("fetch", "must be a function");
   return {
     ...options,
-    ...credentials(typeof auth === "object" ? auth : { bearer: auth }),
+    ...credentials(typeof auth === "string" || typeof auth === "function" ? { bearer: auth } : auth),
     ...(verify && typeof verify === "object" && verification(verify)),
     ...(isAdded(binding) && { binding: binding.name, translatesGrpcWeb: true }),
     headers: checkedHeaders(options.headers),
@@ -96,8 +98,12 @@ export function isAdded(binding: ConnectOptions["binding"]): binding is AddedBin
   return typeof binding === "object" && typeof binding?.translate === "function";
 }
 
-function credentials(held: Credentials | null) {
-  const { bearer, apiKey, basic, schemes } = held ?? {};
+function credentials(held: Credentials | undefined) {
+  const { bearer, apiKey, basic, schemes, ...others } = held ?? {};
+  // A misspelt member, or a sign-in that was not awaited, would quietly make an anonymous caller.
+  if (Object.keys(others).length > 0 || held instanceof Promise || (held && typeof held !== "object")) {
+    throw invalid("auth", "must be a token, or an object with bearer, apiKey, basic or schemes");
+  }
   return {
     ...(typeof bearer === "function"
       ? { tokenSource: async (refused: string | undefined) => bearer({ refused }) }

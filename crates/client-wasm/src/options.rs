@@ -70,6 +70,9 @@ impl Options {
         for (name, value) in read_headers(headers.unchecked_ref()).iter() {
             builder = builder.header(name, value);
         }
+        for uri in self.texts("extensions")? {
+            builder = builder.extension(&uri);
+        }
         for origin in self.texts("trustedOrigins")? {
             builder = builder.trust_origin(&origin);
         }

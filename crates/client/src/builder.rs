@@ -39,6 +39,7 @@ pub struct Builder {
     pub(crate) version: Option<Version>,
     pub(crate) grpc_web: Option<Translation>,
     pub(crate) headers: Headers,
+    pub(crate) extensions: Vec<String>,
     pub(crate) credentials: Credentials,
     pub(crate) trusted_origins: Vec<String>,
     pub(crate) timeout: Option<Duration>,
@@ -58,6 +59,7 @@ impl Builder {
             version: None,
             grpc_web: None,
             headers: Headers::default(),
+            extensions: Vec::new(),
             credentials: Credentials::default(),
             trusted_origins: Vec::new(),
             timeout: None,
@@ -143,6 +145,13 @@ impl Builder {
     #[must_use]
     pub fn header(mut self, name: &str, value: &str) -> Self {
         self.headers.set(name, value.trim());
+        self
+    }
+
+    /// Activates the card's extension with this URI, in every call.
+    #[must_use]
+    pub fn extension(mut self, uri: &str) -> Self {
+        self.extensions.push(uri.trim().into());
         self
     }
 

@@ -1,5 +1,5 @@
 use crate::codec::Codec;
-use crate::credentials::{Authority, describe_wants};
+use crate::credentials::{Authority, check_header, describe_wants};
 use crate::discovery::Found;
 use crate::exchange::{self, Events, REPLY_TIMEOUT};
 use crate::retry::Backoff;
@@ -255,8 +255,13 @@ impl Client {
     async fn request(&self, call: &Call) -> Result<Response, Error> {
         let Agent { authority, interface, codec, last_request_id, .. } = &*self.agent;
         last_request_id.set(last_request_id.get().wrapping_add(1));
-        let request =
+        let mut request =
             codec.encode(&interface.url, call, last_request_id.get()).map_err(Error::Input)?;
+        if !self.settings.extensions.is_empty() {
+            let (name, uris) = (codec.extensions_header(), self.settings.extensions.join(", "));
+            check_header(name, &uris)?;
+            request.headers.set(name, uris);
+        }
         let response = dispatch::send(&self.settings, authority, request).await?;
         if response.status != 401 {
             return Ok(response);

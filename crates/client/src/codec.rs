@@ -27,6 +27,10 @@ impl Codec {
         Ok(request)
     }
 
+    pub(crate) fn extensions_header(self) -> &'static str {
+        if self.is_old() { v0_3::EXTENSIONS_HEADER } else { "A2A-Extensions" }
+    }
+
     pub(crate) fn read_reply<T: Reply>(
         self,
         operation: Operation,

@@ -1,7 +1,7 @@
 //! Matching the caller's secrets to what a card asks for.
 
 use crate::{Builder, Error};
-use a2a_edge_core::http::{Headers, Request};
+use a2a_edge_core::http::{Headers, Request, TransportError};
 use a2a_edge_core::{AgentCard, ApiKeyLocation, SecurityScheme};
 use futures::future::LocalBoxFuture;
 use std::rc::Rc;
@@ -76,6 +76,14 @@ impl Authority {
             request.url.push(if request.url.contains('?') { '&' } else { '?' });
             request.url.push_str(query);
             request.follow_redirects = false;
+        }
+    }
+
+    /// Transports quote the URL in their errors, and a key may be in its query.
+    pub(crate) fn redact(&self, cause: &TransportError) -> TransportError {
+        match self.query.strip_prefix('&') {
+            Some(query) => TransportError::new(cause.to_string().replace(query, "…")),
+            None => cause.clone(),
         }
     }
 

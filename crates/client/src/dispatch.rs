@@ -87,12 +87,31 @@ async fn send_once(
         move |step: Exchange| (watcher.hook)(id, step)
     });
     report.as_ref().inspect(|report| report(Exchange::Request(&mut request)));
+    let would_follow = request.follow_redirects;
     authority.apply(&mut request);
+    let is_held_back = would_follow && !request.follow_redirects;
     if let Some(token) = token {
         request.headers.set("Authorization", ["Bearer ", token].concat());
     }
-    let sent = settings.transport.send(request).await;
-    let Some(report) = report else { return Ok(sent?) };
+    let sent = settings.transport.send(request).await.map_err(|cause| authority.redact(&cause));
+    let response = match report {
+        Some(report) => watch(sent, report)?,
+        None => sent?,
+    };
+    // Browsers hide the status of a redirect that they do not follow.
+    if is_held_back && matches!(response.status, 0 | 301..=303 | 307 | 308) {
+        let message = "The agent answered with a redirect, which these credentials may not follow. \
+                       Its card should name the endpoint itself";
+        let refusal = a2a_edge_core::Error::new(ErrorKind::InvalidAgentResponse, message);
+        return Err(Error::agent(refusal, response.status));
+    }
+    Ok(response)
+}
+
+fn watch(
+    sent: Result<Response, TransportError>,
+    report: impl Fn(Exchange) + Clone + 'static,
+) -> Result<Response, TransportError> {
     let mut response = sent.inspect_err(|cause| report(Exchange::Failure(cause)))?;
     report(Exchange::Response { status: response.status, headers: &response.headers });
     let report_failure = report.clone();
