@@ -8,14 +8,14 @@ import { launchChromium } from "../support/chromium.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import * as mock from "./support/mock-agent.mjs";
 import { openPage } from "./support/pages.mjs";
-import { serveReactFixture } from "./support/react-site.mjs";
+import { serveFixture } from "./support/fixture-site.mjs";
 
 const { append, artifact, chunksText, events, mockAgent, set, status, task } = mock;
 
 const [server, browser, site] = await Promise.all([
   startWorkerd(),
   launchChromium(),
-  serveReactFixture("use-chat-page.js"),
+  serveFixture("use-chat-page.js"),
 ]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop()]));
 

@@ -80,6 +80,19 @@ test("an agent's file names choose no folder, and its text steers no terminal", 
   assert.deepEqual(readdirSync(join(cwd, "names")).sort(), ["back.txt", "file", "profile", "red[31m", "up.txt"]);
 });
 
+test("each kind of credential, and a required extension, gets a message through", async () => {
+  const cases = [
+    ["trust/header", "--api-key", "bob-key"],
+    ["trust/query", "--api-key", "bob-key"],
+    ["trust/cookie", "--api-key", "bob-key"],
+    ["trust/basic", "--basic", "bob:bob-key"],
+    ["trust/extensions", "--extension", "urn:test:required:v1"],
+  ];
+  const answers = await Promise.all(cases.map(([mount, ...options]) => cli(["send", `${server.url}/${mount}`, "whoami", ...options])));
+  const known = answers.map(({ stdout }) => JSON.parse(stdout)).map(({ name, extensions }) => name ?? extensions);
+  assert.deepEqual(known, ["bob", "bob", "bob", "bob", ["urn:test:required:v1"]]);
+});
+
 test("each kind of failure has its exit code, and a message with the cause", async (t) => {
   const silent = await serve(t, () => undefined);
   const cases = [

@@ -7,13 +7,13 @@ import { startWorkerd } from "../support/workerd.mjs";
 import { app } from "./fixtures/hook.js";
 import { chunksText } from "./support/mock-agent.mjs";
 import { openPage } from "./support/pages.mjs";
-import { serveReactFixture } from "./support/react-site.mjs";
+import { serveFixture } from "./support/fixture-site.mjs";
 
 const markup = renderToString(app({ agent: () => assert.fail("The server connected") }));
 const [server, browser, site] = await Promise.all([
   startWorkerd(),
   launchChromium(),
-  serveReactFixture("hook-page.js", markup),
+  serveFixture("hook-page.js", markup),
 ]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop()]));
 

@@ -3,7 +3,9 @@ import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
-const QUIET = ["--disable-gpu", "--disable-quic"];
+// No page under test reaches past this computer, whatever it links to.
+const LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"];
+const QUIET = ["--disable-gpu", "--disable-quic", ...LOOPBACK_ONLY];
 
 function findChromium() {
   if (process.env.CHROMIUM) return process.env.CHROMIUM;

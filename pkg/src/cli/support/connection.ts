@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { connect, toAddress, type Agent, type ConnectOptions, type Credentials } from "../../index.js";
+import { connect, toAddress, type Agent, type AgentCard, type ConnectOptions, type Credentials } from "../../index.js";
+import { signInAsClient, signInWithDeviceCode, type Session } from "../../oauth/index.js";
 import { UsageError, type Values } from "./command.js";
 import { tell } from "./output.js";
 
@@ -9,8 +10,12 @@ export const CONNECTION = {
   bearer: { value: "TOKEN", about: "A bearer token. Or set A2A_BEARER" },
   "api-key": { value: "KEY", about: "An API key, sent where the card says. Or set A2A_API_KEY" },
   basic: { value: "USER:PASSWORD", about: "For HTTP Basic. Or set A2A_BASIC" },
+  provider: { value: "ORIGIN", multiple: true, about: "Sign in by OAuth at this provider, which the card must name" },
+  "client-id": { value: "ID", about: "With A2A_CLIENT_SECRET set, client credentials. Without, a device code" },
+  "oauth-parameter": { value: "NAME=VALUE", multiple: true, about: "For the provider, such as scope or resource" },
   header: { value: '"NAME: VALUE"', short: "H", multiple: true, about: "A header for every call" },
   "trust-origin": { value: "ORIGIN", multiple: true, about: "Another origin that may receive credentials" },
+  extension: { value: "URI", multiple: true, about: "Activate one of the card's extensions" },
   verify: { about: "Refuse a card that is not signed by a key of its own origin" },
   pin: { value: "FILE", about: "Refuse a card that is not signed by the JSON Web Key, or key set, in FILE" },
   binding: { value: "NAME", about: "JSONRPC or HTTP+JSON. By default, the card's first" },
@@ -19,10 +24,16 @@ export const CONNECTION = {
 
 export type ConnectionValues = Values<typeof CONNECTION>;
 
-export function open(typed: string, values: ConnectionValues, defaults: Pick<ConnectOptions, "verify" | "onExchange"> = {}): Promise<Agent> {
-  return connect(toAddress(typed), {
-    auth: credentials(values),
+/** A command may connect more than once, and signs in once. */
+let session: Promise<Session> | undefined;
+
+export async function open(typed: string, values: ConnectionValues, defaults: Pick<ConnectOptions, "verify" | "onExchange"> = {}): Promise<Agent> {
+  const address = toAddress(typed);
+  const auth = credentials(values);
+  const options: ConnectOptions = {
+    auth,
     headers: values.header?.map((header) => split(header, "--header needs NAME: VALUE")),
+    extensions: values.extension,
     trustedOrigins: values["trust-origin"],
     verify: values.pin ? { keys: readKeys(values.pin) } : values.verify ? "required" : defaults.verify,
     binding: values.binding as ConnectOptions["binding"],
@@ -31,7 +42,21 @@ export function open(typed: string, values: ConnectionValues, defaults: Pick<Con
     onNotice(notice) {
       if (notice.type === "retrying") tell(`Trying again. ${notice.error.message}`);
     },
-  });
+  };
+  const agent = await connect(address, options);
+  if (!values.provider && !values["client-id"]) return agent;
+  const { bearer } = await (session ??= signIn(agent.card, values));
+  return connect(address, { ...options, auth: { ...auth, bearer } });
+}
+
+function signIn(card: AgentCard, values: ConnectionValues): Promise<Session> {
+  const { provider, "client-id": clientId } = values;
+  if (!provider || !clientId) throw new UsageError("--provider and --client-id go together");
+  const pairs = values["oauth-parameter"]?.map((pair) => split(pair, "--oauth-parameter needs NAME=VALUE", "=")) ?? [];
+  const options = { provider: provider.map(toAddress), clientId, parameters: Object.fromEntries(pairs) };
+  const clientSecret = process.env.A2A_CLIENT_SECRET;
+  if (clientSecret) return signInAsClient(card, { ...options, clientSecret });
+  return signInWithDeviceCode(card, { ...options, onCode: ({ code, url }) => tell(`To sign in, enter ${code} at ${url}`) });
 }
 
 function credentials(values: ConnectionValues): Credentials {
@@ -45,10 +70,10 @@ function credentials(values: ConnectionValues): Credentials {
   };
 }
 
-function split(text: string, complaint: string): [string, string] {
-  const colon = text.indexOf(":");
-  if (colon < 0) throw new UsageError(complaint);
-  return [text.slice(0, colon), text.slice(colon + 1)];
+function split(text: string, complaint: string, mark = ":"): [string, string] {
+  const at = text.indexOf(mark);
+  if (at < 0) throw new UsageError(complaint);
+  return [text.slice(0, at), text.slice(at + 1)];
 }
 
 function seconds(text: string): number {

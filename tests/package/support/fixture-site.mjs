@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { serveFiles } from "./pages.mjs";
 
-/** Serves a fixture on React's development build, where StrictMode does its double work. */
-export async function serveReactFixture(fixture, markup = "") {
+/** Serves a fixture as a page. React is its development build, where StrictMode does its double work. */
+export async function serveFixture(fixture, markup = "") {
   const directory = mkdtempSync(join(tmpdir(), "a2a-edge-react-"));
   const entry = fileURLToPath(new URL(`../fixtures/${fixture}`, import.meta.url));
   await build({ entryPoints: [entry], outfile: join(directory, "page.js"), bundle: true });
