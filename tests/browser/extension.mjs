@@ -1,4 +1,10 @@
 import { launchChromiumWithExtension } from "../support/chromium.mjs";
+import { button } from "./chat.mjs";
+
+export async function addAgent(panel, address) {
+  await panel.getByRole("textbox", { name: "Agent address" }).fill(address);
+  await button(panel, "Add").click();
+}
 
 /** Loads an unpacked extension into a fresh profile, until the test ends. */
 export async function loadExtension(t, folder, options) {

@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { connect } from "a2a-edge";
 import { root, startWorkerd } from "../support/workerd.mjs";
 import { button, isMidStream, output, reaches, send, showsEveryChunkOnce, signIn } from "./chat.mjs";
-import { loadExtension } from "./extension.mjs";
+import { addAgent, loadExtension } from "./extension.mjs";
 import { startSite } from "./site.mjs";
 
 const HOST = "http://127.0.0.1/*";
@@ -19,11 +19,6 @@ after(() => Promise.all([site?.stop(), server?.stop()]));
 
 const grantedOrigins = (panel) => panel.evaluate(async () => (await chrome.permissions.getAll()).origins);
 
-async function add(panel, address) {
-  await panel.getByRole("textbox", { name: "Agent address" }).fill(address);
-  await button(panel, "Add").click();
-}
-
 /** The built extension with one saved agent, and its panel in a tab. */
 async function withAgent(t, mount) {
   const extension = await loadExtension(t, join(root, "www/extension/dist/chrome"));
@@ -31,7 +26,7 @@ async function withAgent(t, mount) {
   const address = `${server.url}/${mount}`;
   assert.deepEqual(await grantedOrigins(panel), []);
   await extension.allowHost(HOST);
-  await add(panel, address);
+  await addAgent(panel, address);
   await panel.getByRole("listitem").getByText(address).waitFor();
   return { ...extension, panel, address };
 }
@@ -82,16 +77,16 @@ test("host access is held for saved agents only, and nothing is sent without it"
   await panel.getByRole("alert").getByText(`Access to ${address} was withdrawn`).waitFor();
 
   await button(panel, "Agents").click();
-  await add(panel, address);
+  await addAgent(panel, address);
   await button(panel, "Add").and(panel.locator(":enabled")).waitFor();
   assert.deepEqual(await grantedOrigins(panel), [HOST]);
   await panel.getByRole("button", { name: /^Remove/ }).click();
   await panel.getByRole("heading", { name: "Add an agent" }).waitFor();
-  await add(panel, `${site.url}/no-agent`);
+  await addAgent(panel, `${site.url}/no-agent`);
   await panel.getByRole("alert").getByText("No agent card at").waitFor();
   assert.deepEqual(await grantedOrigins(panel), []);
 
-  await add(panel, address);
+  await addAgent(panel, address);
   await button(panel, "Done").click();
   assert.equal(await panel.getByRole("option").count(), 1, "a removed agent's conversations are gone");
 });

@@ -36,7 +36,7 @@ test("as a static site it asks for an address, explains a wrong one, and connect
 
 test("a card's faults are warnings, its text stays text, and its examples fill the message", async (t) => {
   const name = "<img src=/beacon/name>";
-  const skill = { id: "twin", name: "Twin", description: "Replies.", tags: [] };
+  const skill = { id: "twin", name: "Twin", description: "Replies.", tags: ["twin"] };
   const address = await serveCard("faulty", "open", {
     name,
     description: "",
@@ -50,12 +50,13 @@ test("a card's faults are warnings, its text stays text, and its examples fill t
   const pane = page.getByRole("tabpanel");
   await pane.getByRole("heading", { name }).waitFor();
   assert.deepEqual(await pane.getByRole("list", { name: "Warnings" }).getByRole("listitem").allInnerTexts(), [
+    `The card's signature does not verify: the algorithm "" is not accepted.`,
     "The required field description is missing or empty.",
-    '2 skills share the id "twin".',
+    'skills[1] has the id "twin", as an earlier skill does.',
     'The card requires the scheme "ghost" but does not define it.',
     `Messages go to ${world.server.url}, not to the address you entered.`,
   ]);
-  await pane.getByText("Signed, not verified").waitFor();
+  await pane.getByText("Signature not valid").waitFor();
   assert.equal(await pane.getByRole("link").count(), 0);
 
   await button(pane, "reply from an example").click();

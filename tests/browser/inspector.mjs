@@ -7,7 +7,7 @@ import { startSite } from "./site.mjs";
 export const showPane = (page, name) => page.getByRole("tab", { name }).click();
 
 /** Gives a test file Chromium, the scripted agents, and the inspector as a static site on another origin. */
-export function useInspector() {
+export function useInspector(startAgents = startWorkerd) {
   const world = {
     /** A page on the agent at `address`, or on none. An uncaught error in it fails the test. */
     async open(t, address, options = {}) {
@@ -26,7 +26,7 @@ export function useInspector() {
     agent: (mount) => `${world.server.url}/${mount}`,
   };
   before(async () => {
-    world.server = await startWorkerd("scripted");
+    world.server = await startAgents();
     world.site = await startSite();
     world.browser = await launchChromium();
   });

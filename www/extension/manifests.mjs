@@ -1,4 +1,4 @@
-const PERMISSIONS = ["activeTab", "alarms", "contextMenus", "scripting", "storage"];
+const PERMISSIONS = ["activeTab", "alarms", "contextMenus", "identity", "scripting", "storage"];
 
 const shared = {
   manifest_version: 3,

@@ -1,9 +1,10 @@
+import { toAddress } from "a2a-edge";
 import { useState } from "preact/hooks";
-import { foreignOrigin, toAddress } from "../../src/address";
+import { foreignOrigin } from "../../src/address";
 import { Disclosure } from "../../src/controls/Disclosure";
 import { Problem } from "../../src/controls/Problem";
 import { SignIn } from "../../src/sign-in/SignIn";
-import { removeAgent, saveAgent, type SavedAgent } from "./agents";
+import { addAgent, oauth, removeAgent, saveAgent, type SavedAgent } from "./agents";
 import { attempt, conversations, failure, managesAgents, relay } from "./panel-state";
 
 async function forget(address: string) {
@@ -29,6 +30,7 @@ function AgentEntry({ agent: { address, card, endpoint, credential } }: { agent:
           <SignIn
             card={card}
             foreignOrigin={elsewhere}
+            oauth={oauth}
             signedIn={!!credential}
             onChange={(changed) => attempt(() => saveAgent(address, changed))}
           />
@@ -48,7 +50,7 @@ export function AgentList({ agents }: { agents: SavedAgent[] }) {
     const credential = agents.find((agent) => agent.address === address)?.credential;
     managesAgents.value = true;
     setAdding(true);
-    if (await attempt(() => saveAgent(address, credential))) form.reset();
+    if (await attempt(() => addAgent(address, credential))) form.reset();
     setAdding(false);
   }
 

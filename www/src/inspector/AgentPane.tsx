@@ -1,14 +1,15 @@
-import type { Agent, AgentCard, AgentSkill } from "a2a-edge";
+import type { Agent, AgentSkill } from "a2a-edge";
 import { foreignOrigin } from "../address";
 import { ExternalLink } from "../content/ExternalLink";
 import { Json } from "../content/Json";
 import { Disclosure } from "../controls/Disclosure";
 import { SignIn } from "../sign-in/SignIn";
 import { warningsAbout } from "./card-warnings";
-import { connectTo, setCredential } from "./connection";
+import { connectTo, oauth, setCredential } from "./connection";
 import { Examples } from "./Examples";
+import { SignatureBadge } from "./Signature";
 
-function Identity({ card }: { card: AgentCard }) {
+function Identity({ agent: { card, signature } }: { agent: Agent }) {
   const { streaming, pushNotifications, extendedAgentCard } = card.capabilities;
   return (
     <section class="stack">
@@ -17,11 +18,7 @@ function Identity({ card }: { card: AgentCard }) {
       </h2>
       <p>{card.description}</p>
       <div class="row wrap">
-        {card.signatures?.length ? (
-          <span class="badge caution">Signed, not verified</span>
-        ) : (
-          <span class="badge neutral">Unsigned</span>
-        )}
+        <SignatureBadge signature={signature} />
         <span class="badge neutral">{streaming ? "Streams" : "No streaming"}</span>
         {pushNotifications && <span class="badge neutral">Push notifications</span>}
         {extendedAgentCard && <span class="badge neutral">Extended card</span>}
@@ -77,13 +74,14 @@ export function AgentPane({ agent, address, signedIn }: { agent: Agent; address:
     <SignIn
       card={card}
       foreignOrigin={foreignOrigin(agent.interface.url, address)}
+      oauth={oauth}
       signedIn={signedIn}
       onChange={setCredential}
     />
   );
   return (
     <div class="sections stack">
-      <Identity card={card} />
+      <Identity agent={agent} />
       {warnings.length > 0 && (
         <ul class="bare stack" aria-label="Warnings">
           {warnings.map((warning) => (

@@ -1,4 +1,4 @@
-import { toAddress } from "../address";
+import { toAddress } from "a2a-edge";
 import { WireLog } from "../wire/WireLog";
 import { AgentPane } from "./AgentPane";
 import { ChatPane } from "./ChatPane";

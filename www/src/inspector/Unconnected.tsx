@@ -1,6 +1,6 @@
 import { Problem } from "../controls/Problem";
 import { SignIn } from "../sign-in/SignIn";
-import { connectFromLocation, setCredential, type Connection } from "./connection";
+import { connectFromLocation, oauth, setCredential, type Connection } from "./connection";
 
 export function Unconnected({ address, failure, isGuess, signedIn = false }: Connection) {
   if (!failure) {
@@ -25,7 +25,7 @@ export function Unconnected({ address, failure, isGuess, signedIn = false }: Con
       </Problem>
       {(signedIn || failure.code === "UNAUTHENTICATED") && (
         <div class="box">
-          <SignIn card={undefined} signedIn={signedIn} onChange={setCredential} />
+          <SignIn card={undefined} oauth={oauth} signedIn={signedIn} onChange={setCredential} />
         </div>
       )}
     </div>

@@ -1,12 +1,14 @@
 import { signal } from "@preact/signals";
-import { connect, type ConnectOptions } from "a2a-edge";
+import { connect } from "a2a-edge";
+import { signInWithPopup } from "a2a-edge/oauth";
 import { asFailure, type Failure } from "../controls/Problem";
-import { optionsFor, type Credential } from "../sign-in/methods";
-import { note, recordingFetch } from "../wire/log";
+import { optionsFor, type Credential, type Slot } from "../sign-in/credential";
+import type { OAuthHost } from "../sign-in/SignIn";
+import { note, recorder } from "../wire/log";
 import { Chat } from "./chat";
 import { keep, recall } from "./tab-storage";
 
-export type Binding = ConnectOptions["binding"];
+export type Binding = "JSONRPC" | "HTTP+JSON";
 
 /** With neither `chat` nor `failure`, it is still connecting. */
 export interface Connection {
@@ -20,13 +22,14 @@ export interface Connection {
 }
 
 export const connection = signal<Connection>({ address: "" });
+export const oauth: OAuthHost = { redirectUri: location.origin + location.pathname, signIn: signInWithPopup };
 let connecting: AbortController | undefined;
 
 /** Connects to the agent in the page's query, or else to the page's own origin. */
 export async function connectFromLocation() {
   const query = new URLSearchParams(location.search);
   const address = query.get("agent") ?? location.origin;
-  const binding = (query.get("binding") ?? undefined) as Binding;
+  const binding = (query.get("binding") ?? undefined) as Binding | undefined;
   const credential = recall("credential", address);
   const target = { address, binding, signedIn: !!credential, isGuess: !query.has("agent") };
 
@@ -35,8 +38,17 @@ export async function connectFromLocation() {
   connection.value.chat?.close();
   connection.value = target;
   try {
-    const fetch = recordingFetch(credential?.header);
-    const agent = await connect(address, { ...optionsFor(credential), binding, signal, fetch, onNotice: note });
+    // A card is asked for without credentials.
+    let slots: Slot[] = [];
+    const agent = await connect(address, {
+      ...optionsFor(credential, (renewed) => recall("credential", address) && keep("credential", address, renewed)),
+      binding,
+      signal,
+      verify: "optional",
+      onExchange: recorder(() => slots),
+      onNotice: note,
+    });
+    slots = credential?.slots ?? [];
     connection.value = { ...target, chat: new Chat(agent, address) };
   } catch (thrown) {
     if (!signal.aborted) connection.value = { ...target, failure: asFailure(thrown) };

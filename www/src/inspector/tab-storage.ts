@@ -1,5 +1,5 @@
 import type { Part, SavedConversation, TaskStatus } from "a2a-edge";
-import type { Credential } from "../sign-in/methods";
+import type { Credential } from "../sign-in/credential";
 
 export interface SavedChat {
   conversation?: SavedConversation;

@@ -20,7 +20,8 @@ function Body({ text }: { text: string }) {
 }
 
 function Request({ request }: { request: WireRequest }) {
-  const headers = request.headers.map(([name, value]) => `${name}: ${value ?? `$${variableFor(name)}`}`);
+  const secrets = request.slots.map(({ place, name }) => `${name}${place === "query" ? " (in the query)" : ""}: $${variableFor(name)}`);
+  const headers = [...request.headers.map(([name, value]) => `${name}: ${value}`), ...secrets];
   return (
     <>
       <div class="row">

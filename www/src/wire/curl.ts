@@ -5,18 +5,18 @@ const LONGEST_ARGUMENT = 40_000;
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
-/** The shell variable that stands in for a credential header's value. */
-export const variableFor = (header: string) => `A2A_${header.toUpperCase().replace(/\W/g, "_")}`;
+/** The shell variable that stands in for a credential's value. */
+export const variableFor = (name: string) => `A2A_${name.toUpperCase().replace(/\W/g, "_")}`;
 
 /** A POSIX shell command that repeats the request. */
-export function asCurl({ method, url, headers, body }: WireRequest): string {
+export function asCurl({ method, url, headers, slots, body }: WireRequest): string {
   const lines = [
     `curl --no-buffer --globoff --request ${quoted(method)} --url ${quoted(url)}`,
-    ...headers.map(([name, value]) =>
-      value === null
-        ? `--header ${quoted(`${name}: `)}"$${variableFor(name)}"`
-        : `--header ${quoted(`${name}: ${value}`)}`,
-    ),
+    ...headers.map(([name, value]) => `--header ${quoted(`${name}: ${value}`)}`),
+    ...slots.map(({ place, name }) => {
+      const option = place === "header" ? `--header ${quoted(`${name}: `)}` : `--url-query ${quoted(`${encodeURIComponent(name)}=`)}`;
+      return `${option}"$${variableFor(name)}"`;
+    }),
   ];
   if (body.length > LONGEST_ARGUMENT) {
     lines[0] = `printf %s ${quoted(body)} | ${lines[0]}`;

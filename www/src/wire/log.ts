@@ -1,5 +1,6 @@
 import { signal, type Signal } from "@preact/signals";
-import type { Notice } from "a2a-edge";
+import type { Exchange as Step, Notice } from "a2a-edge";
+import type { Slot } from "../sign-in/credential";
 
 const MOST_EXCHANGES = 100;
 export const MOST_CHARACTERS = 100_000;
@@ -7,8 +8,9 @@ export const MOST_CHARACTERS = 100_000;
 export interface WireRequest {
   method: string;
   url: string;
-  /** A credential's value is `null`: it never enters the log. */
-  headers: [name: string, value: string | null][];
+  headers: [name: string, value: string][];
+  /** Where credentials were added. Their values never reach the log. */
+  slots: Slot[];
   body: string;
 }
 
@@ -32,28 +34,31 @@ export interface Exchange {
 export const exchanges = signal<Exchange[]>([]);
 let lastId = 0;
 
-/** A `fetch` that copies what passes into `exchanges`, without the value of `secretHeader`. */
-export function recordingFetch(secretHeader: string | undefined) {
-  const secret = secretHeader?.toLowerCase();
-  return async (url: string, init: RequestInit) => {
-    const request: WireRequest = {
-      method: init.method ?? "GET",
-      url,
-      headers: [...new Headers(init.headers)].map(([name, value]) => [name, name === secret ? null : value]),
-      body: String(init.body ?? ""),
-    };
-    const reply = signal<WireReply>({ body: "" });
-    const exchange = { id: ++lastId, sentAt: new Date().toISOString(), request, reply };
-    exchanges.value = [...exchanges.value, exchange].slice(-MOST_EXCHANGES);
-    try {
-      const response = await fetch(url, init);
-      reply.value = { body: "", status: response.status, contentType: response.headers.get("content-type") };
-      return tapped(response, reply);
-    } catch (failure) {
-      reply.value = { body: "", failure: String(failure) };
-      throw failure;
+/** An `onExchange` hook for one connection. `slots` says where its credentials go at present. */
+export function recorder(slots: () => Slot[]) {
+  const open = new Map<number, { reply: Signal<WireReply>; decoder: TextDecoder }>();
+  return (step: Step) => {
+    if (step.type === "request") {
+      const { method, url, headers, body } = step;
+      const request = { method, url, body, headers: [...headers], slots: slots() };
+      const reply = signal<WireReply>({ body: "" });
+      open.set(step.id, { reply, decoder: new TextDecoder() });
+      open.delete(step.id - MOST_EXCHANGES);
+      const exchange = { id: ++lastId, sentAt: new Date().toISOString(), request, reply };
+      exchanges.value = [...exchanges.value, exchange].slice(-MOST_EXCHANGES);
+    } else {
+      const { reply, decoder } = open.get(step.id) ?? {};
+      if (reply && decoder) reply.value = extended(reply.value, step, decoder);
     }
   };
+}
+
+function extended(reply: WireReply, step: Step, decoder: TextDecoder): WireReply {
+  if (step.type === "response") return { ...reply, status: step.status, contentType: step.headers.get("content-type") };
+  if (step.type === "failure") return { ...reply, failure: step.message };
+  if (step.type !== "data" || reply.truncated) return reply;
+  const body = reply.body + decoder.decode(step.bytes, { stream: true });
+  return { ...reply, body: body.slice(0, MOST_CHARACTERS), truncated: body.length > MOST_CHARACTERS };
 }
 
 /** Adds a notice from the client to the latest exchange. */
@@ -64,24 +69,4 @@ export function note(notice: Notice) {
       ? `Trying again in ${notice.delayMs} ms. ${notice.error.message}`
       : `Skipped an event: ${notice.data}`;
   if (reply) reply.value = { ...reply.value, note: text };
-}
-
-/** A clone would lose its last bytes when the client, having read enough, aborts the request. */
-function tapped(response: Response, reply: Signal<WireReply>): Response {
-  if (!response.body) return response;
-  const decoder = new TextDecoder();
-  const tap = new TransformStream<Uint8Array, Uint8Array>({
-    transform(bytes, next) {
-      if (!reply.value.truncated) {
-        const body = reply.value.body + decoder.decode(bytes, { stream: true });
-        const truncated = body.length > MOST_CHARACTERS;
-        reply.value = { ...reply.value, body: body.slice(0, MOST_CHARACTERS), truncated };
-      }
-      next.enqueue(bytes);
-    },
-  });
-  return Object.defineProperties(new Response(response.body.pipeThrough(tap), response), {
-    url: { value: response.url },
-    redirected: { value: response.redirected },
-  });
 }
