@@ -170,6 +170,38 @@ describe("a cancel", () => {
   }
 });
 
+describe("delegation", () => {
+  const delegate = (remote, content) => ["delegate", { data: remote }, { data: content }];
+  const bound = (mount) => ({ url: `https://self${mount}`, service: "SELF", bearerSecret: "BOB_KEY" });
+
+  test("gives the artifacts or the reply, over fetch or a service binding", async () => {
+    const fetched = dataOf(await run(quirks, delegate(`${server.url}/open`, "chunks 3 0 1")));
+    assert.deepEqual([fetched.text, artifactNames(fetched)], ["012", ["chunks"]]);
+    const { contextId } = fetched;
+    const replied = dataOf(await run(quirks, delegate(`${server.url}/open`, { parts: ["reply Hi"], contextId })));
+    assert.deepEqual([replied.text, replied.taskId, replied.contextId], ["Hi", undefined, contextId]);
+    assert.equal(dataOf(await run(quirks, delegate(bound("/probe"), "request"))).artifacts[0].parts[0].data[0], "bob");
+  });
+
+  test("passes a question up and a cancel down", async () => {
+    const asked = await run(quirks, delegate(bound("/keyed"), "ask"));
+    assert.deepEqual([stateOf(asked), statusText(asked)], ["INPUT_REQUIRED", "What should the artifact say?"]);
+    assert.equal(dataOf(await run(quirks, "Lisbon", { taskId: asked.id })).text, "Lisbon");
+
+    await quirks.cancelTask((await run(quirks, delegate(bound("/keyed"), "ask"))).id);
+    const remote = await connect(`${server.url}/keyed`, { auth: "bob-key" });
+    await until(async () => (await remote.listTasks()).tasks.map(stateOf).join() === "CANCELED,COMPLETED");
+  });
+
+  test("says what went wrong", async () => {
+    assert.equal(statusText(await run(quirks, delegate(bound("/keyed"), "reject"))), "Scripted declined: Rejected, as asked.");
+    await run(quirks, delegate({ url: "https://self/open", service: "ABSENT" }, "Hi"));
+    await logged("Add the service binding ABSENT to wrangler.toml");
+    await run(quirks, delegate({ url: "https://self/open", binding: "SELF" }, "Hi"));
+    await logged("unknown field `binding`");
+  });
+});
+
 test("a step gives JSON, rethrows its own error, and can be tried again", async () => {
   const task = await run(quirks, "step-values");
   assert.deepEqual(artifactNames(task), ["report"]);

@@ -41,6 +41,7 @@ const agents = defineAgents<Env>({
   "/quota": { ...keyed("quota", probe), limits: { objectBytes: 1 << 20 } },
   "/stall": { ...keyed("stall", probe), limits: { subscribers: 1, stalledStreamMs: 1000 } },
   "/brief": { ...keyed("brief", probe), limits: { retentionMs: 2000 } },
+  "/archive": { ...keyed("archive", probe), limits: { retentionMs: Number.MAX_SAFE_INTEGER } },
   "/strict": { ...probe, id: "strict" },
   "/unset-secret": { ...scripted, id: "unset-secret", auth: { keys: { alice: "UNSET_KEY" } } },
   ...trustMounts((env as Env).ISSUER ?? ""),

@@ -81,6 +81,12 @@ const commands: Record<string, (turn: Turn, rest: string) => unknown> = {
     await report(turn, "awake");
   },
 
+  /** The second part is the remote, and the third what to send it. */
+  async delegate(turn) {
+    const [remote, content] = turn.message.parts.slice(1).map((part) => part.data) as [never, never];
+    await report(turn, await turn.delegate("only", remote, content));
+  },
+
   progress: (turn) => turn.progress("Half-way"),
 };
 

@@ -17,6 +17,7 @@ const config :Workerd.Config = (
       (name = "A2A_TASKS", durableObjectNamespace = "A2aTasks"),
       (name = "ALICE_KEY", text = "alice-key"),
       (name = "BOB_KEY", text = "bob-key"),
+      (name = "SELF", service = "main"),
       (name = "GREETING", text = "Hello from a binding"),
       (name = "ALICE_SHARDS", fromEnvironment = "ALICE_SHARDS"),
       (name = "ISSUER", fromEnvironment = "ISSUER"),

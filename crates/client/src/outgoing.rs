@@ -62,7 +62,8 @@ impl Outgoing {
         self.request.configuration.get_or_insert_default()
     }
 
-    pub(crate) fn into_request(mut self, transport: &dyn Transport) -> SendMessageRequest {
+    /// The request, with a new id if its message has none.
+    pub fn into_request(mut self, transport: &dyn Transport) -> SendMessageRequest {
         if self.needs_id {
             self.request.message.message_id = Id::uuid(transport.random());
         }

@@ -23,8 +23,11 @@ mod store;
 #[cfg(all(feature = "testing", not(target_arch = "wasm32")))]
 pub mod testing;
 
+pub use a2a_edge_client as client;
 pub use a2a_edge_core as protocol;
-pub use agent::{Agent, ArtifactWriter, Card, Failure, Incoming, Outcome, Result, Skill, Turn};
+pub use agent::{
+    Agent, ArtifactWriter, Card, Delegated, Failure, Incoming, Outcome, Remote, Result, Skill, Turn,
+};
 pub use config::{Caller, Extension, Host, Hosted, Limits, Rate, UrlPolicy};
 pub use front::{Approval, Tasks};
 pub use signing::Signing;

@@ -82,6 +82,11 @@ pub trait ObjectPlatform: Platform {
 pub trait RunScope: Any {
     /// The run is over: abort whatever it has in flight.
     fn abort(&self);
+
+    /// The way through a service binding. `None` where there are none, and requests go out as usual.
+    fn service(&self, _binding: &str) -> Result<Option<Rc<dyn Transport>>, String> {
+        Ok(None)
+    }
 }
 
 /// A synchronous SQLite database with one alarm. Errors are for the log.

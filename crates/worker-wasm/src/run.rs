@@ -155,6 +155,22 @@ impl Run {
         self.promise(async move { done(turn?.durable_sleep(name, duration(millis)?).await) })
     }
 
+    pub fn delegate(
+        &self,
+        section: usize,
+        name: String,
+        remote: String,
+        message: String,
+    ) -> Promise {
+        let turn = self.0.turn(section);
+        self.promise(async move {
+            let remote: Remote = json::read("remote", &remote)?;
+            let message: Message = json::read("message", &message)?;
+            let delegated = turn?.delegate(name, remote, message).await?;
+            Ok(json::write(&(delegated.text(), delegated)))
+        })
+    }
+
     /// `work` is given the step's section, and promises the JSON of its result.
     pub fn step(&self, section: usize, name: String, work: Function) -> Promise {
         let state = self.0.clone();

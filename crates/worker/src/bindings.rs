@@ -2,6 +2,8 @@ use a2a_edge_server::adapter::RunScope;
 use a2a_edge_server::{Failure, Incoming, Result};
 use std::cell::{Cell, OnceCell};
 use worker::{AbortController, AbortSignal, Env, Fetch, Request, Response};
+#[cfg(target_arch = "wasm32")]
+use {a2a_edge_client::fetch::FetchTransport, a2a_edge_core::http::Transport, std::rc::Rc};
 
 /// What a [`Turn`](crate::Turn) or an [`Incoming`] has on a Worker. In memory, each method fails.
 #[allow(async_fn_in_trait)] // A Worker has one thread, so no future needs to be `Send`.
@@ -77,5 +79,16 @@ impl RunScope for WorkerScope {
         if let Some(controller) = self.controller.take() {
             controller.abort();
         }
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    fn service(&self, binding: &str) -> Result<Option<Rc<dyn Transport>>, String> {
+        use wasm_bindgen::{JsCast, JsValue};
+        let member = |of: &JsValue, name: &str| js_sys::Reflect::get(of, &name.into()).ok();
+        let fetch = member(&self.env, binding).and_then(|service| {
+            Some(member(&service, "fetch")?.dyn_into::<js_sys::Function>().ok()?.bind0(&service))
+        });
+        let unbound = || format!("Add the service binding {binding} to wrangler.toml");
+        Ok(Some(Rc::new(FetchTransport::with_function(fetch.ok_or_else(unbound)?))))
     }
 }

@@ -41,7 +41,7 @@ pub mod prelude {
     pub use crate::OnWorker;
     pub use a2a_edge_core::{Content, Message, Part, Parts, Task, TaskState};
     pub use a2a_edge_server::{
-        Agent, Caller, Card, Failure, Host, Hosted, Incoming, Outcome, Result, Skill, Turn,
+        Agent, Caller, Card, Failure, Host, Hosted, Incoming, Outcome, Remote, Result, Skill, Turn,
     };
 }
 

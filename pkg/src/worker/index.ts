@@ -3,6 +3,7 @@ export type { Auth, Caller, Credential, Identity, Jwt, Place } from "./access.js
 export type { ArtifactOptions, ArtifactWriter, Source } from "./artifact.js";
 export { defineAgent, defineAgents, type AgentWorker, type TaskObjectClass } from "./define.js";
 export type { AgentDefinition, Card, Limits, Skill, UrlPolicy } from "./definition.js";
+export type { Delegated, Remote } from "./delegation.js";
 export { Failure } from "./failure.js";
 export { Outcome } from "./outcome.js";
 export type { Output } from "./output.js";

@@ -1,6 +1,8 @@
+import type { MessageInit } from "../content.js";
 import type { Message, Metadata, Part, Task, TaskState } from "../model.js";
 import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
 import type { Caller } from "./access.js";
+import { writeMessage, writeRemote, type Delegated, type Remote } from "./delegation.js";
 import { toEngine } from "./failure.js";
 import { toParts, type Output } from "./output.js";
 import type { Session } from "./session.js";
@@ -181,6 +183,26 @@ export class Turn<Env = unknown> extends Incoming<Env> {
    */
   durableSleep(name: string, milliseconds: number): Promise<void> {
     return this.#session.wait((run) => run.durableSleep(this.#section, String(name), milliseconds), forever);
+  }
+
+  /**
+   * Sends a message to another agent, and waits for its result. `name` is a step's name.
+   *
+   * - Its progress messages become this task's.
+   * - If it asks for input or authorisation, this task pauses with the same question, and the
+   *   promise never settles. The answer goes to that agent, and **this turn runs again from its
+   *   start**, with its own message and skipping its finished steps.
+   * - When a resumable turn runs again after a crash, it attaches to the same remote task.
+   * - If this task ends first, in any way, the remote task is canceled.
+   * - If the remote task does not complete, this throws a `Failure` with its reason. That is stored
+   *   too, so try again under another name.
+   */
+  async delegate(name: string, remote: string | URL | Remote, content: Output | MessageInit): Promise<Delegated> {
+    const [address, message] = [writeRemote(remote), await writeMessage(content)];
+    const [text, delegated] = JSON.parse(
+      await this.#session.wait((run) => run.delegate(this.#section, String(name), address, message), forever),
+    );
+    return { ...delegated, text };
   }
 }
 

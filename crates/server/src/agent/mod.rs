@@ -3,20 +3,25 @@
 mod access;
 mod artifact;
 mod card;
+mod delegation;
 mod failure;
 mod file;
 mod incoming;
 mod outcome;
+mod remote;
 mod step;
 mod turn;
 
 pub(crate) use access::Standing;
 pub use artifact::ArtifactWriter;
 pub use card::{Card, Skill};
+pub use delegation::Delegated;
+pub(crate) use delegation::Handover;
 pub use failure::{Failure, Result};
 pub use incoming::Incoming;
 pub(crate) use incoming::Request;
 pub use outcome::Outcome;
+pub use remote::Remote;
 pub use turn::Turn;
 
 use a2a_edge_core::{Message, Parts};

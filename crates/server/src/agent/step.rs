@@ -35,16 +35,21 @@ impl Section {
 
     pub(super) fn next_artifact_id(&self, turn: usize) -> Id {
         let number = self.artifacts.replace(self.artifacts.get().saturating_add(1));
-        if self.path.is_empty() {
-            return Id::joined(&format!("a{turn}"), number);
-        }
-        let names: Vec<_> = self.path.iter().map(String::as_bytes).collect();
-        Id::joined(&format!("a{turn}-{:x}", shard::fingerprint(&names) as u64), number)
+        id_at("a", turn, &self.path, number)
     }
 
     pub(super) fn may_write(&self) -> bool {
         self.open_steps.get() == 0 && !self.is_closed.get()
     }
+}
+
+/// An id that every run of a turn gives to the same thing.
+pub(super) fn id_at(kind: &str, turn: usize, path: &[String], number: u32) -> Id {
+    if path.is_empty() {
+        return Id::joined(&format!("{kind}{turn}"), number);
+    }
+    let names: Vec<_> = path.iter().map(String::as_bytes).collect();
+    Id::joined(&format!("{kind}{turn}-{:x}", shard::fingerprint(&names) as u64), number)
 }
 
 /// A step from its start until it ends, fails or is dropped.

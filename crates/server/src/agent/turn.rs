@@ -46,7 +46,7 @@ impl Turn {
 
     /// Starts a new artifact, which exists from its first write.
     pub fn artifact(&self, name: impl Into<String>) -> ArtifactWriter {
-        let id = self.section.next_artifact_id(self.run.progress.turn);
+        let id = self.section.next_artifact_id(self.run.progress.origin);
         ArtifactWriter::new(self.clone(), id, name.into())
     }
 

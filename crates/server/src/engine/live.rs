@@ -23,6 +23,7 @@ pub(crate) struct Live {
     watchers: RefCell<Vec<oneshot::Sender<()>>>,
     pub(super) run: RefCell<Weak<Run>>,
     pub(super) has_webhooks: Cell<bool>,
+    pub(super) has_delegated: Cell<bool>,
     pub(super) is_deleted: Cell<bool>,
     /// What ties the audit log's next lines to a request.
     pub(super) cause: RefCell<Option<crate::audit::Line>>,
@@ -67,6 +68,7 @@ impl Engine {
             watchers: RefCell::default(),
             run: RefCell::default(),
             has_webhooks: Cell::default(),
+            has_delegated: Cell::default(),
             is_deleted: Cell::default(),
             cause: RefCell::default(),
         });
@@ -174,6 +176,7 @@ impl Live {
             if notifies { writer.mark_due(&self.id, engine.platform.now()) } else { Ok(()) }
         });
         stored.inspect_err(|_| self.stop_run())?;
+        let ends = head.as_ref().is_some_and(|head| head.state.is_terminal());
         if head.is_some_and(|head| self.head.replace(head).state != self.state()) {
             self.log_state();
         }
@@ -182,6 +185,9 @@ impl Live {
         self.wake_watchers();
         if notifies {
             engine.deliver_due();
+        }
+        if ends {
+            self.cancel_delegations();
         }
         Ok(())
     }

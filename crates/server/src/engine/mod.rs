@@ -6,6 +6,7 @@ mod admission;
 mod approval;
 mod audit;
 mod configs;
+mod delegation;
 mod live;
 mod object;
 mod outbox;

@@ -39,6 +39,7 @@ impl Run {
     pub(super) fn start(live: &Rc<Live>, slot: Slot) {
         let engine = &live.engine;
         let Ok(progress) = Progress::read(&mut live.reader()) else { return };
+        live.has_delegated.set(!progress.delegations.is_empty());
         let run = Rc::new(Self {
             live: live.clone(),
             deadline: engine.platform.now() + millis(engine.hosted.limits.run_time),
@@ -162,7 +163,7 @@ impl Run {
     }
 
     /// Past the limit the task fails here and now, so an agent that ignores the error loses nothing silently.
-    fn make_room(&self, bytes: usize) -> Result<()> {
+    pub(super) fn make_room(&self, bytes: usize) -> Result<()> {
         self.ensure_running()?;
         if !self.live.has_room_for(bytes + HEADER_BYTES) {
             self.finish(Err(self.too_large()));

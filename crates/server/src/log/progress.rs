@@ -1,7 +1,7 @@
 use super::{Entry, Reader, Record, Span};
 use crate::store::Result;
-use a2a_edge_core::TaskState;
-use std::collections::HashMap;
+use a2a_edge_core::{Id, TaskState};
+use std::collections::{BTreeMap, HashMap};
 
 /// Something for the agent to act on. Each gets one turn, in order.
 #[derive(Clone, Default)]
@@ -18,11 +18,18 @@ pub(crate) struct Progress {
     inputs: Vec<Input>,
     /// Counted from 1.
     pub(crate) turn: usize,
+    /// The turn that the agent is given: `turn`, unless that only answers a delegation's question.
+    pub(crate) origin: usize,
     pub(crate) paused_in: Option<TaskState>,
     /// The results of the turn's finished steps.
     pub(crate) steps: HashMap<Vec<String>, Span>,
     /// Restarts since the turn began or a step finished.
     pub(crate) retries: u32,
+    /// The state of each open delegation.
+    pub(crate) delegations: BTreeMap<Id, Span>,
+    asking: Option<Id>,
+    /// The index of the input that answers each delegation's latest question.
+    answers: BTreeMap<Id, usize>,
 }
 
 impl Progress {
@@ -33,7 +40,13 @@ impl Progress {
     }
 
     pub(crate) fn input(&self) -> Input {
-        self.inputs.get(self.turn.saturating_sub(1)).cloned().unwrap_or_default()
+        self.inputs.get(self.origin.saturating_sub(1)).cloned().unwrap_or_default()
+    }
+
+    /// The message that answers this delegation's question. An application's resume has none.
+    pub(crate) fn answer_to(&self, delegation: &Id) -> Option<Span> {
+        let input = self.inputs.get(*self.answers.get(delegation)?)?;
+        input.resumed_with.is_none().then(|| input.message.clone())
     }
 
     /// Whether messages wait for later turns.
@@ -56,8 +69,19 @@ impl Progress {
                 self.inputs.push(Input { resumed_with: Some(payload), ..self.input() })
             }
             Record::Turn(paused_in) => {
-                (self.turn, self.paused_in, self.retries) = (self.turn + 1, paused_in, 0);
-                self.steps.clear();
+                (self.turn, self.retries) = (self.turn + 1, 0);
+                if let Some(delegation) = self.asking.take() {
+                    self.answers.insert(delegation, self.turn - 1);
+                } else {
+                    (self.origin, self.paused_in) = (self.turn, paused_in);
+                    self.steps.clear();
+                }
+            }
+            Record::Delegation(id) if payload.is_empty() => drop(self.delegations.remove(&id)),
+            Record::Delegation(id) => drop(self.delegations.insert(id, payload)),
+            Record::Question(id) => {
+                self.answers.remove(&id);
+                self.asking = Some(id);
             }
             Record::Retry => self.retries += 1,
             Record::Step(path) => {

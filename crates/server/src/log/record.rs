@@ -26,6 +26,10 @@ pub(crate) enum Record {
     Retry,
     /// The step at this path finished. The payload is its result.
     Step(Vec<String>),
+    /// The payload is this delegation's state, or empty once it is closed.
+    Delegation(Id),
+    /// The pause that follows is this delegation's question, and the next input is its answer.
+    Question(Id),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,0 +1,168 @@
+//! One run's part in a delegation: open it or attach to it, and relay what happens.
+
+use super::handover::{Handover, Stage, mark, persist, runs_once};
+use super::{Delegated, Ending};
+use crate::{Failure, Outcome, Result, Turn};
+use a2a_edge_client::{Client, Error, Updates};
+use a2a_edge_core::{Id, Message, Parts, Role, StreamResponse, Task, TaskState, wire};
+
+struct Follower<'a> {
+    turn: &'a Turn,
+    id: &'a Id,
+    handover: Handover,
+    client: Client,
+}
+
+/// `fresh` is used unless an earlier run has opened the delegation.
+pub(super) async fn follow(turn: &Turn, id: &Id, fresh: Handover) -> Result<Ending> {
+    let Some((mut handover, answer)) = turn.run.open_delegation(id)? else {
+        let client = turn.connect(&fresh.remote).await?;
+        return Follower { turn, id, handover: fresh, client }.begin().await;
+    };
+    // The same place, with whatever credentials this run has for it.
+    if handover.remote.url() == fresh.remote.url() {
+        handover.remote = fresh.remote;
+    }
+    let client = persist(&turn.engine, async || turn.connect(&handover.remote).await).await?;
+    Follower { turn, id, handover, client }.attach(answer).await
+}
+
+impl Follower<'_> {
+    async fn begin(self) -> Result<Ending> {
+        self.store()?;
+        self.go_on(None).await
+    }
+
+    async fn attach(self, answer: Option<Message>) -> Result<Ending> {
+        if matches!(&self.handover.stage, Stage::Sending(request) if !runs_once(&self.client, request))
+        {
+            return Err(Failure::public(format!(
+                "The message to {} may or may not have arrived, and sending it again could run it twice.",
+                self.client.card().name
+            )));
+        }
+        self.go_on(answer).await
+    }
+
+    async fn go_on(self, answer: Option<Message>) -> Result<Ending> {
+        let client = &self.client;
+        let (updates, answered) = match (&self.handover.stage, answer) {
+            (Stage::Sending(request), _) => (client.stream((**request).clone()), None),
+            // A task that has moved on has had its answer, or no longer needs it.
+            (Stage::Asking { task, mark: asked, answer_id }, Some(answer)) => {
+                let remote = persist(&self.turn.engine, async || Ok(client.get_task(task).await?));
+                let remote = remote.await?;
+                if mark(&remote.status) == *asked {
+                    let mut message = Message::new(answer_id, Role::User, answer.parts);
+                    (message.task_id, message.context_id) = (Some(remote.id), remote.context_id);
+                    (client.stream(message), Some(asked.clone()))
+                } else {
+                    (client.subscribe(task), None)
+                }
+            }
+            (Stage::Following(task) | Stage::Asking { task, .. }, _) => {
+                (client.subscribe(task), None)
+            }
+        };
+        self.relay(updates, answered).await
+    }
+
+    /// `answered` marks the pause that these updates end, which they may open by repeating.
+    async fn relay(mut self, mut updates: Updates, answered: Option<String>) -> Result<Ending> {
+        // An earlier run has relayed the status that a subscription opens with.
+        let mut is_news = answered.is_some() || matches!(self.handover.stage, Stage::Sending(_));
+        let mut last_mark = answered;
+        while let Some(update) = updates.next().await {
+            let event = update.or_else(|error| self.give_up(error))?.event;
+            let task = match (updates.task(), event) {
+                (None, StreamResponse::Message(reply)) => return Ok(direct(reply)),
+                (Some(task), StreamResponse::ArtifactUpdate(_)) => {
+                    self.learn(task)?;
+                    continue;
+                }
+                (Some(task), _) => task,
+                (None, _) => continue,
+            };
+            self.learn(task)?;
+            let current = Some(mark(&task.status));
+            if std::mem::replace(&mut last_mark, current.clone()) == current {
+                continue;
+            } else if task.status.state.is_paused() {
+                break;
+            } else if std::mem::replace(&mut is_news, true)
+                && task.status.state.is_active()
+                && let Some(message) = &task.status.message
+            {
+                self.turn.progress(message.parts.clone()).await?;
+            }
+        }
+        let task = updates.task().cloned().ok_or_else(|| Failure::new("the agent sent nothing"))?;
+        drop(updates);
+        self.conclude(task).await
+    }
+
+    async fn conclude(mut self, task: Task) -> Result<Ending> {
+        let (name, state) = (self.client.card().name.clone(), task.status.state);
+        if state == TaskState::Completed {
+            let Task { id, context_id, artifacts, status, .. } = task;
+            let (message, task_id) = (status.message, Some(id));
+            return Ok(Ending::Completed(
+                Delegated { artifacts, message, task_id, context_id }.into(),
+            ));
+        }
+        if state.is_paused() {
+            let answer_id = Id::uuid(self.turn.engine.platform.random());
+            self.handover.stage =
+                Stage::Asking { task: task.id, mark: mark(&task.status), answer_id };
+            let silent =
+                || Parts::from(format!("{name} needs something from you, and did not say what."));
+            let question = task.status.message.map_or_else(silent, |message| message.parts);
+            self.turn.run.note_delegation(self.id, &wire::to_json(&self.handover))?;
+            self.turn.run.pass_question(self.id, Outcome::new(state).with_message(question));
+            return std::future::pending().await;
+        }
+        let ending = match state {
+            TaskState::Rejected => "declined",
+            TaskState::Canceled => "was canceled",
+            _ => "failed",
+        };
+        let reason =
+            task.status.message.map(|message| message.text()).filter(|text| !text.is_empty());
+        Ok(Ending::Unfinished(match reason {
+            Some(reason) => format!("{name} {ending}: {reason}"),
+            None => format!("{name} {ending}."),
+        }))
+    }
+
+    fn learn(&mut self, task: &Task) -> Result<()> {
+        if matches!(self.handover.stage, Stage::Sending(_)) {
+            self.handover.stage = Stage::Following(task.id.clone());
+            self.store()?;
+        }
+        Ok(())
+    }
+
+    /// A refused message left nothing behind. After any other error the delegation stays open, for
+    /// another try under its name or for the task's end to cancel.
+    fn give_up<T>(&self, error: Error) -> Result<T> {
+        let is_refusal =
+            error.protocol().is_some() && error.status().is_none_or(|status| status < 500);
+        if is_refusal && matches!(self.handover.stage, Stage::Sending(_)) {
+            self.turn.run.note_delegation(self.id, &[])?;
+            self.turn.run.flush()?;
+        }
+        Err(error.into())
+    }
+
+    fn store(&self) -> Result<()> {
+        self.turn.run.note_delegation(self.id, &wire::to_json(&self.handover))?;
+        self.turn.run.flush()
+    }
+}
+
+fn direct(reply: Message) -> Ending {
+    let (context_id, message) = (reply.context_id.clone(), Some(reply));
+    Ending::Completed(
+        Delegated { artifacts: Vec::new(), message, task_id: None, context_id }.into(),
+    )
+}

@@ -1,0 +1,95 @@
+//! Handing work to another agent, as a step that outlasts crashes and questions.
+
+mod follow;
+mod handover;
+
+pub(crate) use handover::Handover;
+
+use crate::{Failure, Remote, Result, Turn};
+use a2a_edge_client::Outgoing;
+use a2a_edge_core::{Artifact, Id, Message, wire};
+use serde::{Deserialize, Serialize};
+
+/// What another agent gave for a [delegation](Turn::delegate).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")] // This is stored format.
+#[non_exhaustive]
+pub struct Delegated {
+    /// The remote task's output.
+    pub artifacts: Vec<Artifact>,
+    /// The agent's direct reply, or the message of its final status.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<Message>,
+    /// The remote task's id. `None` after a direct reply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub task_id: Option<Id>,
+    /// The remote conversation, for a later message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub context_id: Option<Id>,
+}
+
+impl Delegated {
+    /// The text of the artifacts, with a line break between them. If they have none, the message's.
+    pub fn text(&self) -> String {
+        let texts = self.artifacts.iter().map(Artifact::text).filter(|text| !text.is_empty());
+        let text = texts.collect::<Vec<_>>().join("\n");
+        self.message.as_ref().filter(|_| text.is_empty()).map_or(text, Message::text)
+    }
+}
+
+/// How a remote task ended. Either way it is the step's result, so no rerun opens another.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")] // This is stored format.
+enum Ending {
+    Completed(Box<Delegated>),
+    Unfinished(String),
+}
+
+impl Ending {
+    fn into_result(self) -> Result<Delegated> {
+        match self {
+            Self::Completed(delegated) => Ok(*delegated),
+            Self::Unfinished(reason) => Err(Failure::public(reason)),
+        }
+    }
+}
+
+impl Turn {
+    /// Sends `message` to another agent, and waits for its result. `name` is a step's name.
+    ///
+    /// - Its progress messages become this task's.
+    /// - If it asks for input or authorisation, this task pauses with the same question. The answer
+    ///   goes to that agent, and **this turn runs again from its start**, with its own message and
+    ///   skipping its finished steps.
+    /// - When a [resumable](crate::Agent::resumable) turn runs again after a crash, it attaches to
+    ///   the same remote task. It never opens a second: if that cannot be ruled out, it fails.
+    /// - If this task ends first, in any way, the remote task is canceled.
+    /// - If the remote task does not complete, the result is a public failure with its reason.
+    ///   That is stored too, so try again under another name.
+    pub async fn delegate(
+        &self,
+        name: impl Into<String>,
+        remote: impl Into<Remote>,
+        message: impl Into<Outgoing>,
+    ) -> Result<Delegated> {
+        // Not a section, so the turn's artifacts stay writable while several agents work.
+        let path = self.section.path_to(name.into());
+        if let Some(stored) = self.run.begin_step(&path)? {
+            return serde_json::from_slice::<Ending>(&stored)?.into_result();
+        }
+        let id = super::step::id_at("d", self.run.progress.origin, &path, 0);
+        let request = message.into().into_request(&*self.engine.platform);
+        match follow::follow(self, &id, Handover::new(remote.into(), request)).await {
+            Ok(ending) => {
+                self.run.note_delegation(&id, &[])?;
+                self.run.finish_step(path, &wire::to_json(&ending))?;
+                ending.into_result()
+            }
+            Err(failure) => {
+                self.run.abandon_step(&path);
+                let named = || Failure::new(format!("delegation {path:?}: {failure}"));
+                Err(if failure.is_public() { failure } else { named() })
+            }
+        }
+    }
+}
