@@ -17,6 +17,11 @@ pub(crate) async fn serve(request: Request, env: Env, _: Context) -> Result<Resp
         return crate::trust::approve(request, env).await;
     }
     assert!(path != "/panic", "scripted panic");
+    #[cfg(target_arch = "wasm32")]
+    if path == "/memory" {
+        let bytes = std::arch::wasm32::memory_size::<0>() << 16;
+        return Response::from_json(&serde_json::json!({ "bytes": bytes }));
+    }
     let Some(action) = path.strip_prefix("/app/") else {
         return Response::error("No such page", 404);
     };
