@@ -27,9 +27,10 @@ PACKAGE := pkg/dist/index.js
 PAGE := www/dist/index.html
 AGENT := build/agent/index.js
 SCRIPTED := build/scripted/index.js
+PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 
-.PHONY: dev deploy build deployable scripted test test-environments lint setup setup-test clean
+.PHONY: bench soak dev deploy build deployable scripted test test-environments lint setup setup-test clean
 
 dev: deployable
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
@@ -56,6 +57,12 @@ test-environments: $(PACKAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/no
 
 $(TOOLS)/node20/bin/node:
 	micromamba create --yes --quiet --prefix "$(TOOLS)/node20" --channel conda-forge nodejs=20
+
+soak: $(SCRIPTED)
+	node --test tests/worker/soak.slow.mjs
+
+bench: build $(PEER) setup-test
+	node bench/run.mjs $(ONLY)
 
 lint: $(PACKAGE) setup-test
 	cargo fmt --all --check
@@ -109,3 +116,7 @@ $(SCRIPTED): $(call crates,core client server worker) $(call sources,tests/scrip
 $(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)
 	esbuild tests/scripted-ts/index.ts --outfile=$@ --bundle --format=esm --conditions=workerd \
 	  --external:'cloudflare:*' --loader:.wasm=copy --asset-names='[name]' --log-level=warning
+
+$(PEER): $(wildcard bench/peer/*) package-lock.json | setup
+	esbuild bench/peer/worker.mjs --outfile=$@ --bundle --minify --format=esm --conditions=workerd \
+	  --external:'node:*' --log-level=warning

@@ -13,5 +13,5 @@ fi
 mkdir -p "$state"
 # The binary itself, not npm's launcher, so that a signal to this process reaches the runtime.
 binary=$(cd "$root" && node -p 'require("workerd").default')
-exec "$binary" serve "$root/tests/workerd/$worker.capnp" \
+exec "$binary" serve "${WORKERD_CONFIG:-$root/tests/workerd/$worker.capnp}" \
   --socket-addr "http=127.0.0.1:$port" --directory-path "state=$state" "$@"

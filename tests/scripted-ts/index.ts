@@ -16,6 +16,12 @@ const keyed = (id: string, agent: AgentDefinition<Env>) => ({
 const agents = defineAgents<Env>({
   "/open": open("open", scripted),
   "/keyed": keyed("keyed", scripted),
+  "/tck": {
+    ...open("tck", scripted),
+    card: { ...scripted.card, defaultInputModes: ["text/*", "image/*"] },
+    shareAnonymousTasks: true,
+    duplicateDetection: false,
+  },
   "/plain": { ...open("plain", scripted), streaming: false, pushNotifications: false, origins: ["https://app.example"] },
   "/probe": keyed("probe", probe),
   "/open-probe": open("open-probe", probe),

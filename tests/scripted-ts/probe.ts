@@ -53,6 +53,15 @@ const findings: Record<string, (turn: Turn<Env>, rest: string) => unknown> = {
     }),
 };
 
+/** Each chunk is the time at which it was written, so that a reader can tell its delay. */
+async function stamps(turn: Turn<Env>, [count = 0, delay = 0]: number[]): Promise<undefined> {
+  const artifact = turn.artifact("stamps");
+  for (let index = 0; index < count; index++) {
+    await artifact.write(String(Date.now()));
+    await wait(turn, delay);
+  }
+}
+
 /** The scripted agent, with more commands that show what an agent can reach. */
 export const probe = {
   card: scripted.card,
@@ -70,6 +79,7 @@ export const probe = {
 
   async run(turn) {
     const [name, rest] = command(turn.message);
+    if (name === "stamps") return stamps(turn, numbers(rest));
     const find = Object.hasOwn(findings, name) ? findings[name] : undefined;
     if (!find) return scripted.run(turn);
     if (name === "await-auth" && turn.resumedWith === undefined) {

@@ -12,7 +12,7 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
  * Starts a built Worker ("scripted" or "agent") on bare workerd, on a free port, with empty storage.
  * `kill()` is SIGKILL. `start()` brings it back on the same port and storage. `stop()` cleans up.
  */
-export async function startWorkerd(worker = "scripted", { prepare } = {}) {
+export async function startWorkerd(worker = "scripted", { prepare, config = "" } = {}) {
   const state = mkdtempSync(join(tmpdir(), "a2a-edge-"));
   prepare?.(state);
   let child;
@@ -26,6 +26,7 @@ export async function startWorkerd(worker = "scripted", { prepare } = {}) {
     async start() {
       const options = [worker, String(server.port), state, "--control-fd=3"];
       child = spawn(join(root, "scripts/workerd.sh"), options, {
+        env: { ...process.env, WORKERD_CONFIG: config },
         stdio: ["ignore", "pipe", "pipe", "pipe"],
       });
       for (const output of [child.stdout, child.stderr]) {

@@ -3,7 +3,7 @@ import { json } from "node:stream/consumers";
 import { describe, test } from "node:test";
 import { eventually, listen, message, peer, stateOf, textOf, watch, workerFor } from "./peer.mjs";
 
-for (const worker of ["scripted"]) {
+for (const worker of ["scripted", "scripted-ts"]) {
   describe(`${worker} across SIGKILL`, { concurrency: true }, () => {
     test("finished and paused tasks read back the same, and a paused one continues", async (t) => {
       const server = await workerFor(t, worker);

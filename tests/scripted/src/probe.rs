@@ -1,6 +1,6 @@
 use crate::scripted::{Scripted, command, numbers, wait};
 use a2a_edge_worker::prelude::*;
-use a2a_edge_worker::worker::{Method, Request};
+use a2a_edge_worker::worker::{Date, Method, Request};
 use serde_json::json;
 use std::time::Duration;
 
@@ -52,6 +52,7 @@ impl Agent for Probe {
             }
             "files" => json!(files(&turn).await?),
             "drafts" => json!(drafts(&turn, numbers(arguments).unwrap_or_default()).await?),
+            "stamps" => return stamps(&turn, numbers(arguments).unwrap_or_default()).await,
             "nap" => json!(nap(&turn, arguments.parse()?).await?),
             "panic-in-step" => {
                 turn.step("only", async |step| {
@@ -98,6 +99,16 @@ async fn drafts(turn: &Turn, [count, delay]: [u32; 2]) -> Result<u32> {
         sum += turn.step(&name, draft).await?;
     }
     Ok(sum)
+}
+
+/// Each chunk is the time at which it was written, so that a reader can tell its delay.
+async fn stamps(turn: &Turn, [count, delay]: [u32; 2]) -> Result<Outcome> {
+    let mut artifact = turn.artifact("stamps");
+    for _ in 0..count {
+        artifact.text(Date::now().as_millis().to_string()).await?;
+        wait(turn, delay).await;
+    }
+    Ok(Outcome::completed())
 }
 
 async fn nap(turn: &Turn, millis: u64) -> Result<&'static str> {

@@ -4,7 +4,7 @@ use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use worker::Env;
 
-#[wasm_bindgen(module = "/src/runtime/supervisor.js")]
+#[wasm_bindgen(module = "/src/runtime/supervisor.js", js_namespace = supervisor)]
 extern "C" {
     #[wasm_bindgen(js_name = instanceStarted)]
     pub(super) fn instance_started(touch: JsValue);
@@ -23,7 +23,10 @@ extern "C" {
         command: Uint8Array,
         unreachable: JsValue,
     ) -> JsValue;
+}
 
+#[wasm_bindgen(module = "/src/runtime/supervisor.js")]
+extern "C" {
     #[derive(Clone)]
     pub(super) type Pipe;
     #[wasm_bindgen(constructor)]

@@ -1,6 +1,7 @@
 //! What `export!` expands to calls. It is no part of the stable API.
 
 mod database;
+mod instance;
 mod js;
 mod object;
 mod platform;
@@ -12,11 +13,11 @@ use a2a_edge_client::fetch::{read_headers, read_stream};
 use a2a_edge_core::http::{Body, Request};
 use a2a_edge_server::adapter::{Handled, Mount, Platform, fail_polled_agent};
 use a2a_edge_server::{Approval, Caller, Host, Limits, Tasks};
-use js_sys::{Promise, futures::future_to_promise};
+use js_sys::Promise;
 use platform::WorkerPlatform;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use wasm_bindgen::{JsValue, closure::Closure};
+use wasm_bindgen::JsValue;
 use worker::{Context, Env, worker_sys};
 
 thread_local! {
@@ -28,8 +29,7 @@ thread_local! {
 /// Runs when a WebAssembly instance starts, which is also after each panic.
 pub fn start(make_host: fn(&Env) -> Host) {
     MAKE_HOST.set(make_host);
-    // It captures nothing, so it is safe to call in a later instance too.
-    js::instance_started(Closure::<dyn Fn()>::new(|| {}).into_js_value());
+    instance::announce();
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         report(panic);
@@ -61,7 +61,7 @@ pub fn fetch(
     fallback: impl AsyncFnOnce(worker::Request, Env, Context) -> worker::Result<worker::Response>
     + 'static,
 ) -> Promise {
-    js::supervise_front(future_to_promise(async move {
+    js::supervise_front(instance::to_promise(async move {
         let url = request.url();
         if let Some(mount) = with_host(&env, |host| Mount::find(host, &url)) {
             return serve(mount, &request, url, env).await;

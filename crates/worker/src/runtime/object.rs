@@ -1,10 +1,10 @@
 use super::database::Storage;
 use super::platform::WorkerPlatform;
-use super::{js, response, with_host};
+use super::{instance, js, response, with_host};
 use crate::bindings::WorkerScope;
 use a2a_edge_server::adapter::{Database, Object, ObjectPlatform, RunScope};
 use futures::{FutureExt, future::LocalBoxFuture};
-use js_sys::futures::{JsFuture, future_to_promise};
+use js_sys::futures::JsFuture;
 use js_sys::{Promise, Uint8Array};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -32,7 +32,7 @@ impl TaskObject {
     /// The class's `fetch`.
     pub fn fetch(&self, request: web_sys::Request) -> Promise {
         let object = self.0.clone();
-        js::supervise_command(future_to_promise(async move {
+        js::supervise_command(instance::to_promise(async move {
             let command = Uint8Array::new(&JsFuture::from(request.array_buffer()?).await?).to_vec();
             response::to_js(object.handle(command).await, object.stall_limit())
         }))
@@ -50,7 +50,7 @@ impl ObjectPlatform for WorkerPlatform<InObject> {
     }
 
     fn spawn(&self, work: LocalBoxFuture<'static, ()>) {
-        let work = future_to_promise(work.map(|()| Ok(JsValue::UNDEFINED)));
+        let work = instance::to_promise(work.map(|()| Ok(JsValue::UNDEFINED)));
         js::supervise_background(&self.place.state, work);
     }
 

@@ -11,15 +11,15 @@ const RETRY_MILLIS = [50, 250, 1000];
 let instance = 0;
 let touchInstance;
 
-/** Each instance announces itself, with a function that does nothing inside it. */
-export function instanceStarted(touch) {
+/** Each instance announces itself, with a function that calls into it: see instance.rs. */
+function instanceStarted(touch) {
   instance += 1;
   touchInstance = touch;
 }
 
 // wasm-bindgen replaces a dead instance at the next call into it. That call must be this one: a
 // callback of the old instance would run in the new one with its old pointers.
-addEventListener("error", () => touchInstance?.());
+addEventListener("error", () => touchInstance?.(false));
 
 // A timer of its own, and not a shared signal, so that `onLost` runs in its own request's context.
 function supervise(work, onLost) {
@@ -27,7 +27,9 @@ function supervise(work, onLost) {
   let timer;
   const lost = new Promise((resolve) => {
     timer = setInterval(() => {
-      touchInstance();
+      // The first call may ask for a new instance, which the second brings.
+      touchInstance(true);
+      touchInstance(false);
       if (instance !== started) resolve();
     }, CHECK_MILLIS);
   });
@@ -35,7 +37,7 @@ function supervise(work, onLost) {
 }
 
 /** `work` gives a Response, or a function that gets one without the instance's help. */
-export async function superviseFront(work) {
+async function superviseFront(work) {
   const answer = await supervise(work, () => {
     const headers = { "Retry-After": "1", "Access-Control-Allow-Origin": "*" };
     return new Response("The Worker restarted; try again.", { status: 503, headers });
@@ -44,16 +46,16 @@ export async function superviseFront(work) {
 }
 
 /** The error reaches `callObject`, which gives the command to the next instance. */
-export function superviseCommand(work) {
+function superviseCommand(work) {
   return supervise(work, () => Promise.reject(new Error("The WebAssembly instance was lost")));
 }
 
 /** The alarm has the next instance recover what `work` left unfinished. */
-export function superviseBackground(state, work) {
+function superviseBackground(state, work) {
   state.waitUntil(supervise(work, () => state.storage.setAlarm(Date.now())));
 }
 
-export async function callObject(env, name, command) {
+async function callObject(env, name, command) {
   if (!env[BINDING]) {
     throw report(new Error(`Bind the Durable Object class A2aTasks as ${BINDING} in wrangler.toml`));
   }
@@ -73,7 +75,7 @@ function report(error) {
   return error;
 }
 
-export function forwardLater(env, name, command, unreachable) {
+function forwardLater(env, name, command, unreachable) {
   return () => callObject(env, name, command).catch(() => unreachable);
 }
 
@@ -110,3 +112,13 @@ export class Pipe {
     return Promise.race([delivery, stalled]).finally(() => clearTimeout(timer));
   }
 }
+
+// One namespace, because wasm-bindgen repeats a key for each plain function, and bundlers warn of it.
+export const supervisor = {
+  instanceStarted,
+  superviseFront,
+  superviseCommand,
+  superviseBackground,
+  callObject,
+  forwardLater,
+};

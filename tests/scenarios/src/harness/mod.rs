@@ -26,6 +26,11 @@ macro_rules! scenarios {
             fn on_workerd() {
                 crate::harness::on_workerd("scripted", super::$name);
             }
+
+            #[test]
+            fn on_workerd_in_typescript() {
+                crate::harness::on_workerd("scripted-ts", super::$name);
+            }
         }
     )*};
 }

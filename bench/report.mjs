@@ -1,0 +1,26 @@
+// Medians, and the rows of one Markdown table.
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+
+/** The median of `runs` results, after `warmUps` that are dropped. */
+export async function median(measure, runs = 7, warmUps = 3) {
+  const values = [];
+  for (let run = 0; run < warmUps + runs; run += 1) values.push(await measure());
+  return percentile(values.slice(warmUps), 0.5);
+}
+
+const show = (value) => Number(value >= 100 ? value.toFixed() : value.toPrecision(2 + (value >= 10))).toLocaleString("en");
+
+export function header() {
+  console.log("| Work | Official SDK | Rust agent | TypeScript agent |\n|---|--:|--:|--:|");
+}
+
+/** With `better` as "less" or "more", our figures are followed by how many times better they are. */
+export function row(label, results, { pick = (value) => value, better } = {}) {
+  const [peer, ...ours] = ["peer", "rust", "typescript"].map((side) => results[side] && pick(results[side]));
+  const cell = (value, isOurs) => {
+    if (value === undefined) return "";
+    const ratio = isOurs && better && ` (${show(better === "less" ? peer / value : value / peer)}×)`;
+    return show(value) + (ratio || "");
+  };
+  console.log(`| ${label} | ${[cell(peer), ...ours.map((value) => cell(value, true))].join(" | ")} |`);
+}

@@ -1,0 +1,26 @@
+import { globSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import { root } from "./workerd.mjs";
+
+export const gzipped = (content) => gzipSync(content, { level: 9 }).length;
+
+/** The module `contents` with its imports, minified for a browser. */
+export function bundle(contents, format = "esm") {
+  const stdin = { contents, resolveDir: root };
+  return buildSync({ stdin, format, bundle: true, minify: true, write: false }).outputFiles[0].text;
+}
+
+/** What a page downloads before its first call, gzipped. */
+export function clientBytes() {
+  const wasm = readFileSync(fileURLToPath(import.meta.resolve("a2a-edge/client.wasm")));
+  return gzipped(bundle('export { connect, loadWasm } from "a2a-edge/slim";')) + gzipped(wasm);
+}
+
+/** A built Worker's script and binary, gzipped. */
+export function workerBytes(worker) {
+  const files = globSync(join(root, "build", worker, "*.{js,wasm}"));
+  return files.reduce((sum, path) => sum + gzipped(readFileSync(path)), 0);
+}

@@ -1,0 +1,30 @@
+// The sizes and storage counts that docs/performance.md promises. Speed is in `make bench`.
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { startMetered } from "../support/meter.mjs";
+import { chunkText, peer, watch } from "./peer.mjs";
+
+const atMost = (value, limit) => assert.ok(value > 0 && value <= limit, `${value} is not within ${limit}`);
+
+for (const worker of ["scripted", "scripted-ts"]) {
+  describe(`${worker} writes`, () => {
+    async function written(t, count, delay) {
+      const server = await startMetered(worker);
+      t.after(() => server.stop());
+      const seen = await watch(await peer(server, "/keyed", "alice").stream(`chunks ${count} ${delay} 20`));
+      await seen.ended;
+      assert.equal(seen.chunks.join(""), chunkText(count, 20));
+      return server.read();
+    }
+
+    test("at most 100 rows and 400 kB for 2,000 chunks", async (t) => {
+      const { rowsWritten, bytesWritten } = await written(t, 2000, 0);
+      atMost(rowsWritten, 100);
+      atMost(bytesWritten, 400_000);
+    });
+
+    test("at most 250 rows for 500 chunks, 20 ms apart", async (t) => {
+      atMost((await written(t, 500, 20)).rowsWritten, 250);
+    });
+  });
+}
