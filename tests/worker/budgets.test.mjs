@@ -11,10 +11,13 @@ for (const worker of ["scripted", "scripted-ts"]) {
     async function written(t, count, delay) {
       const server = await startMetered(worker);
       t.after(() => server.stop());
-      const seen = await watch(await peer(server, "/keyed", "alice").stream(`chunks ${count} ${delay} 20`));
+      const agent = peer(server, "/keyed", "alice");
+      const seen = await watch(await agent.stream(`chunks ${count} ${delay} 20`));
       await seen.ended;
       assert.equal(seen.chunks.join(""), chunkText(count, 20));
-      return server.read();
+      const counts = await server.read();
+      const [start, end] = [seen.task, await agent.get(seen.task)].map(({ status }) => Date.parse(status.timestamp));
+      return { ...counts, seconds: (end - start) / 1000 };
     }
 
     test("at most 100 rows and 400 kB for 2,000 chunks", async (t) => {
@@ -23,8 +26,10 @@ for (const worker of ["scripted", "scripted-ts"]) {
       atMost(bytesWritten, 400_000);
     });
 
-    test("at most 250 rows for 500 chunks, 20 ms apart", async (t) => {
-      atMost((await written(t, 500, 20)).rowsWritten, 250);
+    // Commits go by the clock, and a busy machine stretches the 10 s. At exactly 20 ms, tests/scenarios counts them.
+    test("at most 250 rows for the 10 s of 500 chunks, 20 ms apart", async (t) => {
+      const { rowsWritten, seconds } = await written(t, 500, 20);
+      atMost(rowsWritten, 25 * seconds);
     });
   });
 }
