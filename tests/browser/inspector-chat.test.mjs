@@ -53,8 +53,8 @@ test("an answer goes to the task that asked, even after a reload", async (t) => 
 
 test("a running task can be canceled, and a failed one shows as failed, over HTTP+JSON", async (t) => {
   const page = await world.open(t, world.agent("open"));
-  await button(page, "Use HTTP+JSON").click();
-  await button(page, "Use JSONRPC").waitFor();
+  await button(page, "Use HTTP+JSON 1.0").click();
+  await button(page, "Use JSONRPC 1.0").waitFor();
   await send(page, "chunks 1000 50 4");
   await isMidStream(page);
   await button(page, "Cancel task").click();

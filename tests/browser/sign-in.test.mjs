@@ -70,6 +70,16 @@ test("a key in the query stays out of the wire log, and copy as curl takes it fr
   assert.match(String(printed), /"name":"bob"/);
 });
 
+test("a required extension is a warning until it is ticked, and then it reaches the agent", async (t) => {
+  const page = await world.open(t, world.agent("trust/extensions"));
+  const warning = page.getByText("The agent requires the extension");
+  await warning.waitFor();
+  await page.getByRole("checkbox", { name: "urn:test:required:v1" }).click();
+  await page.getByRole("checkbox", { name: "urn:test:required:v1", checked: true }).waitFor();
+  assert.equal(await warning.count(), 0);
+  assert.deepEqual((await callerOf(page)).extensions, ["urn:test:required:v1"]);
+});
+
 test("the inspector verifies a signed card", async (t) => {
   const page = await world.open(t, world.agent("trust/signed"));
   await page.getByText("Signature verified").waitFor();

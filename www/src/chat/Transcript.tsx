@@ -22,6 +22,11 @@ function announcement(turn: ShownTurn | undefined) {
   return turn?.reply ? "The agent replied" : "";
 }
 
+function troubleWith({ task, error }: ShownTurn) {
+  if (task) return "Lost track of the task";
+  return error?.status && error.status < 500 ? "The message was refused" : "No answer";
+}
+
 interface Props {
   turns: readonly ShownTurn[];
   busy: boolean;
@@ -52,7 +57,7 @@ export function Transcript({ turns, busy, timelines, remedy }: Props) {
             )}
             {isLast && busy && !task && !reply && <p class="muted">Waiting for the agent…</p>}
             {error && (
-              <Problem title={task ? "Lost track of the task" : "No answer"} failure={error}>
+              <Problem title={troubleWith(turn)} failure={error}>
                 {isLast && !busy && remedy(turn)}
               </Problem>
             )}

@@ -5,8 +5,10 @@ import { Json } from "../content/Json";
 import { Disclosure } from "../controls/Disclosure";
 import { SignIn } from "../sign-in/SignIn";
 import { warningsAbout } from "./card-warnings";
-import { connectTo, oauth, setCredential } from "./connection";
+import { oauth, setCredential } from "./connection";
 import { Examples } from "./Examples";
+import { Extensions } from "./Extensions";
+import { Interfaces } from "./Interfaces";
 import { SignatureBadge } from "./Signature";
 
 function Identity({ agent: { card, signature } }: { agent: Agent }) {
@@ -39,32 +41,12 @@ function Skill({ skill }: { skill: AgentSkill }) {
   return (
     <li class="skill stack">
       <h4>
-        {skill.name} <span class="muted">{skill.tags.join(" · ")}</span>
+        {skill.name} <span class="muted block">{skill.tags.join(" · ")}</span>
       </h4>
       <p>{skill.description}</p>
       <Examples examples={skill.examples} />
     </li>
   );
-}
-
-function Interfaces({ agent, address }: { agent: Agent; address: string }) {
-  return agent.card.supportedInterfaces.map(({ url, protocolBinding: binding, protocolVersion }) => {
-    const isChosen = binding === agent.interface.protocolBinding;
-    return (
-      <div class="row">
-        <div class="grow">
-          {binding} <span class="muted">{protocolVersion}</span>
-          <p class="muted">{url}</p>
-        </div>
-        {isChosen && protocolVersion === agent.interface.protocolVersion && <span class="badge good">In use</span>}
-        {!isChosen && (binding === "JSONRPC" || binding === "HTTP+JSON") && (
-          <button class="quiet" aria-label={`Use ${binding}`} onClick={() => connectTo(address, binding)}>
-            Use
-          </button>
-        )}
-      </div>
-    );
-  });
 }
 
 export function AgentPane({ agent, address, signedIn }: { agent: Agent; address: string; signedIn: boolean }) {
@@ -103,8 +85,14 @@ export function AgentPane({ agent, address, signedIn }: { agent: Agent; address:
       </section>
       <section class="stack">
         <h3>Interfaces</h3>
-        <Interfaces agent={agent} address={address} />
+        <Interfaces agent={agent} />
       </section>
+      {card.capabilities.extensions && (
+        <section class="stack">
+          <h3>Extensions</h3>
+          <Extensions extensions={card.capabilities.extensions} />
+        </section>
+      )}
       <Disclosure summary="The card as JSON, in 1.0 form">
         <Json value={card} />
       </Disclosure>

@@ -18,12 +18,14 @@ function SignInButton() {
 }
 
 function Welcome({ card, signedIn }: { card: AgentCard; signedIn: boolean }) {
+  const examples = card.skills.flatMap((skill) => skill.examples ?? []).slice(0, MOST_EXAMPLES);
   return (
     <div class="empty stack">
       <h2>{card.name}</h2>
       <p>{card.description}</p>
       {!signedIn && !!card.securityRequirements?.length && <SignInButton />}
-      <Examples examples={card.skills.flatMap((skill) => skill.examples ?? []).slice(0, MOST_EXAMPLES)} />
+      {examples.length > 0 && <p class="muted">Write a message, or try an example:</p>}
+      <Examples examples={examples} />
     </div>
   );
 }

@@ -44,7 +44,7 @@ export function TaskRow({ chat, listed }: Props) {
   const summary = (
     <>
       <StateBadge state={listed.status.state} />
-      <span class="clip grow">{(lastMessage && textOf(lastMessage)) || listed.id}</span>
+      <span class="task-title clip grow">{(lastMessage && textOf(lastMessage)) || listed.id}</span>
       <Time at={listed.status.timestamp} format="full" />
     </>
   );

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { connect } from "a2a-edge";
+import { connect, type ConnectOptions } from "a2a-edge";
 import { signInWithPopup } from "a2a-edge/oauth";
 import { asFailure, type Failure } from "../controls/Problem";
 import { optionsFor, type Credential, type Slot } from "../sign-in/credential";
@@ -8,12 +8,11 @@ import { note, recorder } from "../wire/log";
 import { Chat } from "./chat";
 import { keep, recall } from "./tab-storage";
 
-export type Binding = "JSONRPC" | "HTTP+JSON";
-
 /** With neither `chat` nor `failure`, it is still connecting. */
 export interface Connection {
   address: string;
-  binding?: Binding;
+  /** The URIs of the extensions that are activated. */
+  extensions?: string[];
   signedIn?: boolean;
   chat?: Chat;
   failure?: Failure;
@@ -29,9 +28,9 @@ let connecting: AbortController | undefined;
 export async function connectFromLocation() {
   const query = new URLSearchParams(location.search);
   const address = query.get("agent") ?? location.origin;
-  const binding = (query.get("binding") ?? undefined) as Binding | undefined;
+  const extensions = query.getAll("extension");
   const credential = recall("credential", address);
-  const target = { address, binding, signedIn: !!credential, isGuess: !query.has("agent") };
+  const target = { address, extensions, signedIn: !!credential, isGuess: !query.has("agent") };
 
   connecting?.abort();
   const { signal } = (connecting = new AbortController());
@@ -42,7 +41,8 @@ export async function connectFromLocation() {
     let slots: Slot[] = [];
     const agent = await connect(address, {
       ...optionsFor(credential, (renewed) => recall("credential", address) && keep("credential", address, renewed)),
-      binding,
+      ...({ binding: query.get("binding"), protocolVersion: query.get("version") } as ConnectOptions),
+      extensions,
       signal,
       verify: "optional",
       onExchange: recorder(() => slots),
@@ -55,16 +55,27 @@ export async function connectFromLocation() {
   }
 }
 
-export function connectTo(agent: string, binding?: Binding) {
-  const search = `?${new URLSearchParams({ agent, ...(binding && { binding }) })}`;
-  if (search !== location.search) history.pushState(null, "", search);
+function go(query: URLSearchParams) {
+  if (`?${query}` !== location.search) history.pushState(null, "", `?${query}`);
   void connectFromLocation();
 }
 
+export const connectTo = (agent: string) => go(new URLSearchParams({ agent }));
+
+/** Connects to the same agent again, with these query parameters replaced. */
+export function choose(changes: Record<string, string[]>) {
+  const query = new URLSearchParams(location.search);
+  for (const [name, values] of Object.entries({ agent: [connection.value.address], ...changes })) {
+    query.delete(name);
+    for (const value of values) query.append(name, value);
+  }
+  go(query);
+}
+
 export function setCredential(credential: Credential | undefined) {
-  const { address, binding } = connection.value;
+  const { address } = connection.value;
   keep("credential", address, credential);
   // The next person to sign in must not see this one's conversation.
   if (!credential) keep("chat", address, undefined);
-  connectTo(address, binding);
+  choose({});
 }

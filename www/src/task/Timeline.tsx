@@ -7,6 +7,9 @@ export function StateBadge({ state }: { state: TaskState }) {
   return <span class={`badge ${tone}`}>{label}</span>;
 }
 
+/** States within one second share the time that is shown after the last of them. */
+const secondOf = (timestamp = "") => Math.floor(Date.parse(timestamp) / 1000);
+
 export function Timeline({ statuses }: { statuses: TaskStatus[] }) {
   return (
     <ol class="timeline bare row wrap" aria-label="Timeline">
@@ -16,7 +19,7 @@ export function Timeline({ statuses }: { statuses: TaskStatus[] }) {
           <li key={index} class="row wrap" aria-current={isLast}>
             {isLast ? <StateBadge state={state} /> : <span class="muted">{lookOf(state).label}</span>}
             {!isLast && message && <q class="muted">{textOf(message)}</q>}
-            <Time at={timestamp} />
+            {(isLast || secondOf(timestamp) !== secondOf(statuses[index + 1]?.timestamp)) && <Time at={timestamp} />}
           </li>
         );
       })}
