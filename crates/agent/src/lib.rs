@@ -1,6 +1,10 @@
-//! The project analyst, as an A2A agent. It uses a2a-edge as any application would.
+//! The project analyst, as an A2A agent, and beside it a chat agent when a model is configured.
+//! They use a2a-edge as any application would.
+
+mod chat;
 
 use a2a_edge_worker::prelude::*;
+use a2a_edge_worker::worker::{Env, js_sys};
 use project_analyst::Project;
 
 const QUESTION: &str =
@@ -81,4 +85,22 @@ fn file_name(part: &Part) -> Option<&str> {
     }
 }
 
-a2a_edge_worker::export!(Hosted::new("analyst", Analyst));
+/// The Worker's agents, given its variables.
+pub fn host(variable: impl Fn(&str) -> Option<String>) -> Host {
+    let host = Host::from(Hosted::new("analyst", Analyst));
+    match chat::Chat::configured(variable) {
+        // Each message costs the operator money, so it is never open to everyone.
+        Some(chat) => {
+            host.mount("/chat", Hosted::new("chat", chat).bearer_key("owner", "CHAT_KEY"))
+        }
+        None => host,
+    }
+}
+
+/// `wrangler.toml` can give a number with or without quotes.
+fn variable(env: &Env, name: &str) -> Option<String> {
+    let value = js_sys::Reflect::get(env, &name.into()).ok()?;
+    value.as_string().or_else(|| value.as_f64().map(|number| number.to_string()))
+}
+
+a2a_edge_worker::export!(|env| host(|name| variable(env, name)));

@@ -54,6 +54,11 @@ impl Turn {
     pub async fn progress(&self, message: impl Into<Parts>) -> Result<()> {
         self.run.report(message.into()).await
     }
+
+    /// Writes a line to the operator's log, with the agent's and the task's ids.
+    pub fn log(&self, event: &str, detail: impl Into<Value>) {
+        self.engine.log(event, self.task_id(), detail.into());
+    }
 }
 
 impl Deref for Turn {

@@ -108,7 +108,7 @@ impl Engine {
         change
     }
 
-    fn log(&self, event: &str, task: &Id, detail: Value) {
+    pub(crate) fn log(&self, event: &str, task: &Id, detail: Value) {
         let line =
             json!({ "event": event, "agent": self.key.agent, "task": task, "detail": detail });
         self.platform.log(line);
