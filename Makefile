@@ -29,8 +29,9 @@ AGENT := build/agent/index.js
 SCRIPTED := build/scripted/index.js
 PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
+TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: bench soak dev deploy build deployable scripted test test-environments lint setup setup-test clean
+.PHONY: bench soak dev deploy build deployable scripted trip-planner test test-environments test-templates lint setup setup-test clean
 
 dev: deployable
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
@@ -38,13 +39,17 @@ dev: deployable
 deploy: deployable
 	wrangler deploy
 
-build: deployable $(SCRIPTED) $(SCRIPTED_TS)
+build: deployable $(SCRIPTED) $(SCRIPTED_TS) $(TRIP_PLANNER)
 
 # What wrangler.toml deploys.
 deployable: $(AGENT) $(PAGE)
 
 scripted:
 	@exec scripts/workerd.sh scripted $(or $(PORT),8788) "$(or $(STATE),.wrangler/scripted)"
+
+trip-planner: $(TRIP_PLANNER) $(PAGE)
+	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) --persist-to "$(or $(STATE),.wrangler/trip-planner)" \
+	  $(foreach worker,planner hotels hotel-data,--config examples/trip-planner/$(worker)/wrangler.toml)
 
 test: build setup-test
 	cargo test --workspace --locked
@@ -54,6 +59,10 @@ test: build setup-test
 # The npm package in Next.js and on Node 20, which take minutes to install.
 test-environments: $(PACKAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) setup-test
 	NODE20="$(or $(NODE20),$(TOOLS)/node20/bin/node)" node --test tests/package/environments.slow.mjs
+
+# What `a2a-edge init` writes, outside the checkout and from each source. It compiles for many minutes.
+test-templates: $(PACKAGE)
+	node --test tests/agents/templates.slow.mjs
 
 $(TOOLS)/node20/bin/node:
 	micromamba create --yes --quiet --prefix "$(TOOLS)/node20" --channel conda-forge nodejs=20
@@ -74,6 +83,7 @@ lint: $(PACKAGE) setup-test
 	tsc --project pkg/src/cli
 	tsc --project www --noEmit
 	tsc --project tests/scripted-ts
+	tsc --project examples/trip-planner
 	"$(PYTHON)" -m ruff check tests
 	"$(PYTHON)" -m ruff format --check tests
 
@@ -120,3 +130,6 @@ $(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)
 $(PEER): $(wildcard bench/peer/*) package-lock.json | setup
 	esbuild bench/peer/worker.mjs --outfile=$@ --bundle --minify --format=esm --conditions=workerd \
 	  --external:'node:*' --log-level=warning
+
+$(TRIP_PLANNER): $(call crates,core client server worker) $(call sources,examples/trip-planner/planner/src) | setup
+	worker-build --release --out-dir ../../../$(@D) examples/trip-planner/planner
