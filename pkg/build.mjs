@@ -24,7 +24,6 @@ try {
   for (const file of ["client.js", "client.d.ts", "client_bg.wasm", "worker"]) {
     fs.cpSync(join("src/generated", file), join(staged, "generated", file), { recursive: true });
   }
-  dropRepeatedImports(join(staged, "generated/worker/engine.js"));
   buildSync({
     entryPoints: [join(staged, "index.js")],
     outfile: join(staged, "a2a-edge.global.js"),
@@ -42,9 +41,3 @@ try {
   fs.rmSync(staged, { recursive: true, force: true });
 }
 fs.cpSync("../LICENSE", "LICENSE");
-
-/** wasm-bindgen lists a snippet once for each import from it, and users' bundlers warn of each repeat. */
-function dropRepeatedImports(file) {
-  const repeats = /^( *("\.\/snippets\/[^"]+"): \w+,\n)(?: *\2: \w+,\n)+/gm;
-  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(repeats, "$1"));
-}
