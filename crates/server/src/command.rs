@@ -9,7 +9,7 @@ use crate::platform::Platform;
 use crate::respond::Responder;
 use crate::shard::ObjectKey;
 use a2a_edge_core::http::Response;
-use a2a_edge_core::wire::{self, Binding, Call, Reply};
+use a2a_edge_core::wire::{self, Binding, Call, Reply, Version};
 use a2a_edge_core::{Error, ErrorKind, Id};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,9 @@ pub(crate) struct Command {
     /// The same when the platform repeats this command, and on no other.
     pub(crate) nonce: Id,
     pub(crate) responder: Responder,
+    /// The caller's version of A2A, which is also that of a webhook that it registers.
+    #[serde(default)]
+    pub(crate) protocol: Version,
     #[serde(default, skip_serializing_if = "Standing::is_blank")]
     pub(crate) standing: Standing,
     #[serde(default)]
@@ -69,6 +72,7 @@ impl Command {
             address,
             nonce: Id::uuid(platform.random()),
             responder,
+            protocol: Version::V1_0,
             standing: Standing::default(),
             line: audit::Line::default(),
         }

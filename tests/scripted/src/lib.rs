@@ -29,6 +29,7 @@ pub fn host(alice_shards: u32) -> Host {
         .mount("/keyed", keyed("keyed", Scripted))
         .mount("/tck", conformance)
         .mount("/plain", plain.origins(["https://app.example"]))
+        .mount("/fronted", open("fronted", Scripted).grpc_front_end("grpc.example:443"))
         .mount("/probe", keyed("probe", Probe))
         .mount("/open-probe", open("open-probe", Probe))
         .mount("/sharded", keyed("sharded", Probe).shards(Caller::named("alice"), alice_shards))

@@ -18,6 +18,7 @@ pub struct Hosted {
     pub(crate) origins: Option<Vec<String>>,
     pub(crate) webhooks: UrlPolicy,
     pub(crate) file_urls: UrlPolicy,
+    pub(crate) grpc_front_end: Option<String>,
     pub(crate) streams: bool,
     pub(crate) pushes: bool,
     pub(crate) detects_duplicates: bool,
@@ -38,6 +39,7 @@ impl Hosted {
             origins: None,
             webhooks: UrlPolicy::public(),
             file_urls: UrlPolicy::public(),
+            grpc_front_end: None,
             streams: true,
             pushes: true,
             detects_duplicates: true,
@@ -81,6 +83,14 @@ impl Hosted {
     #[must_use]
     pub fn file_urls(mut self, policy: UrlPolicy) -> Self {
         self.file_urls = policy;
+        self
+    }
+
+    /// Lists plain gRPC on the card, at this address. A Worker serves only gRPC-Web, so something
+    /// there must translate.
+    #[must_use]
+    pub fn grpc_front_end(mut self, address: &str) -> Self {
+        self.grpc_front_end = Some(address.trim().into());
         self
     }
 

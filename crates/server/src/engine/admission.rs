@@ -19,6 +19,7 @@ pub(super) struct Admission {
     pub(super) message: Rc<Message>,
     pub(super) request: Rc<Request>,
     pub(super) webhook: Option<TaskPushNotificationConfig>,
+    pub(super) webhook_version: wire::Version,
     pub(super) receipt_key: Id,
     pub(super) duplicate_window: Option<Duration>,
     pub(super) nonce: Id,
@@ -173,7 +174,13 @@ impl Admission {
         live.has_webhooks.set(live.has_webhooks.get() || self.webhook.is_some());
         live.commit_with(|writer| {
             if let Some(config) = &self.webhook {
-                writer.put_config(&live.id, &self.webhook_id(), config, from)?;
+                writer.put_config(
+                    &live.id,
+                    &self.webhook_id(),
+                    config,
+                    self.webhook_version,
+                    from,
+                )?;
             }
             writer.put_receipt(&receipt)
         })

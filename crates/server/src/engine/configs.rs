@@ -2,6 +2,7 @@
 
 use super::Engine;
 use crate::store::{Result, Subscription};
+use a2a_edge_core::wire::Version;
 use a2a_edge_core::{
     Error, ErrorKind, Id, ListTaskPushNotificationConfigsRequest,
     ListTaskPushNotificationConfigsResponse, PushConfigRequest, TaskPushNotificationConfig,
@@ -28,6 +29,7 @@ impl Engine {
     pub(super) fn create_config(
         self: &Rc<Self>,
         config: TaskPushNotificationConfig,
+        version: Version,
         default_id: &Id,
     ) -> Result<TaskPushNotificationConfig> {
         let task = config
@@ -37,7 +39,7 @@ impl Engine {
         let live = self.task(task)?;
         let id = config.id.clone().unwrap_or_else(|| default_id.clone());
         self.check_room_for_config(task, &id)?;
-        self.commit(|writer| writer.put_config(task, &id, &config, live.end()))?;
+        self.commit(|writer| writer.put_config(task, &id, &config, version, live.end()))?;
         live.has_webhooks.set(true);
         self.deliver_due();
         Ok(as_shown(live.id.clone(), id, config))

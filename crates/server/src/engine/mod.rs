@@ -10,6 +10,7 @@ mod delegation;
 mod live;
 mod object;
 mod outbox;
+mod outbox_v0_3;
 mod panic;
 mod query;
 mod rate;

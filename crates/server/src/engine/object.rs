@@ -111,7 +111,7 @@ async fn call_engine(engine: &Rc<Engine>, command: &Command, call: Call) -> Resu
             engine.get_task(responder, &request.id, Detail::ALL)
         }
         Call::CreateTaskPushNotificationConfig(config) => {
-            Ok(responder.result(&engine.create_config(config, &command.nonce)?))
+            Ok(responder.result(&engine.create_config(config, command.protocol, &command.nonce)?))
         }
         Call::GetTaskPushNotificationConfig(request) => {
             Ok(responder.result(&engine.get_config(&request)?))

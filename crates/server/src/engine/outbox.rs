@@ -2,15 +2,16 @@
 
 use super::Engine;
 use super::live::Live;
+use super::outbox_v0_3;
 use crate::log::{Entry, Record};
 use crate::platform::millis;
 use crate::shard;
 use crate::store::{Result, Subscription};
+use a2a_edge_core::Id;
 use a2a_edge_core::http::{self, Request};
 use a2a_edge_core::wire::{
-    A2A_JSON, DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER, VERSION_HEADER,
+    A2A_JSON, DELIVERY_ID_HEADER, JSON, NOTIFICATION_TOKEN_HEADER, VERSION_HEADER, Version,
 };
-use a2a_edge_core::{Id, PROTOCOL_VERSION};
 use serde_json::json;
 use std::rc::Rc;
 
@@ -21,10 +22,10 @@ const BATCH_BYTES: usize = 256 << 10;
 const FIRST_RETRY_MILLIS: i64 = 1000;
 const LONGEST_RETRY_MILLIS: i64 = 3_600_000;
 
-struct Notification {
-    body: Vec<u8>,
+pub(super) struct Notification {
+    pub(super) body: Vec<u8>,
     /// Where the last of its records ends.
-    end: usize,
+    pub(super) end: usize,
 }
 
 impl Engine {
@@ -82,8 +83,10 @@ impl Engine {
         (request.body, request.follow_redirects) = (body, false);
         let config_mark = shard::fingerprint(&[state.id.as_bytes()]) as u64;
         request.headers.set(DELIVERY_ID_HEADER, format!("{}.{config_mark:x}.{end}", state.task));
-        request.headers.set("Content-Type", A2A_JSON);
-        request.headers.set(VERSION_HEADER, PROTOCOL_VERSION);
+        request
+            .headers
+            .set("Content-Type", if state.version == Version::V0_3 { JSON } else { A2A_JSON });
+        request.headers.set(VERSION_HEADER, state.version.name());
         if let Some(token) = &config.token {
             request.headers.set(NOTIFICATION_TOKEN_HEADER, token);
         }
@@ -147,6 +150,9 @@ fn latest_status_after(live: &Live, offset: usize) -> Result<usize> {
 }
 
 fn next_notification(live: &Live, state: &Subscription) -> Result<Option<Notification>> {
+    if state.version == Version::V0_3 {
+        return outbox_v0_3::next_notification(live, state.cursor);
+    }
     let (mut readout, mut end) = (live.readout(), state.cursor);
     let limit = state.batch_end.unwrap_or(live.end());
     while readout.is_empty() && end < limit {

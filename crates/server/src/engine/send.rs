@@ -43,6 +43,7 @@ impl Engine {
                 standing: command.standing.clone(),
             }),
             webhook: configuration.task_push_notification_config,
+            webhook_version: command.protocol,
             receipt_key: receipt_key.clone(),
             duplicate_window,
             nonce: command.nonce.clone(),

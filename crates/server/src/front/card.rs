@@ -1,12 +1,13 @@
 //! The card: the agent's own words, with what the host knows filled in.
 
+use super::dialect::Dialect;
 use super::permit::Permit;
 use super::{ENDPOINT, Mount, cached, extensions};
 use crate::platform::Platform;
 use crate::respond::Responder;
 use crate::{Card, Skill, auth, signing};
 use a2a_edge_core::http::{Request, Response};
-use a2a_edge_core::wire::{self, Binding};
+use a2a_edge_core::wire::{self, Binding, Version, v0_3};
 use a2a_edge_core::*;
 use serde_json::Value;
 
@@ -16,17 +17,23 @@ pub(super) async fn serve(
     mount: &Mount,
     platform: &dyn Platform,
     request: &Request,
+    dialect: &Dialect,
     responder: &Responder,
 ) -> Result<Response, Error> {
     check_method(mount, request)?;
     let tenants = asked_tenant(mount)?;
-    let mut card = as_served(complete(mount, mount.hosted.card.clone(), tenants.as_slice()));
+    let card = complete(mount, mount.hosted.card.clone(), tenants.as_slice());
+    let mut card =
+        as_served(card, if dialect.states_1_0() { Version::V1_0 } else { Version::V0_3 });
     // Signatures differ from one request to the next, so the tag is of what they stand for.
     let tag = cached::Tag::of(&[&card, &key_set(mount, platform)?]);
     if !tag.is_held_by(request) {
         sign(mount, platform, &mut card).await?;
     }
-    Ok(cached::respond(platform, request, responder, tag, &card))
+    let mut response = cached::respond(platform, request, responder, tag, &card);
+    let varies = response.headers.get("Vary").into_iter().chain([wire::VERSION_HEADER]);
+    response.headers.set("Vary", varies.collect::<Vec<_>>().join(", "));
+    Ok(response)
 }
 
 pub(super) fn serve_key_set(
@@ -45,11 +52,12 @@ pub(super) async fn extended(
     mount: &Mount,
     platform: &dyn Platform,
     Permit { identity, tenant, .. }: &Permit,
+    reader: Version,
 ) -> Result<Value, Error> {
     let none = || Error::new(ErrorKind::UnsupportedOperation, "This agent has no extended card");
     let card = mount.hosted.access.extended_card.as_ref().ok_or_else(none)?(identity);
     let tenants = if tenant.is_empty() { identity.tenants() } else { std::slice::from_ref(tenant) };
-    let mut card = as_served(complete(mount, card, tenants));
+    let mut card = as_served(complete(mount, card, tenants), reader);
     sign(mount, platform, &mut card).await?;
     Ok(card)
 }
@@ -89,19 +97,30 @@ fn complete(mount: &Mount, Card(mut card): Card, tenants: &[String]) -> AgentCar
     card
 }
 
-fn interfaces(Mount { base, .. }: &Mount, tenant: Option<&String>) -> Vec<AgentInterface> {
-    let interface = |binding: Binding| {
-        let url = [base, ENDPOINT].concat();
-        let mut interface = AgentInterface::new(url, binding.name(), PROTOCOL_VERSION);
+fn interfaces(Mount { base, hosted, .. }: &Mount, tenant: Option<&String>) -> Vec<AgentInterface> {
+    let endpoint = [base, ENDPOINT].concat();
+    let here = |version| move |binding: Binding| (binding.name(), version);
+    let current = [Binding::JsonRpc, Binding::HttpJson, Binding::GrpcWeb].map(here(Version::V1_0));
+    // Version 0.3 has no way to name a tenant.
+    let old =
+        tenant.is_none().then(|| [Binding::JsonRpc, Binding::HttpJson].map(here(Version::V0_3)));
+    let served = current.into_iter().chain(old.into_iter().flatten()).map(|it| (&endpoint, it));
+    let fronted = hosted.grpc_front_end.iter().map(|address| (address, ("GRPC", Version::V1_0)));
+    let interface = |(url, (binding, version)): (&String, (&str, Version))| {
+        let mut interface = AgentInterface::new(url, binding, version.name());
         interface.tenant = tenant.cloned();
         interface
     };
-    [Binding::JsonRpc, Binding::HttpJson].map(interface).into()
+    served.chain(fronted).map(interface).collect()
 }
 
 /// The JSON that is signed and sent. Nothing may be added to it afterwards.
-fn as_served(card: AgentCard) -> Value {
-    serde_json::from_slice(&wire::to_json(&card)).unwrap_or_default()
+fn as_served(card: AgentCard, oldest_reader: Version) -> Value {
+    let mut json = serde_json::from_slice(&wire::to_json(&card)).unwrap_or_default();
+    if oldest_reader == Version::V0_3 {
+        v0_3::extend_card(&mut json);
+    }
+    json
 }
 
 async fn sign(mount: &Mount, platform: &dyn Platform, card: &mut Value) -> Result<(), Error> {

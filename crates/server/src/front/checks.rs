@@ -4,10 +4,8 @@ use crate::{Hosted, Limits};
 use a2a_edge_core::http::{Body, Headers, essence};
 use a2a_edge_core::wire::{self, Call};
 use a2a_edge_core::{
-    AgentSkill, Content, Error, ErrorKind, Id, PROTOCOL_VERSION, Part, SendMessageRequest,
-    TaskPushNotificationConfig,
+    AgentSkill, Content, Error, ErrorKind, Id, Part, SendMessageRequest, TaskPushNotificationConfig,
 };
-use url::Url;
 
 const MAX_ID_BYTES: usize = 1024;
 const MAX_REFERENCES: usize = 100;
@@ -45,26 +43,6 @@ pub(super) fn content_type(headers: &Headers, body: &[u8]) -> Result<(), Error> 
         }
         _ => Ok(()),
     }
-}
-
-/// A request with no version is 0.3 by the specification. One that only 1.0 could have written is
-/// served as 1.0 all the same; the codec refuses 0.3's methods, and 0.3's routes start with `/v1`.
-pub(super) fn version(headers: &Headers, url: &Url, route: &str) -> Result<(), Error> {
-    let in_query =
-        || url.query_pairs().find(|(name, _)| name.eq_ignore_ascii_case(wire::VERSION_HEADER));
-    let in_header = headers.get(wire::VERSION_HEADER).filter(|version| !version.is_empty());
-    let given = in_header.map(Into::into).or_else(|| in_query().map(|(_, version)| version));
-    let version = match given.as_deref() {
-        None | Some("") if route.starts_with("/v1/") => "0.3",
-        None | Some("") => return Ok(()),
-        Some(version) => version,
-    };
-    // A header that was set twice arrives joined by a comma.
-    if version.split(',').all(wire::is_current_version) {
-        return Ok(());
-    }
-    let message = format!("A2A {version:.20} is not supported. Supported: {PROTOCOL_VERSION}");
-    Err(Error::new(ErrorKind::VersionNotSupported, message))
 }
 
 /// `extra_skills` are those of the caller's extended card.

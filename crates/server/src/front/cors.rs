@@ -2,7 +2,8 @@ use crate::Hosted;
 use a2a_edge_core::http::{Body, Headers, Response};
 
 const ALLOWED_HEADERS: &str = "A2A-Version, A2A-Extensions, Authorization, Content-Type";
-const EXPOSED_HEADERS: &str = "A2A-Extensions, ETag, Retry-After, WWW-Authenticate";
+const EXPOSED_HEADERS: &str =
+    "A2A-Extensions, ETag, Retry-After, WWW-Authenticate, X-A2A-Extensions";
 
 /// The headers that every response carries, errors and streams too.
 pub(super) fn headers(hosted: &Hosted, request: &Headers) -> Headers {

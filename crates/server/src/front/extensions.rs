@@ -2,6 +2,7 @@
 
 use crate::Hosted;
 use a2a_edge_core::http::Headers;
+use a2a_edge_core::wire::v0_3;
 use a2a_edge_core::{AgentExtension, DUPLICATE_DETECTION, Error, ErrorKind};
 
 pub(super) const HEADER: &str = "A2A-Extensions";
@@ -19,7 +20,9 @@ pub(super) fn declared(hosted: &Hosted) -> Vec<AgentExtension> {
 
 /// Those that are asked for and declared. Others are ignored, other versions too.
 pub(super) fn activated(hosted: &Hosted, request: &Headers) -> Vec<String> {
-    let Some(asked) = request.get(HEADER) else { return Vec::new() };
+    let Some(asked) = request.get(HEADER).or(request.get(v0_3::EXTENSIONS_HEADER)) else {
+        return Vec::new();
+    };
     let declared = declared(hosted).into_iter().map(|extension| extension.uri);
     declared.filter(|uri| asked.split(',').any(|asked| asked.trim() == uri)).collect()
 }

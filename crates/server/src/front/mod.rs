@@ -1,10 +1,12 @@
 //! The stateless side: from an HTTP request to a command for the right object.
 
 mod approval;
+mod bridge;
 mod cached;
 mod card;
 mod checks;
 mod cors;
+mod dialect;
 mod extensions;
 mod list;
 pub(crate) mod page_token;
@@ -22,15 +24,15 @@ use crate::platform::Platform;
 use crate::respond::Responder;
 use crate::signing::KEY_SET_PATH;
 use crate::{Host, Hosted, audit, secrets};
-use a2a_edge_core::http::{Body, Headers, Request, Response};
-use a2a_edge_core::wire::{self, Call, Framing, json_rpc, rest};
+use a2a_edge_core::http::{Body, Request, Response};
+use a2a_edge_core::wire::{self, Call, Framing};
 use a2a_edge_core::{Error, ErrorKind};
+use dialect::Dialect;
 use permit::Permit;
-use serde_json::Value;
 use std::rc::Rc;
 use url::Url;
 
-/// Under an agent's path. JSON-RPC is posted to it, and the HTTP+JSON routes are below it.
+/// Under an agent's path. JSON-RPC is posted to it, and the other bindings' routes are below it.
 const ENDPOINT: &str = "/a2a";
 
 /// A request's agent.
@@ -64,6 +66,7 @@ pub enum Handled {
 struct Visit<'a> {
     platform: Rc<dyn Platform>,
     request: &'a Request,
+    dialect: Dialect,
     responder: Responder,
     line: audit::Line,
 }
@@ -112,38 +115,33 @@ impl Mount {
         if request.method == "OPTIONS" {
             return Handled::Respond(cors::preflight(headers, &request.headers));
         }
-        let responder = Responder { framing: self.framing(request), headers };
+        let dialect = Dialect::of(request, &self.url, self.route.as_deref());
+        let responder = Responder { framing: dialect.framing(&request.headers), headers };
         let line = audit::Line::of_request(&self.hosted, &*platform, &request.headers);
-        let mut visit = Visit { platform, request, responder, line };
+        let mut visit = Visit { platform, request, dialect, responder, line };
         let handled = match (&self.clash, &self.route) {
             (Some(clash), _) => Err(secrets::misconfigured(&*visit.platform, clash).into()),
             (None, None) => self.serve_document(&mut visit).await.map_err(Refusal::from),
             (None, Some(route)) => self.serve_call(&mut visit, route, body).await,
         };
-        match handled {
+        let (platform, bridge) = (visit.platform.clone(), visit.dialect.bridge.take());
+        let handled = match handled {
             Ok(Handled::Respond(response)) => visit.answer(response, None),
             Ok(forward) => forward,
             Err(refusal) => visit.refuse(refusal),
-        }
-    }
-
-    fn framing(&self, request: &Request) -> Framing {
-        if self.route.as_deref().is_some_and(|route| route.trim_matches('/').is_empty())
-            && request.method == "POST"
-        {
-            return Framing::JsonRpc { id: Value::Null };
-        }
-        Framing::HttpJson { plain_json: speaks_only_plain_json(&request.headers) }
+        };
+        let Some(bridge) = bridge else { return handled };
+        Handled::Respond(bridge.carry(&*platform, handled, self.hosted.limits.json()).await)
     }
 
     async fn serve_document(&self, visit: &mut Visit<'_>) -> Result<Handled, Error> {
-        let Visit { platform, request, responder, line } = visit;
+        let Visit { platform, request, dialect, responder, line } = visit;
         let response = if self.url.path().ends_with(KEY_SET_PATH) {
             line.note("operation", Some("GetKeySet"));
             card::serve_key_set(self, &**platform, request, responder)
         } else {
             line.note("operation", Some("GetAgentCard"));
-            card::serve(self, &**platform, request, responder).await
+            card::serve(self, &**platform, request, dialect, responder).await
         };
         response.map(Handled::Respond)
     }
@@ -154,28 +152,21 @@ impl Mount {
         route: &str,
         body: Body,
     ) -> Result<Handled, Refusal> {
-        let (hosted, Visit { platform, request, responder, line }) = (&*self.hosted, &mut *visit);
+        let (hosted, Visit { platform, request, dialect, responder, line }) =
+            (&*self.hosted, &mut *visit);
         let arrival = Arrival { platform, request, url: &self.url };
         let identity = auth::authenticate(hosted, &arrival).await?;
         line.note_caller(identity.caller());
         let body = checks::read_body(&hosted.limits, &request.headers, body).await?;
-        if let Err(error) = checks::content_type(&request.headers, &body) {
+        if let Err(error) = dialect.check_media_type(&request.headers, &body) {
             let status =
                 if matches!(responder.framing, Framing::JsonRpc { .. }) { 200 } else { 415 };
             line.note("error", Some(error.kind().reason()));
             return Ok(Handled::Respond(responder.error_with_status(&error, status)));
         }
-        let call = if let Framing::JsonRpc { .. } = responder.framing {
-            let (framing, call) = json_rpc::decode(&body, hosted.limits.json());
-            responder.framing = framing;
-            call
-        } else {
-            let query = self.url.query().unwrap_or_default();
-            rest::decode(&request.method, route, query, &body, hosted.limits.json())
-        };
+        let target = (&*request.method, route, self.url.query().unwrap_or_default());
+        let call = dialect.read(target, &body, hosted.limits.json(), &mut responder.framing)?;
         drop(body);
-        checks::version(&request.headers, &self.url, route)?;
-        let call = call?;
         line.note_call(&call);
         let (asked, reply) = (&request.headers, &mut responder.headers);
         let permit = permit::issue(hosted, &**platform, identity, &call, asked, reply).await?;
@@ -189,9 +180,9 @@ impl Mount {
         permit: Permit,
         call: Call,
     ) -> Result<Handled, Error> {
-        let Visit { platform, responder, line, .. } = visit;
+        let Visit { platform, dialect, responder, line, .. } = visit;
         if let Call::GetExtendedAgentCard(_) = call {
-            let card = card::extended(self, &**platform, &permit).await?;
+            let card = card::extended(self, &**platform, &permit, dialect.version()).await?;
             return Ok(Handled::Respond(responder.result(&card)));
         }
         let Permit { identity, tenant, address, standing } = permit;
@@ -204,15 +195,8 @@ impl Mount {
             Command::new(&**platform, router.object_for(&call).await?, Action::of(&call));
         (command.address, command.responder) = (address, responder.clone());
         (command.standing, command.line) = (standing, line.clone());
+        command.protocol = dialect.version();
         let (object, unreachable) = (command.object.name(), responder.error(&unreachable_object()));
         Ok(Handled::Forward { object, command: command.encode(&call), unreachable })
     }
-}
-
-fn speaks_only_plain_json(headers: &Headers) -> bool {
-    let mentions = |media_type| {
-        let fields = ["accept", "content-type"].into_iter().filter_map(|name| headers.get(name));
-        fields.map(str::to_ascii_lowercase).any(|field| field.contains(media_type))
-    };
-    mentions(wire::JSON) && !mentions(wire::A2A_JSON)
 }

@@ -1,16 +1,18 @@
 //! Push configurations. The task's log is the outbox, and each configuration is a cursor into it.
 
 use super::{Result, Row, Store, Writer, integer, json_text, optional, text};
+use a2a_edge_core::wire::Version;
 use a2a_edge_core::{Id, TaskPushNotificationConfig};
 
-const SUBSCRIPTION: &str =
-    "SELECT task, id, config, cursor, batch_end, due, failures, failing_since, abandoned FROM push";
+const SUBSCRIPTION: &str = "SELECT task, id, config, version, cursor, batch_end, due, failures, failing_since, abandoned FROM push";
 
 #[derive(Clone)]
 pub(crate) struct Subscription {
     pub(crate) task: Id,
     pub(crate) id: Id,
     pub(crate) config: TaskPushNotificationConfig,
+    /// The version of A2A that it was made in, and that its notifications have.
+    pub(crate) version: Version,
     /// The log before this offset has been delivered, or given up.
     pub(crate) cursor: usize,
     /// Where the notification being tried ends, so that each try has the same content.
@@ -28,6 +30,7 @@ fn subscription(row: &mut Row) -> Option<Subscription> {
         task: row.id()?,
         id: row.id()?,
         config: row.json()?,
+        version: Version::from_name(&row.text()?)?,
         cursor: row.count()?,
         batch_end: row.count(),
         due: row.integer(),
@@ -64,17 +67,20 @@ impl Store {
 
 impl Writer<'_> {
     /// Replacing a configuration keeps its cursor, so nothing waiting is lost, and tries it now.
+    /// Another version divides the log into other notifications.
     pub(crate) fn put_config(
         &self,
         task: &Id,
         id: &Id,
         config: &TaskPushNotificationConfig,
+        version: Version,
         cursor: usize,
     ) -> Result<()> {
         self.execute(
-            "INSERT INTO push (task, id, config, cursor) VALUES (?1, ?2, ?3, ?4)
-             ON CONFLICT (task, id) DO UPDATE SET config = ?3, due = min(due, 0)",
-            &[text(task), text(id), json_text(config), integer(cursor)],
+            "INSERT INTO push (task, id, config, version, cursor) VALUES (?1, ?2, ?3, ?4, ?5)
+             ON CONFLICT (task, id) DO UPDATE SET config = ?3, due = min(due, 0),
+             batch_end = CASE WHEN version = ?4 THEN batch_end END, version = ?4",
+            &[text(task), text(id), json_text(config), text(version.name()), integer(cursor)],
         )
     }
 

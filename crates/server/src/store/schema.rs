@@ -24,7 +24,7 @@ pub(super) const MIGRATIONS: &[&[&str]] = &[&[
     ) WITHOUT ROWID",
     "CREATE INDEX receipts_by_expiry ON receipts (expires)",
     "CREATE TABLE push (
-        task TEXT NOT NULL, id TEXT NOT NULL, config TEXT NOT NULL,
+        task TEXT NOT NULL, id TEXT NOT NULL, config TEXT NOT NULL, version TEXT NOT NULL,
         cursor INTEGER NOT NULL, batch_end INTEGER, due INTEGER,
         failures INTEGER NOT NULL DEFAULT 0, failing_since INTEGER,
         abandoned INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (task, id)
