@@ -23,6 +23,7 @@ crates = $(call sources,$(foreach crate,$(1),crates/$(crate)/src crates/$(crate)
 
 CLIENT_WASM := pkg/src/generated/client_bg.wasm
 ENGINE_WASM := pkg/src/generated/worker/engine_bg.wasm
+GRPC_WEB_WASM := pkg/src/generated/grpc-web/codec_bg.wasm
 PACKAGE := pkg/dist/index.js
 PAGE := www/dist/index.html
 AGENT := build/agent/index.js
@@ -102,6 +103,12 @@ $(CLIENT_WASM): $(call crates,core client client-wasm) | setup
 	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm
 	$(WASM_OPT_BIN) -Oz $@ --output $@
 
+$(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup
+	cargo build --package a2a-edge-grpc-web-wasm --target $(WASM) --profile client
+	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
+	  --out-dir $(@D) --out-name codec $(TARGET)/$(WASM)/client/a2a_edge_grpc_web_wasm.wasm
+	$(WASM_OPT_BIN) -Oz $@ --output $@
+
 # The last two flags are worker-build's: they replace an instance that has trapped.
 $(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup
 	cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
@@ -111,7 +118,7 @@ $(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup
 	  --experimental-reset-state-function --force-enable-abort-handler
 	$(WASM_OPT_BIN) -O1 --enable-exception-handling $@ --output $@
 
-$(PACKAGE): $(CLIENT_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
+$(PACKAGE): $(CLIENT_WASM) $(GRPC_WEB_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
 	node pkg/build.mjs
 
 $(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manifests.mjs www/build.mjs)

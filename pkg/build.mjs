@@ -9,11 +9,10 @@ import { buildSync } from "esbuild";
 process.chdir(import.meta.dirname);
 
 // Base64 of plain wasm compresses a third worse than base64 of gzipped wasm.
-const gzipped = gzipSync(fs.readFileSync("src/generated/client_bg.wasm"), { level: 9 });
-fs.writeFileSync(
-  "src/generated/inline.ts",
-  `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`,
-);
+for (const [directory, binary] of [["src/generated", "client_bg.wasm"], ["src/generated/grpc-web", "codec_bg.wasm"]]) {
+  const gzipped = gzipSync(fs.readFileSync(join(directory, binary)), { level: 9 });
+  fs.writeFileSync(join(directory, "inline.ts"), `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`);
+}
 
 // Built aside, so that dist/ stays whole while this runs and if it fails.
 fs.mkdirSync("build", { recursive: true });
@@ -21,7 +20,7 @@ const staged = fs.mkdtempSync(join(import.meta.dirname, "build/dist-"));
 try {
   const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
   execFileSync(process.execPath, [tsc, "--outDir", staged], { stdio: "inherit" });
-  for (const file of ["client.js", "client.d.ts", "client_bg.wasm", "worker"]) {
+  for (const file of ["client.js", "client.d.ts", "client_bg.wasm", "grpc-web/codec.js", "grpc-web/codec_bg.wasm", "worker"]) {
     fs.cpSync(join("src/generated", file), join(staged, "generated", file), { recursive: true });
   }
   buildSync({
