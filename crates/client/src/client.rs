@@ -122,7 +122,7 @@ impl Client {
         let length = request.history_length;
         let mut task: Task = self.call(Call::GetTask(request)).await?;
         // To agents of 0.3, a length of 0 means all.
-        if length == Some(0) && self.agent.codec.version == Version::V0_3 {
+        if length == Some(0) && self.speaks_0_3() {
             task.history.clear();
         }
         Ok(task)
@@ -175,6 +175,10 @@ impl Client {
     /// Gets the card that the agent shows to authenticated callers.
     pub async fn extended_card(&self) -> Result<AgentCard, Error> {
         self.call(Call::GetExtendedAgentCard(GetExtendedAgentCardRequest::new())).await
+    }
+
+    pub(crate) fn speaks_0_3(&self) -> bool {
+        self.agent.codec.version == Version::V0_3
     }
 
     pub(crate) fn streams(&self) -> bool {

@@ -175,6 +175,8 @@ impl Updates {
             match self.client.open_stream(subscribe).await {
                 // The task has just ended, or the agent will not stream it. GetTask tells which.
                 Err(refusal) if !is_passing(&refusal) => self.polls = true,
+                // An agent of 0.3 may refuse by cutting the stream, or stay silent on a paused task.
+                Err(Error::Network(_) | Error::Timeout(_)) if self.client.speaks_0_3() => {}
                 opened => return opened,
             }
         }

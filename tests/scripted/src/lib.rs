@@ -23,13 +23,16 @@ pub fn host(alice_shards: u32) -> Host {
         open("tck", Conformance).share_anonymous_tasks().duplicate_detection(false).extended_card(
             |_| Conformance.card().skill(Skill::new("extended", "Extended", "Shown on request")),
         );
+    let fronted = open("fronted", Scripted).extended_card(|_| {
+        Scripted.card().skill(Skill::new("extended", "Extended", "Shown on request"))
+    });
     let plain = open("plain", Conformance).streaming(false).push_notifications(false);
     Host::new()
         .mount("/open", open("open", Scripted))
         .mount("/keyed", keyed("keyed", Scripted))
-        .mount("/tck", conformance)
+        .mount("/tck", conformance.strict_card())
         .mount("/plain", plain.origins(["https://app.example"]))
-        .mount("/fronted", open("fronted", Scripted).grpc_front_end("grpc.example:443"))
+        .mount("/fronted", fronted.grpc_front_end("grpc.example:443"))
         .mount("/probe", keyed("probe", Probe))
         .mount("/open-probe", open("open-probe", Probe))
         .mount("/sharded", keyed("sharded", Probe).shards(Caller::named("alice"), alice_shards))

@@ -116,3 +116,14 @@ fn a_stream_of_grpc_web_recovers_and_its_errors_are_typed() {
     assert_eq!(request.body, b"\0\0\0\0\x03\x12\x01t");
     assert_eq!(network.open_connections(), 0);
 }
+
+#[test]
+fn a_subscription_that_an_agent_of_0_3_cuts_or_ignores_is_answered_by_the_task() {
+    for refusal in [Piece::Cut, Piece::StayOpen] {
+        let network = Network::default();
+        network.script([Answer::stream([refusal]), Answer::json(200, old_task("completed"))]);
+        let client = connect(&network, |it| it, json!({ "name": "Old", "url": "/rpc" })).unwrap();
+        let task = network.run(client.subscribe(task_id()).finish()).unwrap().unwrap();
+        assert_eq!(task.status.state, TaskState::Completed);
+    }
+}

@@ -133,6 +133,8 @@ fn a_bare_status_is_read_from_the_headers() {
         let body = client.finish().unwrap();
         let error = failure(&client, &body);
         assert_eq!((error.kind(), error.message()), (kind, "café"));
+        let mut proxied = ReplyReader::new(Operation::GetTask, &headers, 100).unwrap();
+        assert_eq!(proxied.push(&frame(0x80, b"")), body);
     }
     let page = Headers::default().with("Content-Type", "text/html");
     assert!(ReplyReader::new(Operation::GetTask, &page, 100).is_none());

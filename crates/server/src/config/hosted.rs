@@ -19,6 +19,7 @@ pub struct Hosted {
     pub(crate) webhooks: UrlPolicy,
     pub(crate) file_urls: UrlPolicy,
     pub(crate) grpc_front_end: Option<String>,
+    pub(crate) has_strict_card: bool,
     pub(crate) streams: bool,
     pub(crate) pushes: bool,
     pub(crate) detects_duplicates: bool,
@@ -40,6 +41,7 @@ impl Hosted {
             webhooks: UrlPolicy::public(),
             file_urls: UrlPolicy::public(),
             grpc_front_end: None,
+            has_strict_card: false,
             streams: true,
             pushes: true,
             detects_duplicates: true,
@@ -83,6 +85,14 @@ impl Hosted {
     #[must_use]
     pub fn file_urls(mut self, policy: UrlPolicy) -> Self {
         self.file_urls = policy;
+        self
+    }
+
+    /// Leaves the members of A2A 0.3 out of the card, for readers that refuse unknown members.
+    /// Clients of 0.3 can then still call the agent, and cannot discover it.
+    #[must_use]
+    pub fn strict_card(mut self) -> Self {
+        self.has_strict_card = true;
         self
     }
 

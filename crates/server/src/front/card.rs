@@ -23,8 +23,8 @@ pub(super) async fn serve(
     check_method(mount, request)?;
     let tenants = asked_tenant(mount)?;
     let card = complete(mount, mount.hosted.card.clone(), tenants.as_slice());
-    let mut card =
-        as_served(card, if dialect.states_1_0() { Version::V1_0 } else { Version::V0_3 });
+    let is_strict = mount.hosted.has_strict_card || dialect.states_1_0();
+    let mut card = as_served(card, if is_strict { Version::V1_0 } else { Version::V0_3 });
     // Signatures differ from one request to the next, so the tag is of what they stand for.
     let tag = cached::Tag::of(&[&card, &key_set(mount, platform)?]);
     if !tag.is_held_by(request) {

@@ -73,7 +73,12 @@ impl ReplyReader {
         while !self.is_done() {
             let outcome = match frames::read(&mut rest, self.limit) {
                 Ok(None) => break,
-                Ok(Some((frames::TRAILERS, frame))) => status::read(&status::read_trailers(frame)),
+                Ok(Some((frames::TRAILERS, frame))) => {
+                    let trailers = status::read_trailers(frame);
+                    // traefik adds an empty frame to a response whose status is in its headers.
+                    let is_stated = trailers.get(status::STATUS_HEADER).is_some();
+                    status::read(if is_stated { &trailers } else { &self.headers })
+                }
                 Ok(Some((_, message))) => match self.message(message, &mut output) {
                     Ok(()) => continue,
                     failed => failed,

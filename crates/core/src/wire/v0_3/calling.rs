@@ -89,6 +89,7 @@ fn unreadable(invalid: Invalid) -> Error {
 fn result(binding: Binding, shape: Shape, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
     let mut result = match reply::result(binding, status, body) {
         Ok(result) => result,
+        Err(_) if shape == Shape::Other && status == 200 && omits_result(body) => Node::Null,
         Err(error) if binding == Binding::JsonRpc => return Err(error),
         Err(error) => {
             let bare = Node::parse(body).ok().and_then(|mut body| bare_error(&mut body, status));
@@ -100,6 +101,12 @@ fn result(binding: Binding, shape: Shape, status: u16, body: &[u8]) -> Result<No
     }
     upgrade(&mut result, shape, binding);
     Ok(result)
+}
+
+/// The Python SDK leaves out a result that is `null`.
+fn omits_result(body: &[u8]) -> bool {
+    let Ok(Node::Object(mut reply)) = Node::parse(body) else { return false };
+    reply.has("jsonrpc") && !reply.has("error")
 }
 
 /// Over HTTP+JSON an error is `{code, message}`. The Python SDK gives only a status for a code.
