@@ -69,6 +69,23 @@ install_python_packages() {
   cp "$2" "$TOOLS/$1/requirements.txt"
 }
 
+# The gRPC-Web proxy that the client is tested through.
+install_traefik() {
+  [ -x "$TOOLS/traefik/bin/traefik" ] && return
+  if has traefik; then
+    mkdir -p "$TOOLS/traefik/bin" && ln -sf "$(type -P traefik)" "$TOOLS/traefik/bin/traefik"
+    return
+  fi
+  local manager
+  manager=$(type -P micromamba mamba conda | head -n 1) || true
+  if [ -z "$manager" ]; then
+    say "the gRPC-Web tests need traefik 3: put it on PATH, or install micromamba"
+    exit 1
+  fi
+  say "installing traefik"
+  "$manager" create --yes --quiet --prefix "$TOOLS/traefik" --override-channels --channel conda-forge traefik=3
+}
+
 install_chromium() {
   if [ -n "${CHROMIUM:-}" ] || has chromium || has chromium-browser || has google-chrome; then return; fi
   if ! has apt-get; then
@@ -95,6 +112,9 @@ case "${1:-}" in
   test)
     install_python_packages python tests/requirements.txt
     install_python_packages python-signing tests/trust/requirements.txt
+    install_python_packages python-0.3 tests/interop/requirements-0.3.txt
+    install_python_packages python-grpc tests/interop/requirements-grpc.txt
+    install_traefik
     install_chromium
     ;;
   *)

@@ -11,8 +11,8 @@ import { runPython } from "./peers.mjs";
 export async function startPackedClient() {
   const project = installPacked();
   const library = await project.load();
-  async function connect({ url, binding }) {
-    const agent = await library.connect(url, { binding });
+  async function connect({ url, ...options }) {
+    const agent = await library.connect(url, options);
     const operations = {
       SendMessage: ({ message, configuration }) => agent.send(message, configuration),
       SendStreamingMessage: ({ message, configuration }) => agent.stream(message, configuration),
@@ -24,6 +24,7 @@ export async function startPackedClient() {
       GetTaskPushNotificationConfig: ({ taskId, id }) => agent.getPushConfig(taskId, id),
       ListTaskPushNotificationConfigs: ({ taskId }) => agent.listPushConfigs(taskId),
       DeleteTaskPushNotificationConfig: ({ taskId, id }) => agent.deletePushConfig(taskId, id),
+      GetExtendedAgentCard: () => agent.getExtendedCard(),
     };
     const call = (operation, params) => operations[operation](params);
     async function* stream(operation, params) {
@@ -31,7 +32,7 @@ export async function startPackedClient() {
     }
     return { card: agent.card, call, stream };
   }
-  return { library, connect, stop: project.remove };
+  return { library, connect, load: project.load, stop: project.remove };
 }
 
 const sendResult = {
@@ -101,8 +102,8 @@ export function startJavaScriptClient() {
   return { connect, stop() {} };
 }
 
-export function startPythonClient() {
-  const python = runPython("python_client.py");
+export function startPythonClient(script = "python_client.py", environment = "python") {
+  const python = runPython(script, environment);
   const answers = new EventEmitter();
   python.lines.on("line", (line) => {
     const answer = JSON.parse(line);

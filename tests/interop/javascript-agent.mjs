@@ -1,7 +1,5 @@
-// The scripted commands on the official JavaScript SDK. Prints its URL, and stops when stdin closes.
+// The scripted commands on the official JavaScript SDK.
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   AgentCard,
   Message,
@@ -11,13 +9,8 @@ import {
   TaskStatusUpdateEvent,
 } from "@a2a-js/sdk";
 import { AgentEvent, DefaultRequestHandler, InMemoryTaskStore } from "@a2a-js/sdk/server";
-import {
-  UserBuilder,
-  agentCardHandler,
-  jsonRpcHandler,
-  restHandler,
-} from "@a2a-js/sdk/server/express";
-import express from "express";
+import * as handlers from "@a2a-js/sdk/server/express";
+import { DESCRIPTION, runCommand, serve } from "./javascript-hosting.mjs";
 
 /** Each task's context and cancellation, which the SDK does not hand to `cancelTask`. */
 const runs = new Map();
@@ -45,11 +38,10 @@ function publisher(bus, ids) {
 
 async function execute({ taskId, contextId, task, userMessage }, bus) {
   const parts = userMessage.parts.map(Part.toJSON);
-  const text = parts.find((part) => "text" in part)?.text ?? "";
-  const [command, ...words] = task ? [] : text.split(" ");
-  if (command === "reply") {
+  const text = task ? "" : (parts.find((part) => "text" in part)?.text ?? "");
+  if (text.startsWith("reply ")) {
     return bus.publish(
-      AgentEvent.message(Message.fromJSON(agentMessage(words.join(" "), { contextId }))),
+      AgentEvent.message(Message.fromJSON(agentMessage(text.slice("reply ".length), { contextId }))),
     );
   }
   const run = { contextId, canceled: false };
@@ -57,24 +49,8 @@ async function execute({ taskId, contextId, task, userMessage }, bus) {
   const status = { state: "TASK_STATE_SUBMITTED", timestamp: new Date().toISOString() };
   const history = [Message.toJSON(userMessage)];
   bus.publish(AgentEvent.task(task ?? Task.fromJSON({ id: taskId, contextId, status, history })));
-  const publish = publisher(bus, { taskId, contextId });
-  publish.status("WORKING");
-  if (command === "ask") return publish.status("INPUT_REQUIRED", "What next?");
-  if (command === "fail") return publish.status("FAILED", "Failed, as asked");
-  if (command === "chunks") {
-    const [count, delayMs, size] = words.map(Number);
-    for (let index = 0; index < count; index++) {
-      if (index > 0) await sleep(delayMs);
-      if (run.canceled) return;
-      publish.artifact([{ text: String(index).padEnd(size) }], {
-        append: index > 0,
-        lastChunk: index === count - 1,
-      });
-    }
-  } else {
-    publish.artifact(parts);
-  }
-  publish.status("COMPLETED");
+  const textPart = (text) => ({ text });
+  await runCommand(text, parts, { run, textPart, ...publisher(bus, { taskId, contextId }) });
 }
 
 async function cancelTask(taskId, bus) {
@@ -83,32 +59,11 @@ async function cancelTask(taskId, bus) {
   publisher(bus, { taskId, contextId: run.contextId }).status("CANCELED");
 }
 
-const app = express();
-const server = app.listen(0, "127.0.0.1");
-await once(server, "listening");
-const url = `http://127.0.0.1:${server.address().port}`;
-
-const card = AgentCard.fromJSON({
-  name: "JavaScript SDK agent",
-  description: "Follows scripted commands.",
-  version: "1.0.0",
-  supportedInterfaces: [
+await serve(handlers, (url) => {
+  const supportedInterfaces = [
     { url: `${url}/rpc`, protocolBinding: "JSONRPC", protocolVersion: "1.0" },
     { url: `${url}/rest`, protocolBinding: "HTTP+JSON", protocolVersion: "1.0" },
-  ],
-  capabilities: { streaming: true, pushNotifications: true },
-  defaultInputModes: ["*/*"],
-  defaultOutputModes: ["*/*"],
-  skills: [{ id: "script", name: "Script", description: "Obeys.", tags: ["test"] }],
+  ];
+  const card = AgentCard.fromJSON({ ...DESCRIPTION, supportedInterfaces });
+  return new DefaultRequestHandler(card, new InMemoryTaskStore(), { execute, cancelTask });
 });
-const requestHandler = new DefaultRequestHandler(card, new InMemoryTaskStore(), {
-  execute,
-  cancelTask,
-});
-const options = { requestHandler, userBuilder: UserBuilder.noAuthentication };
-app.use("/.well-known/agent-card.json", agentCardHandler({ agentCardProvider: requestHandler }));
-app.use("/rpc", jsonRpcHandler(options));
-app.use("/rest", restHandler(options));
-
-process.stdin.on("end", () => process.exit()).resume();
-console.log(url);

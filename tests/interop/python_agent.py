@@ -1,13 +1,6 @@
-"""The scripted commands on the official Python SDK. Prints its URL, and stops when stdin closes."""
-
-import asyncio
-import os
-import socket
-import sys
-import threading
+"""The scripted commands on the official Python SDK."""
 
 import httpx
-import uvicorn
 from a2a.helpers import get_text_parts, new_task, new_text_message
 from a2a.server.agent_execution import AgentExecutor
 from a2a.server.request_handlers import DefaultRequestHandler
@@ -19,6 +12,8 @@ from a2a.server.tasks import (
     TaskUpdater,
 )
 from a2a.types import AgentCapabilities, AgentCard, AgentInterface, AgentSkill, Part, TaskState
+from commands import run_command
+from hosting import serve
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -40,34 +35,23 @@ class ScriptedAgent(AgentExecutor):
             opening = new_task(context.task_id, context.context_id, state, history=history)
             await event_queue.enqueue_event(opening)
             await task.start_work()
-            await run_command(task, command, argument, context.message)
+            await run_command(task, text, context.message, lambda text: Part(text=text))
 
     async def cancel(self, context, event_queue):
         await TaskUpdater(event_queue, context.task_id, context.context_id).cancel()
 
 
-async def run_command(task, command, argument, message):
-    if command == "ask":
-        await task.requires_input(task.new_agent_message([Part(text="What next?")]))
-    elif command == "fail":
-        await task.failed(task.new_agent_message([Part(text="Failed, as asked")]))
-    elif command == "chunks":
-        count, delay_ms, size = map(int, argument.split())
-        for index in range(count):
-            if index:
-                await asyncio.sleep(delay_ms / 1000)
-            chunk = [Part(text=str(index).ljust(size))]
-            await task.add_artifact(
-                chunk, "chunks", append=index > 0, last_chunk=index == count - 1
-            )
-        await task.complete()
-    else:
-        await task.add_artifact(list(message.parts))
-        await task.complete()
-
-
 async def is_loopback(url):
     return httpx.URL(url).host == "127.0.0.1"
+
+
+def request_handler(card, **options):
+    webhooks = InMemoryPushNotificationConfigStore()
+    sender = BasePushNotificationSender(
+        httpx.AsyncClient(trust_env=False), webhooks, push_url_validator=is_loopback
+    )
+    options.update(push_config_store=webhooks, push_sender=sender)
+    return DefaultRequestHandler(ScriptedAgent(), InMemoryTaskStore(), card, **options)
 
 
 def application(url):
@@ -84,13 +68,7 @@ def application(url):
         default_output_modes=["*/*"],
         skills=[AgentSkill(id="script", name="Script", description="Obeys.", tags=["test"])],
     )
-    webhooks = InMemoryPushNotificationConfigStore()
-    sender = BasePushNotificationSender(
-        httpx.AsyncClient(trust_env=False), webhooks, push_url_validator=is_loopback
-    )
-    handler = DefaultRequestHandler(
-        ScriptedAgent(), InMemoryTaskStore(), card, push_config_store=webhooks, push_sender=sender
-    )
+    handler = request_handler(card)
     routes = [
         *create_agent_card_routes(card),
         *create_jsonrpc_routes(handler, "/rpc"),
@@ -100,21 +78,5 @@ def application(url):
     return Starlette(routes=routes, middleware=[cors])
 
 
-def exit_with_parent():
-    sys.stdin.read()
-    os._exit(0)
-
-
-def main():
-    listener = socket.create_server(("127.0.0.1", 0))
-    # Connections inherit this. Without it each small reply waits for a delayed acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    server = uvicorn.Server(uvicorn.Config(application(url), log_level="warning"))
-    threading.Thread(target=exit_with_parent, daemon=True).start()
-    print(url, flush=True)
-    server.run(sockets=[listener])
-
-
 if __name__ == "__main__":
-    main()
+    serve(application)

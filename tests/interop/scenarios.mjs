@@ -5,12 +5,14 @@ import { test } from "node:test";
 import { startReceiver } from "./receiver.mjs";
 
 export const BINDINGS = ["JSONRPC", "HTTP+JSON"];
+export const GRPC_WEB = "urn:a2a-edge:binding:grpc-web:v1";
+export const EVERY_BYTE = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)).toString("base64");
 
 const COMPLETED = "TASK_STATE_COMPLETED";
 const CANCELED = "TASK_STATE_CANCELED";
 const INPUT_REQUIRED = "TASK_STATE_INPUT_REQUIRED";
 /** Runs for a minute, so it is still running whenever a test gets to it. */
-const LONG_RUN = "chunks 1200 50 8";
+export const LONG_RUN = "chunks 1200 50 8";
 
 export function request(content, { configuration, ...fields } = {}) {
   const parts = typeof content === "string" ? [{ text: content }] : content;
@@ -27,9 +29,28 @@ const streamedText = (events) =>
   textOf(events.flatMap((event) => event.artifactUpdate?.artifact.parts ?? []));
 const idsOf = (items = []) => items.map((item) => item.id).sort();
 
-/** Declares the tests. `connect()` gives a connection of `clients.mjs`. */
+/** Declares the tests for a peer of 1.0 with both JSON bindings. `connect()` is that of `clients.mjs`. */
 export function scenarios(connect) {
-  const scenario = (name, run) =>
+  callScenarios(connect);
+  declaring(connect)("discovery", ({ card }) => {
+    const offered = card.supportedInterfaces.filter((one) => one.protocolVersion === "1.0");
+    const inJson = offered.map((one) => one.protocolBinding).filter((name) => name !== GRPC_WEB);
+    assert.deepEqual(inJson.sort(), BINDINGS.toSorted());
+    assert.equal(card.capabilities.streaming, true);
+    assert.equal(card.capabilities.pushNotifications, true);
+    assert.ok(card.name && card.skills[0].id);
+  });
+}
+
+/** Those that hold on any binding of 1.0. */
+export function callScenarios(connect) {
+  turnScenarios(connect);
+  taskScenarios(declaring(connect));
+  pushScenarios(declaring(connect));
+}
+
+function declaring(connect) {
+  return (name, run) =>
     test(name, { timeout: 30_000 }, async (t) => {
       const agent = await connect();
       const send = (content, fields) => agent.call("SendMessage", request(content, fields));
@@ -38,19 +59,11 @@ export function scenarios(connect) {
         Array.fromAsync(agent.stream("SendStreamingMessage", request(content, fields)));
       await run({ ...agent, send, start, streamed }, t);
     });
-  messageScenarios(scenario);
-  taskScenarios(scenario);
-  pushScenarios(scenario);
 }
 
-function messageScenarios(scenario) {
-  scenario("discovery", ({ card }) => {
-    const offered = card.supportedInterfaces.filter((one) => one.protocolVersion === "1.0");
-    assert.deepEqual(offered.map((one) => one.protocolBinding).sort(), BINDINGS.toSorted());
-    assert.equal(card.capabilities.streaming, true);
-    assert.equal(card.capabilities.pushNotifications, true);
-    assert.ok(card.name && card.skills[0].id);
-  });
+/** Those that hold in 0.3 too. */
+export function turnScenarios(connect, { opensWithSnapshot = true } = {}) {
+  const scenario = declaring(connect);
 
   scenario("a blocking send returns the finished task", async ({ start }) => {
     const task = await start("chunks 3 10 2");
@@ -78,22 +91,6 @@ function messageScenarios(scenario) {
     assert.equal(stateOf(events.at(-1)), COMPLETED);
   });
 
-  scenario("files and data come back unchanged", async ({ start, streamed }) => {
-    const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)).toString(
-      "base64",
-    );
-    const parts = [
-      { text: "Line\r\nbreaks\u2028 and 日本語", metadata: { page_number: 1 } },
-      { raw: everyByte, filename: "bytes.bin", mediaType: "application/octet-stream" },
-      { url: "https://files.example/a%20b.png", filename: "a b.png", mediaType: "image/png" },
-      { data: { snake_case: [1, -2.5, null, true], empty: {} }, mediaType: "application/json" },
-      { data: ["any", "JSON"] },
-    ];
-    assert.deepEqual((await start(parts)).artifacts[0].parts, parts);
-    const update = (await streamed(parts)).find((event) => event.artifactUpdate);
-    assert.deepEqual(update.artifactUpdate.artifact.parts, parts);
-  });
-
   scenario("a second turn completes a task that asked", async ({ start, call }) => {
     const { id, contextId, status } = await start("ask");
     assert.equal(status.state, INPUT_REQUIRED);
@@ -109,6 +106,20 @@ function messageScenarios(scenario) {
     assert.equal((await call("GetTask", { id, historyLength: 0 })).history, undefined);
   });
 
+  scenario("returnImmediately, then subscribe and cancel", async ({ start, stream, call }) => {
+    const { id, status } = await start(LONG_RUN, { configuration: { returnImmediately: true } });
+    assert.match(status.state, /^TASK_STATE_(SUBMITTED|WORKING)$/);
+    const events = [];
+    let canceled;
+    for await (const event of stream("SubscribeToTask", { id })) {
+      events.push(event);
+      if (event.artifactUpdate) canceled ??= await call("CancelTask", { id });
+    }
+    assert.equal((opensWithSnapshot ? events[0] : events.at(-1)).task.id, id);
+    assert.deepEqual([canceled.status.state, stateOf(events.at(-1))], [CANCELED, CANCELED]);
+    assert.equal((await call("GetTask", { id })).status.state, CANCELED);
+  });
+
   scenario("both turns stream", async ({ streamed }) => {
     const first = await streamed("ask");
     assert.equal(stateOf(first.at(-1)), INPUT_REQUIRED);
@@ -121,18 +132,17 @@ function messageScenarios(scenario) {
 }
 
 function taskScenarios(scenario) {
-  scenario("returnImmediately, then subscribe and cancel", async ({ start, stream, call }) => {
-    const { id, status } = await start(LONG_RUN, { configuration: { returnImmediately: true } });
-    assert.match(status.state, /^TASK_STATE_(SUBMITTED|WORKING)$/);
-    const events = [];
-    let canceled;
-    for await (const event of stream("SubscribeToTask", { id })) {
-      events.push(event);
-      if (event.artifactUpdate) canceled ??= await call("CancelTask", { id });
-    }
-    assert.equal(events[0].task.id, id);
-    assert.deepEqual([canceled.status.state, stateOf(events.at(-1))], [CANCELED, CANCELED]);
-    assert.equal((await call("GetTask", { id })).status.state, CANCELED);
+  scenario("files and data come back unchanged", async ({ start, streamed }) => {
+    const parts = [
+      { text: "Line\r\nbreaks\u2028 and 日本語", metadata: { page_number: 1 } },
+      { raw: EVERY_BYTE, filename: "bytes.bin", mediaType: "application/octet-stream" },
+      { url: "https://files.example/a%20b.png", filename: "a b.png", mediaType: "image/png" },
+      { data: { snake_case: [1, -2.5, null, true], empty: {} }, mediaType: "application/json" },
+      { data: ["any", "JSON"] },
+    ];
+    assert.deepEqual((await start(parts)).artifacts[0].parts, parts);
+    const update = (await streamed(parts)).find((event) => event.artifactUpdate);
+    assert.deepEqual(update.artifactUpdate.artifact.parts, parts);
   });
 
   scenario("a subscriber sees a paused task resume", async ({ start, stream }) => {
