@@ -1,4 +1,4 @@
-"""The Python agent as a plain gRPC server. Prints its URL. Its extended card is `full-card.json`."""
+"""The Python agent as a plain gRPC server. Prints its URL. Its card is `full-card.json`."""
 
 import asyncio
 from pathlib import Path

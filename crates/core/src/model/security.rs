@@ -44,16 +44,13 @@ fn known_scheme(node: Node) -> Option<SecurityScheme> {
         ("mtlsSecurityScheme", "mutualTLS", |n| Decode::decode(n).map(SecurityScheme::MutualTls)),
     ];
     let mut fields = Fields::of(node).ok()?;
-    let open_api_type: String = fields.get("type").ok()?;
-    for (member, type_name, read) in kinds {
-        if let Some(inner) = fields.take(member).ok()? {
-            return read(inner).ok();
-        }
-        if same_name(&open_api_type, type_name) {
-            return read(Node::Object(fields)).ok();
-        }
+    // A card for both versions has both spellings, and the 1.0 one counts.
+    if let Some((member, _, read)) = kinds.iter().find(|(member, ..)| fields.has(member)) {
+        return read(fields.take(member).ok()??).ok();
     }
-    None
+    let open_api_type: String = fields.get("type").ok()?;
+    let (.., read) = kinds.iter().find(|(_, type_name, _)| same_name(&open_api_type, type_name))?;
+    read(Node::Object(fields)).ok()
 }
 
 model! {

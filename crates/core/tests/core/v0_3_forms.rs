@@ -265,3 +265,11 @@ fn a_card_gains_the_members_of_0_3() {
     assert_eq!(card, expected);
     assert_eq!(wire::read_card(&bytes(&card)), as_1_0);
 }
+
+#[test]
+fn where_the_two_spellings_of_a_scheme_disagree_the_newer_counts() {
+    let newer = json!({ "httpAuthSecurityScheme": { "scheme": "Bearer" } });
+    let mut both = json!({ "type": "apiKey", "in": "query", "name": "key" });
+    both["httpAuthSecurityScheme"] = newer["httpAuthSecurityScheme"].clone();
+    assert_eq!(written(&crate::support::read::<a2a_edge_core::SecurityScheme>(&both)), newer);
+}
