@@ -13,6 +13,20 @@ pub(super) const MIGRATIONS: &[&[&str]] = &[&[
     "CREATE INDEX tasks_by_change ON tasks (changed)",
     "CREATE INDEX tasks_by_context ON tasks (context, changed)",
     "CREATE INDEX tasks_by_state ON tasks (state, changed)",
+    // How many tasks rest in each state, so that a listing's total does not read them all. Running
+    // tasks (states 1 and 2) are few, and tallying them would cost two more billed writes each.
+    "CREATE TABLE tallies (state INTEGER PRIMARY KEY, count INTEGER NOT NULL)",
+    "CREATE TRIGGER tally_insert AFTER INSERT ON tasks WHEN new.state > 2 BEGIN
+        INSERT INTO tallies VALUES (new.state, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+    END",
+    "CREATE TRIGGER tally_update AFTER UPDATE ON tasks WHEN new.state != old.state BEGIN
+        UPDATE tallies SET count = count - 1 WHERE state = old.state;
+        INSERT INTO tallies SELECT new.state, 1 WHERE new.state > 2
+            ON CONFLICT DO UPDATE SET count = count + 1;
+    END",
+    "CREATE TRIGGER tally_delete AFTER DELETE ON tasks BEGIN
+        UPDATE tallies SET count = count - 1 WHERE state = old.state;
+    END",
     // With no rowid there is no second index, so a commit of chunks is billed as one row.
     "CREATE TABLE log (
         task TEXT NOT NULL, start INTEGER NOT NULL, generation INTEGER NOT NULL,
@@ -60,4 +74,41 @@ pub(super) fn create(writer: &Writer, owner: &ObjectKey, migrations: &[&[&str]])
 
 fn apply(writer: &Writer, migrations: &[&[&str]]) -> Result<()> {
     migrations.iter().copied().flatten().try_for_each(|statement| writer.execute(statement, &[]))
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use crate::testing::Simulation;
+    use crate::{Caller, Host};
+
+    const ADD_COLUMN: &str = "ALTER TABLE tasks ADD COLUMN priority INTEGER NOT NULL DEFAULT 7";
+
+    fn written_by_this_version() -> (Store, ObjectKey) {
+        let (agent, tenant, caller) = ("agent".into(), String::new(), Caller::named("alice"));
+        let owner = ObjectKey { agent, tenant, caller, shard: 0 };
+        let (store, _) = Store::open(Simulation::new(Host::new()).bare_object()).unwrap();
+        let task = "INSERT INTO tasks VALUES ('t', 'c', 3, 0, NULL)";
+        store.commit(&owner, |writer| writer.execute(task, &[])).unwrap();
+        (store, owner)
+    }
+
+    #[test]
+    fn a_later_version_migrates_once_and_an_earlier_one_then_refuses() {
+        let (store, owner) = written_by_this_version();
+        let later = [MIGRATIONS, &[&[ADD_COLUMN]]].concat();
+        for _ in 0..2 {
+            assert_eq!(open(&store, &later).unwrap().as_ref(), Some(&owner));
+        }
+        assert_eq!(store.number("SELECT priority FROM tasks WHERE id = 't'", &[]), Ok(Some(7)));
+        assert!(open(&store, MIGRATIONS).is_err());
+    }
+
+    #[test]
+    fn a_failed_migration_changes_nothing() {
+        let (store, owner) = written_by_this_version();
+        assert!(open(&store, &[MIGRATIONS, &[&[ADD_COLUMN], &["NOT SQL"]]].concat()).is_err());
+        assert_eq!(open(&store, MIGRATIONS).unwrap(), Some(owner));
+        assert!(store.number("SELECT priority FROM tasks", &[]).is_err());
+    }
 }

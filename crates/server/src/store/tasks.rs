@@ -79,9 +79,17 @@ impl Store {
 
     pub(crate) fn count(&self, filter: &Filter) -> Result<i64> {
         let (clause, params) = filter.clause();
-        Ok(self
-            .number(&format!("SELECT count(*) FROM tasks WHERE {clause}"), &params)?
-            .unwrap_or(0))
+        let matching = |clause: &str| {
+            self.number(&format!("SELECT count(*) FROM tasks WHERE {clause}"), &params)
+        };
+        if filter.context.is_some() || filter.changed_since.is_some() {
+            return Ok(matching(&clause)?.unwrap_or(0));
+        }
+        let at_rest =
+            self.number(&format!("SELECT sum(count) FROM tallies WHERE {clause}"), &params)?;
+        let may_run = filter.state.is_none_or(TaskState::is_active);
+        let running = if may_run { matching(&format!("{ACTIVE} AND {clause}"))? } else { None };
+        Ok(at_rest.unwrap_or(0) + running.unwrap_or(0))
     }
 
     /// The tasks that should be running now.

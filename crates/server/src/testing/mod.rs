@@ -133,6 +133,11 @@ impl Simulation {
         self.sites().iter().filter(|site| site.is_busy()).count()
     }
 
+    #[cfg(test)]
+    pub(crate) fn bare_object(&self) -> Rc<dyn crate::platform::ObjectPlatform> {
+        Rc::new(instance::Site::default()).instance(self)
+    }
+
     fn sites(&self) -> Vec<Rc<instance::Site>> {
         self.0.objects.borrow().values().cloned().collect()
     }

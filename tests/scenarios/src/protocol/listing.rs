@@ -74,6 +74,17 @@ async fn filters_combine(world: World) {
     }
     agent.answer(&tasks[2], "now the newest").await;
     assert_eq!(list(&agent, json!({})).await[0]["id"], tasks[2]["id"]);
+    agent.start("chunks 2 60000 1").await;
+    agent.send("fail").await;
+    assert_eq!(list(&agent, json!({})).await.len(), 6);
+    for (status, count) in
+        [("WORKING", 1), ("INPUT_REQUIRED", 1), ("COMPLETED", 3), ("FAILED", 1), ("CANCELED", 0)]
+    {
+        assert_eq!(
+            list(&agent, json!({ "status": format!("TASK_STATE_{status}") })).await.len(),
+            count
+        );
+    }
 }
 
 async fn artifacts_and_history_are_listed_on_request(world: World) {
