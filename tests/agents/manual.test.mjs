@@ -15,9 +15,10 @@ mkdirSync(join(root, "build"), { recursive: true });
 const directory = mkdtempSync(join(root, "build/manual-"));
 after(() => rmSync(directory, { recursive: true }));
 
+const readmeAgent = { name: "readme", code: blocksOf("../README", "ts").at(-1) };
 const examples = ["typescript-agents", "delegation", "models", "protocol-extensions"].flatMap((page) =>
   blocksOf(page, "ts").map((code, index) => ({ name: `${page}-${index + 1}`, code })),
-);
+).concat(readmeAgent);
 for (const { name, code } of examples) writeFileSync(join(directory, `${name}.ts`), code);
 
 test("each page opens with its template's agent", () => {

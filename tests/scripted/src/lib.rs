@@ -43,10 +43,7 @@ pub fn host(alice_shards: u32) -> Host {
             "/brief",
             keyed("brief", Probe).limits(|limits| limits.retention = Duration::from_secs(2)),
         )
-        .mount(
-            "/archive",
-            keyed("archive", Probe).limits(|limits| limits.retention = Duration::MAX),
-        )
+        .mount("/archive", keyed("archive", Probe).limits(never_expire))
         .mount("/strict", Hosted::new("strict", Probe))
         .mount(
             "/unset-secret",
@@ -72,6 +69,11 @@ fn tighten(limits: &mut Limits) {
     limits.idle_stream = Duration::from_secs(2);
     limits.webhook_timeout = Duration::from_secs(1);
     limits.webhook_retry = Duration::from_secs(2);
+}
+
+/// For the samples of stored formats, which are opened years after they were written.
+fn never_expire(limits: &mut Limits) {
+    (limits.retention, limits.webhook_retry) = (Duration::MAX, Duration::MAX);
 }
 
 fn stall_quickly(limits: &mut Limits) {

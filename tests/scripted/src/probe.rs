@@ -53,6 +53,12 @@ impl Agent for Probe {
             "files" => json!(files(&turn).await?),
             "drafts" => json!(drafts(&turn, numbers(arguments).unwrap_or_default()).await?),
             "stamps" => return stamps(&turn, numbers(arguments).unwrap_or_default()).await,
+            "relay" => {
+                let bob = Remote::new("https://self.example/archive")
+                    .service("SELF")
+                    .bearer_secret("BOB_KEY");
+                json!(turn.delegate("only", bob, arguments).await?.text())
+            }
             "nap" => json!(nap(&turn, arguments.parse()?).await?),
             "panic-in-step" => {
                 turn.step("only", async |step| {
