@@ -1,7 +1,10 @@
-import { Task } from "@a2a-js/sdk";
+import { Task, TaskState } from "@a2a-js/sdk";
 
 /** The SDK's `TaskStore`, with a row for each task. It lists a first page, which is all that is measured. */
 export class SqliteTaskStore {
+  // The SDK loads a task before each chunk, so a careful user keeps running ones in memory.
+  running = new Map();
+
   constructor(sql) {
     this.sql = sql;
     sql.exec(`CREATE TABLE IF NOT EXISTS tasks (
@@ -17,9 +20,14 @@ export class SqliteTaskStore {
        ON CONFLICT (owner, id) DO UPDATE SET state = ?4, updated = ?5, json = ?6`,
       ...row,
     );
+    const isRunning = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING].includes(status.state);
+    if (isRunning) this.running.set(`${user.userName} ${id}`, task);
+    else this.running.delete(`${user.userName} ${id}`);
   }
 
   async load(id, { user }) {
+    const running = this.running.get(`${user.userName} ${id}`);
+    if (running) return running;
     const [row] = this.sql.exec("SELECT json FROM tasks WHERE owner = ? AND id = ?", user.userName, id);
     return row && Task.fromJSON(JSON.parse(row.json));
   }
