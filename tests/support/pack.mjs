@@ -15,7 +15,7 @@ export function installPacked({ packages = [] } = {}) {
     execFileSync("npm", [...command, "--loglevel=error"], { cwd: directory, encoding: "utf8" });
   writeFileSync(join(directory, "package.json"), '{ "private": true, "type": "module" }');
   writeFileSync(join(directory, "load.mjs"), "export default (specifier) => import(specifier);");
-  const tarball = join(directory, npm("pack", join(root, "pkg")).trim());
+  const tarball = join(directory, npm("pack", join(root, "pkg")).trim().split("\n").at(-1));
   npm("install", "--no-audit", "--no-fund", "--prefer-offline", tarball, ...packages);
   return {
     directory,
