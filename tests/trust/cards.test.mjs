@@ -60,9 +60,13 @@ for (const key of keys) {
     const whole = { status: "verified", keyId: kid, uncovered: [] };
     assert.deepEqual((await connectAfresh(signed.base, { verify: "required" })).signature, whole);
     const extended = resultOf(await signed.call("GetExtendedAgentCard"));
-    assert.deepEqual(await checked(extended, key.public), whole);
+    // Asked with no version, the card has the members of 0.3 as well.
+    const hybrid = await (await fetch(CARD_URL)).json();
+    assert.deepEqual([card.url, hybrid.url], [undefined, `${signed.base}/a2a`]);
+    for (const genuine of [extended, hybrid]) assert.deepEqual(await checked(genuine, key.public), whole);
+    assert.ok((await checked({ ...hybrid, url: "https://other.example" }, key.public)).uncovered.includes("url"));
     for (const [name, sdk] of Object.entries(SDKS)) {
-      for (const genuine of [card, extended]) assert.equal(await sdk.verifies(genuine, key.public), true, name);
+      for (const genuine of [card, extended, hybrid]) assert.equal(await sdk.verifies(genuine, key.public), true, name);
       for (const altered of alterations(card)) assert.equal(await sdk.verifies(altered, key.public), false, name);
     }
     for (const altered of alterations(card)) assert.equal((await checked(altered, key.public)).status, "invalid");
@@ -111,13 +115,19 @@ test("a key with no id is named by its thumbprint", async () => {
   assert.equal(keyId, await calculateJwkThumbprint(keys[0].public));
 });
 
-test("a card is not signed for a host that the operator did not name, nor over plain HTTP", async () => {
+test("a card is signed only for the hosts that the operator named, and not over plain HTTP", async () => {
   await agents.deploy({ CARD_KEY: keys[0].secret });
-  for (const host of ["other.example", "localhost", "agent.example"]) {
-    const [response] = await once(get(CARD_URL, { headers: { host } }), "response");
-    const card = await json(response);
-    assert.deepEqual([new URL(card.supportedInterfaces[0].url).host, card.signatures], [host, undefined]);
+  const signedAt = [];
+  for (const scheme of ["https", "http"]) {
+    for (const host of ["agent.example", "sub.agent.example", "agent.example.test", "localhost"]) {
+      const [response] = await once(get(CARD_URL, { headers: { host, "Test-Proto": scheme } }), "response");
+      const card = await json(response);
+      if (card.signatures) signedAt.push(new URL(card.supportedInterfaces[0].url).origin);
+    }
   }
+  assert.deepEqual(signedAt, ["https://agent.example"]);
+  // ES256 signatures are random, so equal ones were made once.
+  assert.deepEqual((await signed.card()).signatures, (await signed.card()).signatures);
 });
 
 test("a missing or unusable key fails closed, and is never quoted", async () => {

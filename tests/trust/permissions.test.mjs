@@ -24,9 +24,15 @@ test("a skill's scope is published, and needed by the messages that use it", asy
   assert.deepEqual(tasks.map((task) => task.status.state), ["TASK_STATE_INPUT_REQUIRED"]);
 });
 
-test("where nothing tells the skills apart, a message needs the scopes of all", async () => {
+test("where nothing tells the skills apart, a message needs the scopes of all, and the card says so", async () => {
+  const needs = (await agents.at("unsorted").card()).skills.map((skill) => skill.securityRequirements);
+  assert.deepEqual(needs, Array(2).fill([{ schemes: { apiKey: { list: ["book"] } } }]));
   assertRefused(await agents.at("unsorted", apiKey("bob")).send("hi", using("chat")), 403, /lack: book$/);
   assert.equal((await agents.at("unsorted", apiKey("alice")).whoami()).name, "alice");
+});
+
+test("a scoped skill at an agent with no authentication is the operator's mistake", async () => {
+  assertRefused(await agents.at("approving", {}, "HTTP+JSON").send("hi", using("book")), 500, /add a way to authenticate/);
 });
 
 test("an anonymous caller is asked to sign in, for a scoped skill and for the extended card", async () => {
@@ -51,7 +57,7 @@ test("the extended card differs by caller, and its skills are only for those who
   assert.equal((await alice.task("", audit)).status.state, "TASK_STATE_COMPLETED");
   assertRefused(await bob.send("", audit), 403, /^You have no skill "audit"/);
   assertRefused(await bob.send("hi", using("invented")), 403, /^You have no skill "invented"/);
-  assert.equal((await agents.at("header", apiKey("bob")).call("GetExtendedAgentCard")).reason, "UNSUPPORTED_OPERATION");
+  assert.equal((await agents.at("limited").call("GetExtendedAgentCard")).reason, "UNSUPPORTED_OPERATION");
 });
 
 for (const binding of ["JSONRPC", "HTTP+JSON"]) {

@@ -69,7 +69,7 @@ test("a password works only with its own user name", async () => {
 test("a page of another origin cannot use the browser's cookie, certificate or remembered password", async () => {
   const foreign = { Origin: "https://other.example" };
   const cookie = { Cookie: "key=alice-key" };
-  for (const origin of [foreign, { Origin: "null" }]) {
+  for (const origin of [foreign, { Origin: "null" }, { "Sec-Fetch-Site": "cross-site" }]) {
     assertRefused(await agents.at("cookie", { ...cookie, ...origin }).send("hi"), 403, /Pages of this origin/);
     assertRefused(await agents.at("certificate", { ...certificate(), ...origin }).send("hi"), 403, /Pages of this origin/);
   }

@@ -44,7 +44,7 @@ function caller(base, given, binding) {
   const headers = { "A2A-Version": "1.0", "Content-Type": "application/json", ...given };
   const agent = {
     base,
-    card: async (query = "") => (await fetch(`${base}/.well-known/agent-card.json${query}`)).json(),
+    card: async (query = "") => (await fetch(`${base}/.well-known/agent-card.json${query}`, { headers })).json(),
     open(operation, params = {}, query = "") {
       const { method, path, body } = (binding === "JSONRPC" ? jsonRpc : httpJson)(operation, params);
       return fetch(`${base}/a2a${path}${query}`, { method, headers, body: JSON.stringify(body) });

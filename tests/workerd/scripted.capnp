@@ -2,8 +2,8 @@ using Workerd = import "/workerd/workerd.capnp";
 using Shared = import "shared.capnp";
 
 const config :Workerd.Config = (
-  # Tests put in this header what Cloudflare would find out about a connection, as `request.cf`.
-  sockets = [(name = "http", http = (cfBlobHeader = "Test-Cf"), service = "main")],
+  # Tests put in these headers what Cloudflare would know of a connection: `request.cf`, and its scheme.
+  sockets = [(name = "http", http = (cfBlobHeader = "Test-Cf", forwardedProtoHeader = "Test-Proto"), service = "main")],
   services = [Shared.egress, Shared.loopback, Shared.state, (name = "main", worker = (
     modules = [
       (name = "index.js", esModule = embed "../../build/scripted/index.js"),
@@ -15,6 +15,7 @@ const config :Workerd.Config = (
     durableObjectStorage = (localDisk = "state"),
     bindings = [
       (name = "A2A_TASKS", durableObjectNamespace = "A2aTasks"),
+      (name = "SELF", service = "main"),
       (name = "ALICE_KEY", text = "alice-key"),
       (name = "BOB_KEY", text = "bob-key"),
       (name = "GREETING", text = "Hello from a binding"),

@@ -2,14 +2,16 @@
 
 use crate::jose::{self, PublicKey};
 use crate::platform::Platform;
-use crate::{UrlPolicy, secrets};
+use crate::{UrlPolicy, secrets, shard};
 use a2a_edge_core::{Error, wire};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use std::cell::RefCell;
 use url::Url;
 
 /// Under an agent's path.
 pub(crate) const KEY_SET_PATH: &str = "/.well-known/jwks.json";
+const RECENT_CARDS: usize = 16;
 
 /// How an agent's cards are signed. See [`Hosted::sign_card`](crate::Hosted::sign_card).
 #[derive(Clone, Debug)]
@@ -17,6 +19,8 @@ pub(crate) const KEY_SET_PATH: &str = "/.well-known/jwks.json";
 pub struct Signing {
     hosts: UrlPolicy,
     secret_names: Vec<String>,
+    /// Signatures by the fingerprint of their card and keys. Anyone can ask for a card, and RSA is slow.
+    recent: RefCell<Vec<(u128, Value)>>,
 }
 
 pub(crate) struct SigningKey {
@@ -38,7 +42,7 @@ impl Signing {
         };
         let none = UrlPolicy::only([""; 0]);
         let hosts = hosts.into_iter().fold(none, |policy, host| trust(policy, host.as_ref()));
-        Self { hosts, secret_names: Vec::new() }
+        Self { hosts, secret_names: Vec::new(), recent: RefCell::default() }
     }
 
     /// Signs with the private JSON Web Key in this secret: P-256, Ed25519 or RSA.
@@ -73,26 +77,46 @@ impl Signing {
             platform.log(json!({ "event": "card_unsigned", "detail": detail }));
             return Ok(());
         }
-        let unable = || secrets::misconfigured(platform, "This platform cannot sign");
-        let crypto = platform.crypto().ok_or_else(unable)?;
-        let (key_set, mut signatures) = ([base, KEY_SET_PATH].concat(), Vec::new());
-        // Verifiers try only the first few, so every key's fullest signature comes early.
-        for payload in payloads(card) {
-            for SigningKey { public: PublicKey { id, algorithm, .. }, private, secret_name } in
-                &keys
-            {
-                let header = json!({ "alg": algorithm, "typ": "JOSE", "kid": id, "jku": key_set });
-                let protected = jose::encode(wire::to_json(&header));
-                let input = [&protected, ".", &payload].concat();
-                let signature = crypto.sign(algorithm, private, input.as_bytes()).await;
-                let signature =
-                    jose::encode(signature.map_err(|_| unusable(platform, secret_name))?);
-                signatures.push(json!({ "protected": protected, "signature": signature }));
-            }
-        }
-        card.as_object_mut().map(|card| card.insert("signatures".into(), signatures.into()));
+        let private_keys: Vec<_> = keys.iter().map(|key| &key.private).collect();
+        let name = shard::fingerprint(&[&wire::to_json(&(&*card, private_keys))]);
+        let known = self.recent.borrow().iter().find(|(it, _)| *it == name).map(|it| it.1.clone());
+        let signatures = match known {
+            Some(signatures) => signatures,
+            None => self.remember(name, signatures(platform, &keys, base, card).await?),
+        };
+        card.as_object_mut().map(|card| card.insert("signatures".into(), signatures));
         Ok(())
     }
+
+    fn remember(&self, name: u128, signatures: Value) -> Value {
+        let mut recent = self.recent.borrow_mut();
+        recent.truncate(RECENT_CARDS - 1);
+        recent.insert(0, (name, signatures.clone()));
+        signatures
+    }
+}
+
+async fn signatures(
+    platform: &dyn Platform,
+    keys: &[SigningKey],
+    base: &str,
+    card: &Value,
+) -> Result<Value, Error> {
+    let unable = || secrets::misconfigured(platform, "This platform cannot sign");
+    let crypto = platform.crypto().ok_or_else(unable)?;
+    let (key_set, mut signatures) = ([base, KEY_SET_PATH].concat(), Vec::new());
+    // Verifiers try only the first few, so every key's fullest signature comes early.
+    for payload in payloads(card) {
+        for SigningKey { public: PublicKey { id, algorithm, .. }, private, secret_name } in keys {
+            let header = json!({ "alg": algorithm, "typ": "JOSE", "kid": id, "jku": key_set });
+            let protected = jose::encode(wire::to_json(&header));
+            let input = [&protected, ".", &payload].concat();
+            let signature = crypto.sign(algorithm, private, input.as_bytes()).await;
+            let signature = jose::encode(signature.map_err(|_| unusable(platform, secret_name))?);
+            signatures.push(json!({ "protected": protected, "signature": signature }));
+        }
+    }
+    Ok(signatures.into())
 }
 
 /// The distinct payloads, the fullest first.

@@ -100,13 +100,14 @@ fn tokens(issuer: &str) -> Vec<Mount> {
     let scoped = |jwt: Jwt| Auth::from(jwt).scopes(["a2a"]);
     let [authorise, device, token, keys] =
         ["auth", "device/auth", "token", "jwks"].map(|path| format!("{issuer}/{path}"));
+    let by_claim = jwt().tenant_claim("org");
     let mixed = scoped(jwt().key_set(&keys).algorithms(["ES256"]));
     vec![
         guarded("oidc", scoped(jwt())),
         guarded("code", scoped(jwt().authorization_code(&authorise, &token))),
         guarded("client", scoped(jwt().client_credentials(&token))),
         guarded("device", scoped(jwt().device_code(&device, &token))),
-        guarded("organisations", jwt().tenant_claim("org")),
+        at("organisations", |it| it.auth(by_claim).extended_card(extended)),
         at("mixed", |it| it.auth(mixed).bearer_key("alice", "ALICE_KEY")),
     ]
 }

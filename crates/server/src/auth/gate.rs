@@ -83,10 +83,12 @@ async fn meet(
     Ok(forbidden.map_or(first.ok_or(Shortfall::Absent), |it| Err(Shortfall::Forbidden(it))))
 }
 
-/// Browsers name the origin on every request that can change anything or be read by its page.
-fn is_from_foreign_page(hosted: &Hosted, arrival: &Arrival) -> bool {
-    arrival.request.headers.get("origin").is_some_and(|origin| {
-        origin != arrival.url.origin().ascii_serialization()
-            && !hosted.origins.iter().flatten().any(|listed| listed == origin)
-    })
+/// Browsers name the origin on every request that can change anything or be read by its page. The
+/// rest, such as an image's, could still use up a rate limit.
+fn is_from_foreign_page(hosted: &Hosted, Arrival { request, url, .. }: &Arrival) -> bool {
+    let Some(origin) = request.headers.get("origin") else {
+        return matches!(request.headers.get("sec-fetch-site"), Some("cross-site" | "same-site"));
+    };
+    origin != url.origin().ascii_serialization()
+        && !hosted.origins.iter().flatten().any(|listed| listed == origin)
 }

@@ -1,12 +1,13 @@
 //! The declarations, as the card states them.
 
-use super::{Auth, skills};
+use super::skills;
+use crate::Hosted;
 use a2a_edge_core::{AgentCard, OAuthFlows, SecurityRequirement, SecurityScheme};
 
 /// Fills in the card's schemes and requirements, and those of its skills.
-pub(crate) fn publish(ways: &[Auth], card: &mut AgentCard) {
-    let skill_scopes: Vec<_> = card.skills.iter_mut().map(skills::take_scopes).collect();
-    for way in ways {
+pub(crate) fn publish(hosted: &Hosted, card: &mut AgentCard) {
+    let skill_scopes = skills::take_needs(hosted, &mut card.skills);
+    for way in &hosted.access.ways_in {
         let mut requirement = SecurityRequirement::new([]);
         let mut first_name = None;
         for scheme in &way.schemes {

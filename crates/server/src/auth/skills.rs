@@ -1,7 +1,8 @@
 //! Scopes that single skills need.
 
 use super::{Identity, Refusal};
-use crate::{Hosted, Skill};
+use crate::platform::Platform;
+use crate::{Hosted, Skill, secrets};
 use a2a_edge_core::{AgentSkill, Error, ErrorKind, Message, SecurityRequirement};
 
 impl Skill {
@@ -23,15 +24,24 @@ fn scopes(skill: &AgentSkill) -> impl Iterator<Item = String> {
     lists.flat_map(|scopes| scopes.list.clone())
 }
 
-pub(super) fn take_scopes(skill: &mut AgentSkill) -> Vec<String> {
-    let taken = scopes(skill).collect();
-    skill.security_requirements.clear();
-    taken
+/// What a message needs to use each of `skills`, as [`permit_message`] will judge it.
+pub(super) fn take_needs(hosted: &Hosted, skills: &mut [AgentSkill]) -> Vec<Vec<String>> {
+    let counts = |other: &AgentSkill, skill: &AgentSkill| {
+        hosted.access.skill_of.is_none() || other.id == skill.id
+    };
+    let needs = skills.iter().map(|skill| {
+        let all = hosted.card.0.skills.iter().chain(&*skills);
+        all.filter(|other| counts(other, skill)).flat_map(scopes).collect()
+    });
+    let needs = needs.collect();
+    skills.iter_mut().for_each(|skill| skill.security_requirements.clear());
+    needs
 }
 
 /// Whether `identity` may send `message`. `extra` are the skills of their extended card.
 pub(crate) fn permit_message(
     hosted: &Hosted,
+    platform: &dyn Platform,
     identity: &Identity,
     extra: &[AgentSkill],
     message: &Message,
@@ -50,9 +60,11 @@ pub(crate) fn permit_message(
     };
     match Refusal::for_scopes(identity, &needed, thing) {
         None => Ok(()),
-        Some(_) if identity.caller.is_anonymous() && hosted.access.authenticates() => {
-            Err(Refusal::unauthenticated(hosted, &[]))
+        Some(_) if !hosted.access.authenticates() => {
+            let problem = "A skill needs scopes, so add a way to authenticate with Hosted::auth";
+            Err(secrets::misconfigured(platform, problem).into())
         }
+        Some(_) if identity.caller.is_anonymous() => Err(Refusal::unauthenticated(hosted, &[])),
         Some(refusal) => Err(refusal),
     }
 }

@@ -21,10 +21,12 @@ impl Caller {
         Self { issuer: NAMED_ISSUER.into(), subject: name.into() }
     }
 
-    /// The caller that `issuer` knows as `subject`, such as a token's `iss` and `sub`.
+    /// The caller that `issuer` knows as `subject`, such as a token's `iss` and `sub`. A final
+    /// slash on the issuer does not count.
     pub fn issued(issuer: impl Into<String>, subject: impl Into<String>) -> Self {
-        let issuer = Some(issuer.into()).filter(|issuer| !issuer.is_empty());
-        Self { issuer: issuer.unwrap_or_else(|| NAMED_ISSUER.into()), subject: subject.into() }
+        let issuer = issuer.into();
+        let issuer = Some(issuer.trim_end_matches('/')).filter(|issuer| !issuer.is_empty());
+        Self { issuer: issuer.unwrap_or(NAMED_ISSUER).into(), subject: subject.into() }
     }
 
     /// Whether the caller is unauthenticated.
@@ -41,5 +43,18 @@ impl Caller {
     /// recognise a caller, compare the whole `Caller`.
     pub fn name(&self) -> Option<&str> {
         (!self.is_anonymous()).then_some(&self.subject)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Caller;
+
+    #[test]
+    fn an_issued_caller_has_one_spelling_and_is_never_anonymous() {
+        let erin = |issuer| Caller::issued(issuer, "erin");
+        assert_eq!(erin("https://login.example/"), erin("https://login.example"));
+        assert_ne!(erin("https://login.example"), Caller::named("erin"));
+        assert!(!erin("").is_anonymous() && !erin("/").is_anonymous());
     }
 }

@@ -93,7 +93,7 @@ fn complete(mount: &Mount, Card(mut card): Card, tenants: &[String]) -> AgentCar
     if card.skills.is_empty() {
         card.skills.push(Skill::new("general", &card.name, &card.description).0);
     }
-    auth::publish(&hosted.access.ways_in, &mut card);
+    auth::publish(hosted, &mut card);
     card
 }
 

@@ -37,7 +37,7 @@ pub(super) async fn issue(
     }
     if !matches!(call, Call::GetExtendedAgentCard(_)) {
         extensions::check_required(hosted, &extensions)?;
-    } else if is_anonymous && hosted.access.authenticates() {
+    } else if hosted.access.extended_card.is_some() && !may_see_extended_card(hosted, &identity) {
         return Err(Refusal::unauthenticated(hosted, &[]));
     }
     let tenant = auth::choose_tenant(hosted, &identity, call)?;
@@ -45,7 +45,7 @@ pub(super) async fn issue(
     let mut extra_skills = Vec::new();
     if let Some(send) = call.as_send() {
         extra_skills = extended_skills(hosted, &identity);
-        auth::permit_message(hosted, &identity, &extra_skills, &send.message)?;
+        auth::permit_message(hosted, platform, &identity, &extra_skills, &send.message)?;
         let (scopes, claims) = (identity.scopes.clone(), identity.claims.clone());
         let traceparent = audit::traceparent(request).map(Into::into);
         standing = Standing { scopes, claims, extensions, traceparent };
@@ -57,8 +57,12 @@ pub(super) async fn issue(
     Ok(Permit { identity, tenant, address, standing })
 }
 
+fn may_see_extended_card(hosted: &Hosted, identity: &Identity) -> bool {
+    !identity.caller.is_anonymous() || !hosted.access.authenticates()
+}
+
 fn extended_skills(hosted: &Hosted, identity: &Identity) -> Vec<AgentSkill> {
-    let is_shown = !identity.caller.is_anonymous() || !hosted.access.authenticates();
+    let is_shown = may_see_extended_card(hosted, identity);
     let card = hosted.access.extended_card.as_ref().filter(|_| is_shown);
     card.map(|card| card(identity).0.skills).unwrap_or_default()
 }
