@@ -65,6 +65,16 @@ test("a running task can be canceled, and a failed one shows as failed, over HTT
   await sidePane(page).getByText(/POST .*:cancel/).waitFor();
 });
 
+test("the chat works over A2A 0.3, whose calls the wire log names", async (t) => {
+  const page = await world.open(t, world.agent("open"));
+  await button(page, "Use JSONRPC 0.3").click();
+  await button(page, "Use JSONRPC 1.0").waitFor();
+  await send(page, "chunks 5 1 4");
+  await showsEveryChunkOnce(page, 5);
+  await showPane(page, "Wire");
+  await sidePane(page).getByText("message/stream").waitFor();
+});
+
 test("attachments come back as an image and as exact downloads", async (t) => {
   const page = await world.open(t, world.agent("open"));
   const picture = readFileSync(join(root, "www/extension/src/icon.png"));

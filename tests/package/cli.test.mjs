@@ -29,6 +29,12 @@ test("send prints only the answer on standard output, from words or from standar
   assert.deepEqual(await cli(["send", open, "-"], { input: "reply Grüße\n" }), { code: 0, stdout: "Grüße\n", stderr: "" });
 });
 
+test("send speaks gRPC-Web and A2A 0.3 when it is told to", async () => {
+  for (const option of [["--binding", "grpc-web"], ["--protocol", "0.3"]]) {
+    assert.equal((await cli(["send", open, "chunks 3 1 2", ...option])).stdout, "0 1 2 \n");
+  }
+});
+
 test("send streams while the task runs, and task cancels it from elsewhere", async () => {
   const sending = startCli(["send", open, "chunks 1000 50 2"]);
   const [, id] = await sending.says(/Task (\S+) is running/);
@@ -107,6 +113,7 @@ test("each kind of failure has its exit code, and a message with the cause", asy
     [2, /--follow needs a task's ID/, "task", open, "--follow"],
     [2, /must be a task state/, "task", open, "--state", "done"],
     [2, /--timeout needs a number/, "card", open, "--timeout", "soon"],
+    [2, /must be "1.0" or "0.3"/, "card", open, "--protocol", "2"],
     [3, /No agent card/, "card", silent.url],
     [4, /The agent wants HTTP Bearer/, "send", keyed, "hello"],
     [4, /it is unsigned/, "card", open, "--verify"],

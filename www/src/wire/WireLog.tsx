@@ -56,7 +56,7 @@ function Outcome({ reply: { status, failure } }: { reply: WireReply }) {
 }
 
 function Entry({ exchange: { request, reply, sentAt } }: { exchange: Exchange }) {
-  const rpcMethod = /"method":"(\w+)"/.exec(request.body.slice(0, 100))?.[1];
+  const rpcMethod = /"method":"([\w/]+)"/.exec(request.body.slice(0, 100))?.[1];
   const summary = (
     <>
       <Outcome reply={reply.value} />

@@ -18,7 +18,8 @@ export const CONNECTION = {
   extension: { value: "URI", multiple: true, about: "Activate one of the card's extensions" },
   verify: { about: "Refuse a card that is not signed by a key of its own origin" },
   pin: { value: "FILE", about: "Refuse a card that is not signed by the JSON Web Key, or key set, in FILE" },
-  binding: { value: "NAME", about: "JSONRPC or HTTP+JSON. By default, the card's first" },
+  binding: { value: "NAME", about: "JSONRPC, HTTP+JSON or GRPC-WEB. By default, the card's first" },
+  protocol: { value: "VERSION", about: "Speak only A2A 1.0, or only 0.3" },
   timeout: { value: "SECONDS", about: "The wait for a reply: 30, and an hour for a send" },
 } as const;
 
@@ -36,7 +37,8 @@ export async function open(typed: string, values: ConnectionValues, defaults: Pi
     extensions: values.extension,
     trustedOrigins: values["trust-origin"],
     verify: values.pin ? { keys: readKeys(values.pin) } : values.verify ? "required" : defaults.verify,
-    binding: values.binding as ConnectOptions["binding"],
+    binding: await bindingNamed(values.binding),
+    protocolVersion: values.protocol as ConnectOptions["protocolVersion"],
     timeoutMs: values.timeout === undefined ? undefined : seconds(values.timeout) * 1000,
     onExchange: defaults.onExchange,
     onNotice(notice) {
@@ -47,6 +49,11 @@ export async function open(typed: string, values: ConnectionValues, defaults: Pi
   if (!values.provider && !values["client-id"]) return agent;
   const { bearer } = await (session ??= signIn(agent.card, values));
   return connect(address, { ...options, auth: { ...auth, bearer } });
+}
+
+async function bindingNamed(name: string | undefined): Promise<ConnectOptions["binding"]> {
+  if (/^grpc[-_]?web$/i.test(name ?? "")) return (await import("../../grpc-web/index.js")).grpcWeb;
+  return name as ConnectOptions["binding"];
 }
 
 function signIn(card: AgentCard, values: ConnectionValues): Promise<Session> {
