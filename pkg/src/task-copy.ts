@@ -12,6 +12,13 @@ export type Patch =
   | [{ artifactUpdate: a2a.TaskArtifactUpdateEvent }, "set", number, null]
   | [{ artifactUpdate: a2a.TaskArtifactUpdateEvent }, "extend", number, ArtifactHead | null];
 
+/** The same appended chunk again, with another text. */
+export function withText([{ artifactUpdate }, , index]: [a2a.StreamResponse, ...unknown[]], text: string): Patch {
+  const update = artifactUpdate as a2a.TaskArtifactUpdateEvent;
+  const artifact = { ...update.artifact, parts: [{ ...update.artifact.parts[0], text } as a2a.Part] };
+  return [{ artifactUpdate: { ...update, artifact } }, "extend", index as number, null];
+}
+
 interface OpenArtifact {
   head: ArtifactHead;
   parts: VersionedList<a2a.Part>;

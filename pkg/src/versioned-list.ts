@@ -21,6 +21,13 @@ export class VersionedList<T> {
   }
 
   set(index: number, value: T): void {
+    if (this.#length <= SHORT) {
+      const items = this.#base.slice();
+      items[index] = value;
+      this.#base = items;
+      this.#length = items.length;
+      return;
+    }
     // Rebasing this seldom keeps both its cost and the log's size in proportion.
     if (this.#values.length > this.#base.length + SHORT) this.#rebase();
     this.#indexes.push(index);
@@ -33,7 +40,6 @@ export class VersionedList<T> {
     if (this.#length > SHORT) {
       Object.defineProperty(target, key, { get: this.#version(), enumerable: true });
     } else {
-      if (this.#values.length > 0) this.#rebase();
       target[key] = this.#base;
     }
   }

@@ -61,6 +61,33 @@ test("snapshots of long tasks, read late, are as they were when made", async () 
   assert.deepEqual(JSON.parse(JSON.stringify(updates.at(-1).task)).artifacts, expected.at(-1));
 });
 
+test("runs of like chunks, which take a short cut, give exactly the events that were sent", async () => {
+  const random = seededRandom(11);
+  const pick = (list) => list[random(list.length)];
+  // Some are also an id or a member's name, and some need escapes.
+  const texts = ["a", "t", "b", "text", "plain", "日本🦀", "a?", 'say "a', "back\\", "line\n", "\u007f"];
+  const shapes = [
+    (text) => append(artifact("a", text)),
+    (text) => append(artifact("b", text)),
+    (text) => append(artifact(text, "a")),
+    (text) => append(artifact(text, text)),
+    (text) => append(artifact("a", text, "tail")),
+    (text) => append({ ...artifact("a", "a"), name: text }),
+    (text) => append({ metadata: { text }, ...artifact("a", "a") }),
+    (text) => append({ artifactId: "a", parts: [{ text, mediaType: "text/plain" }] }),
+    (text) => append({ artifactId: "a", parts: [{ text: "a", filename: text }] }),
+    (text) => set(artifact("b", text)),
+  ];
+  const run = (shape) => Array.from({ length: 1 + random(12) }, () => shape(pick(texts)));
+  const sent = [task("WORKING"), ...Array.from({ length: 600 }, () => run(pick(shapes))).flat(), status("COMPLETED")];
+  const { agent } = await mockAgent([events(sent)]);
+  const updates = await Array.fromAsync(agent.stream("go"));
+  assert.deepEqual(updates.map(({ event }) => event), sent);
+
+  const appended = sent.flatMap(({ artifactUpdate: update }) => (update?.artifact.artifactId === "a" ? update.artifact.parts : []));
+  assert.deepEqual(updates.at(-1).task.artifacts.find(({ artifactId }) => artifactId === "a").parts, appended);
+});
+
 for (const [grows, event] of Object.entries({
   parts: (index) => append(artifact("a", `${index}`)),
   artifacts: (index) => set(artifact(`a${index}`, "x")),

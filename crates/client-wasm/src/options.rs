@@ -4,6 +4,7 @@ use crate::{hooks, invalid};
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::signature::{Verification, WebCrypto};
 use a2a_edge_client::{Binding, Builder, Client, Version};
+use a2a_edge_core::wire;
 use js_sys::{Array, Function, Reflect};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
@@ -124,8 +125,7 @@ impl Options {
             Some(_) => return Err(invalid("verify", "must be optional or required")),
         };
         for key in self.texts("keys")? {
-            verification =
-                verification.pin(serde_json::from_slice(key.as_bytes()).unwrap_or_default());
+            verification = verification.pin(wire::read_json(key.as_bytes()).unwrap_or_default());
         }
         for url in self.texts("keySets")? {
             verification = verification.trust_key_set(&url);

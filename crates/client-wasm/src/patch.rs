@@ -11,10 +11,12 @@
 //! | `status` | Takes the event's status; its message joins `history` if `index` is 1; `value`, unless null, is the new `metadata` |
 //! | `set` | `artifacts[index]` becomes the event's artifact |
 //! | `extend` | The event's parts join `artifacts[index].parts`; `value`, unless null, has the artifact's other fields |
+//!
+//! After an `extend` with one text part, a bare string is the same patch again with that text.
 
 use crate::pending::Pending;
 use crate::{text_to_js, throw};
-use a2a_edge_client::{Update, Updates};
+use a2a_edge_client::{Update, Updates, chunk_text};
 use a2a_edge_core::wire::to_json;
 use a2a_edge_core::{Artifact, Change, StreamResponse, Task};
 
@@ -24,15 +26,30 @@ pub(crate) fn follow(updates: Updates) -> Pending {
         let Some(first) = updates.next().await.transpose().map_err(throw)? else { return Ok(None) };
         let mut batch = Vec::new();
         let mut next = Some(first);
-        while let Some(update) = next {
+        let mut last_shape = None;
+        while let Some(mut update) = next {
             batch.push(if batch.is_empty() { b'[' } else { b',' });
-            write_patch(&mut batch, &update, updates.task(), has_copy);
+            let text = take_appended_text(&mut update);
+            if let Some(text) = text.as_ref().filter(|_| last_shape.as_ref() == Some(&update)) {
+                batch.extend_from_slice(&to_json(text));
+            } else {
+                last_shape = text.is_some().then(|| update.clone());
+                if let Some((place, text)) = chunk_text(&mut update.event).zip(text) {
+                    *place = text;
+                }
+                write_patch(&mut batch, &update, updates.task(), has_copy);
+            }
             has_copy = true;
             next = updates.next_ready();
         }
         batch.push(b']');
         Ok(Some((text_to_js(&batch), updates)))
     }))
+}
+
+fn take_appended_text(update: &mut Update) -> Option<String> {
+    let appends = matches!(update.change, Some(Change::ArtifactExtended(_)));
+    chunk_text(&mut update.event).filter(|_| appends).map(std::mem::take)
 }
 
 fn write_patch(batch: &mut Vec<u8>, update: &Update, task: Option<&Task>, has_copy: bool) {

@@ -241,7 +241,19 @@ impl Client {
     }
 
     async fn call<T: Reply>(&self, call: Call) -> Result<T, Error> {
-        exchange::timed(&self.settings, REPLY_TIMEOUT, self.exchange(&self.addressed(call))).await
+        let operation = call.operation();
+        let (status, body) = self.reply_to(call).await?;
+        let reply = self.agent.codec.read_reply(operation, status, &body);
+        reply.map_err(|error| Error::agent(error, status))
+    }
+
+    /// Not generic, so that the download has this future once, and not for each type of reply.
+    async fn reply_to(&self, call: Call) -> Result<(u16, Vec<u8>), Error> {
+        let fetch = async {
+            let response = self.request(&self.addressed(call)).await?;
+            Ok((response.status, exchange::read_body(&self.settings, response).await?))
+        };
+        exchange::timed(&self.settings, REPLY_TIMEOUT, fetch).await
     }
 
     fn addressed(&self, mut call: Call) -> Call {

@@ -1,6 +1,7 @@
 //! One HTTP exchange: a request out, and a reply or an event stream back.
 
 use crate::codec::Codec;
+use crate::stencil::EventReader;
 use crate::{Binding, Builder, Error, Notice};
 use a2a_edge_core::http::{self, Chunks, Response, TransportError};
 use a2a_edge_core::wire::{self, Operation, Reply, Version, sse};
@@ -43,6 +44,7 @@ pub(crate) struct Events {
     codec: Codec,
     chunks: Option<Chunks>,
     decoder: sse::Decoder,
+    reader: EventReader,
     /// Events and, after them, at most one error.
     ready: VecDeque<Result<StreamResponse, Error>>,
 }
@@ -52,7 +54,7 @@ impl Events {
     pub(crate) fn of(event: StreamResponse) -> Self {
         let (decoder, ready) = (sse::Decoder::new(0), [Ok(event)].into());
         let codec = Codec { binding: Binding::HttpJson, version: Version::V1_0 };
-        Self { codec, chunks: None, decoder, ready }
+        Self { codec, chunks: None, decoder, reader: EventReader::default(), ready }
     }
 
     /// Waits for the first event, so that an `Events` is never an empty success.
@@ -71,6 +73,7 @@ impl Events {
             codec,
             chunks: Some(response.body.into_chunks()),
             decoder: sse::Decoder::new(settings.reply_limit),
+            reader: EventReader::default(),
             ready: VecDeque::new(),
         };
         while events.ready.is_empty() {
@@ -102,7 +105,7 @@ impl Events {
     fn decode(&mut self, settings: &Builder, mut bytes: &[u8]) -> Result<(), a2a_edge_core::Error> {
         while let Some(sse::Event { name, data, .. }) = self.decoder.next(&mut bytes)? {
             let is_custom = !matches!(name.as_str(), "" | "message" | "error");
-            match self.codec.read_event(data.as_bytes()) {
+            match self.reader.read(self.codec, &data) {
                 Ok(Some(event)) => self.ready.push_back(Ok(event)),
                 Ok(None) if name == "error" => {
                     return Err(a2a_edge_core::Error::new(ErrorKind::Unknown, data));

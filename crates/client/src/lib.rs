@@ -33,6 +33,7 @@ mod outgoing;
 mod overlap;
 mod retry;
 pub mod signature;
+mod stencil;
 mod updates;
 pub mod webhook;
 
@@ -47,4 +48,6 @@ pub use credentials::TokenSource;
 pub use dispatch::Exchange;
 pub use error::Error;
 pub use outgoing::Outgoing;
+#[doc(hidden)]
+pub use stencil::chunk_text;
 pub use updates::{Update, Updates};

@@ -164,7 +164,7 @@ impl Verification {
 }
 
 fn parse(json: &[u8]) -> Option<Value> {
-    serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json)).ok()
+    wire::read_json(json).ok()
 }
 
 /// A member's text, or nothing.

@@ -81,8 +81,12 @@ pub(crate) fn same_name(left: &str, right: &str) -> bool {
     fn letters(name: &str) -> impl Iterator<Item = u8> {
         name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|b| b.to_ascii_lowercase())
     }
-    left.starts_with(['_', '-']) == right.starts_with(['_', '-'])
-        && letters(left).eq(letters(right))
+    // Most names differ in their first letter, and this runs for each pair.
+    let first = |name: &str| match name.as_bytes().first() {
+        Some(b'-') => Some(b'_'),
+        other => other.map(u8::to_ascii_lowercase),
+    };
+    first(left) == first(right) && letters(left).eq(letters(right))
 }
 
 /// The members of an object, in the order given.

@@ -14,7 +14,7 @@ mod version;
 
 pub use crate::json::{JsonLimits, to_json};
 pub use call::{Call, Operation};
-pub use reply::{Framing, Reply, read_card, read_event, read_reply};
+pub use reply::{Framing, Reply, read_card, read_event, read_json, read_reply};
 pub use signed_forms::SignedForms;
 pub use version::Version;
 

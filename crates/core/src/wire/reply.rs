@@ -99,6 +99,11 @@ pub fn read_event(binding: Binding, data: &[u8]) -> Result<Option<StreamResponse
     StreamResponse::decode_known(result(binding, 200, data)?).map_err(Invalid::into_reply_error)
 }
 
+/// Reads any JSON with the parser that the codecs use, so that a download carries only one.
+pub fn read_json(body: &[u8]) -> Result<Value, Error> {
+    Node::parse(body).map(Node::into_value)
+}
+
 /// Reads a card of any version into its 1.0 form.
 pub fn read_card(body: &[u8]) -> Result<AgentCard, Error> {
     AgentCard::decode(Node::parse(body)?).map_err(|invalid| {

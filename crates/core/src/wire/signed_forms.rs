@@ -1,5 +1,6 @@
-use super::{read_card, to_json};
+use super::{read_card, read_json, to_json};
 use crate::SecurityScheme;
+use core::mem;
 use serde_json::Value;
 
 /// What a signer may have signed of one card, before RFC 8785 is applied. Implementations disagree.
@@ -21,12 +22,16 @@ impl SignedForms {
     pub fn of(served: &Value) -> Self {
         let mut card = read_card(&to_json(served)).ok();
         if let Some(card) = &mut card {
-            card.security_schemes.retain(|_, it| !matches!(it, SecurityScheme::Unrecognised(_)));
+            retain(&mut card.security_schemes, |(_, it)| {
+                !matches!(it, SecurityScheme::Unrecognised(_))
+            });
         }
-        let specified = card.and_then(|card| serde_json::from_slice(&to_json(&card)).ok());
+        let specified = card.and_then(|card| read_json(&to_json(&card)).ok());
         let [served, specified] = [served.clone(), specified.unwrap_or_else(|| served.clone())]
             .map(|mut form| {
-                form.as_object_mut().map(|card| card.remove("signatures"));
+                if let Value::Object(card) = &mut form {
+                    retain(card, |(name, _)| name != "signatures");
+                }
                 form
             });
         let (mut served_pruned, mut specified_pruned) = (served.clone(), specified.clone());
@@ -34,6 +39,15 @@ impl SignedForms {
         prune(&mut specified_pruned);
         Self { served, specified, served_pruned, specified_pruned }
     }
+}
+
+/// Builds the map again, since removal from a B-tree is much code for a browser to download.
+fn retain<Entry, Map: Default + IntoIterator<Item = Entry> + Extend<Entry>>(
+    map: &mut Map,
+    keep: impl Fn(&mut Entry) -> bool,
+) {
+    let entries = mem::take(map).into_iter();
+    map.extend(entries.filter_map(|mut entry| keep(&mut entry).then_some(entry)));
 }
 
 /// Whether anything is left.
@@ -46,7 +60,7 @@ fn prune(value: &mut Value) -> bool {
             !items.is_empty()
         }
         Value::Object(members) => {
-            members.retain(|_, member| prune(member));
+            retain(members, |(_, member)| prune(member));
             !members.is_empty()
         }
         _ => true,

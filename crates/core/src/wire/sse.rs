@@ -79,7 +79,8 @@ impl Decoder {
             let mut event = mem::take(&mut self.event);
             return event.data.pop().map(|_| event);
         }
-        let line = String::from_utf8_lossy(line);
+        // The strict check is several times faster than the lossy one.
+        let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
         let (field, value) = line.split_once(':').unwrap_or((&line, ""));
         let value = value.strip_prefix(' ').unwrap_or(value);
         match field {
