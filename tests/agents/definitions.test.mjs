@@ -67,3 +67,10 @@ test("a module that is loaded again replaces its agent, and the old one says so"
   }
   assert.match(await (await define({ card, useEarlier: true })).text(), /use one call of defineAgents/);
 });
+
+test("the card's 0.3 members can be left out, and a gRPC front end listed", async () => {
+  const usual = await (await define({ card })).json();
+  const changed = await (await define({ card, strictCard: true, grpcFrontEnd: "grpc.example:443" })).json();
+  assert.deepEqual([usual.url, changed.url], ["https://host/a2a", undefined]);
+  assert.deepEqual(changed.supportedInterfaces.at(-1), { url: "grpc.example:443", protocolBinding: "GRPC", protocolVersion: "1.0" });
+});

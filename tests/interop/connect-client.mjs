@@ -1,16 +1,17 @@
 // Connect's gRPC-Web client behind the interface of clients.mjs. It knows A2A only from the
 // official a2a.proto, as the Python SDK compiled it.
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { createFileRegistry, fromBinary, fromJson, toJson } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { createClient } from "@connectrpc/connect";
 import { createGrpcWebTransport } from "@connectrpc/connect-web";
-import { runPython } from "./peers.mjs";
+import { tool } from "./peers.mjs";
 import { GRPC_WEB } from "./scenarios.mjs";
 
-export async function startConnectClient() {
-  const [descriptors] = await once(runPython("descriptors.py").lines, "line");
-  const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, Buffer.from(descriptors, "base64")));
+export function startConnectClient() {
+  const descriptors = execFileSync(tool("python/bin/python"), [join(import.meta.dirname, "descriptors.py")]);
+  const registry = createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptors));
   const service = registry.getService("lf.a2a.v1.A2AService");
 
   /** The gRPC code becomes `status`, and the details are read. */

@@ -1,6 +1,6 @@
-"""Writes the official a2a.proto and gRPC's error details as a FileDescriptorSet, in base64."""
+"""Writes the official a2a.proto and gRPC's error details as a FileDescriptorSet."""
 
-import base64
+import sys
 
 from a2a.types import a2a_pb2
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
@@ -18,4 +18,4 @@ if __name__ == "__main__":
     descriptors = FileDescriptorSet()
     for module in (a2a_pb2, error_details_pb2):
         add(descriptors.file, module.DESCRIPTOR)
-    print(base64.b64encode(descriptors.SerializeToString()).decode())
+    sys.stdout.buffer.write(descriptors.SerializeToString())

@@ -12,7 +12,10 @@ import { startTraefik } from "./traefik.mjs";
 
 describe("Connect's client against our Worker", () => {
   let worker, client;
-  before(async () => ([worker, client] = await Promise.all([startWorkerd(), startConnectClient()])));
+  before(async () => {
+    client = startConnectClient();
+    worker = await startWorkerd();
+  });
   after(() => worker?.stop());
   const connect = (mount, options) => client.connect({ url: worker.url + mount, ...options });
 
@@ -57,7 +60,8 @@ describe("Connect's client against our Worker", () => {
 describe("our client against the Python SDK's gRPC server, behind traefik", () => {
   let server, proxy, client, binding;
   before(async () => {
-    [server, client] = await Promise.all([startPythonGrpcAgent(), startPackedClient()]);
+    client = await startPackedClient();
+    server = await startPythonGrpcAgent();
     proxy = await startTraefik(server.url);
     binding = (await client.load("a2a-edge/grpc-web")).grpcWeb;
   });

@@ -2,14 +2,16 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { after, before, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startWorkerd } from "../support/workerd.mjs";
 import { startPackedClient } from "./clients.mjs";
 import { startReceiver } from "./receiver.mjs";
-import { request, stateOf } from "./scenarios.mjs";
+import { LONG_RUN, request, stateOf } from "./scenarios.mjs";
 
 let worker, client, grpcWeb;
 before(async () => {
-  [worker, client] = await Promise.all([startWorkerd(), startPackedClient()]);
+  client = await startPackedClient();
+  worker = await startWorkerd();
   ({ grpcWeb } = await client.load("a2a-edge/grpc-web"));
 });
 after(() => Promise.all([worker?.stop(), client?.stop()]));
@@ -121,4 +123,32 @@ test("gRPC-Web text is answered in text, and plain gRPC is told what it needs", 
   const plain = await getTask("application/grpc", frame);
   assert.equal(plain.status, 415);
   assert.match((await plain.json()).error.message, /needs a translating front end/);
+});
+
+test("a fetch option is called unbound, whatever wraps it", async () => {
+  for (const binding of ["JSONRPC", grpcWeb]) {
+    const receivers = [];
+    function watched(url, init) {
+      receivers.push(this);
+      return fetch(url, init);
+    }
+    await (await connect({ binding, fetch: watched })).send("Hello");
+    assert.deepEqual(receivers, [undefined, undefined]);
+  }
+});
+
+test("a caller that leaves a translated stream frees its place", async () => {
+  // This mount allows one subscriber.
+  const at = (options) => client.library.connect(`${worker.url}/stall`, { auth: "alice-key", ...options });
+  const owner = await at();
+  const { task } = await owner.send(LONG_RUN, { returnImmediately: true });
+  for (const options of [{ protocolVersion: "0.3" }, { binding: grpcWeb }, {}]) {
+    const agent = await at(options);
+    const streamsOnce = async () => {
+      for await (const update of agent.subscribe(task.id)) return update;
+    };
+    const unlessFull = (error) => assert.equal(error.code, "RESOURCE_EXHAUSTED");
+    while (!(await streamsOnce().catch(unlessFull))) await sleep(50);
+  }
+  assert.equal((await owner.cancelTask(task.id)).status.state, "TASK_STATE_CANCELED");
 });

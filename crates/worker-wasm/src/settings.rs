@@ -33,6 +33,8 @@ struct Settings {
     push_notifications: Option<bool>,
     duplicate_detection: Option<bool>,
     share_anonymous_tasks: Option<bool>,
+    strict_card: Option<bool>,
+    grpc_front_end: Option<String>,
     /// These say whether there is such a function, and `resumable` is unset when it is one.
     reply: bool,
     extended_card: bool,
@@ -139,5 +141,7 @@ fn hosted(settings: Settings, mounted: Mounted) -> Result<Hosted> {
         .with_each(settings.streaming, Hosted::streaming)
         .with_each(settings.push_notifications, Hosted::push_notifications)
         .with_each(settings.duplicate_detection, Hosted::duplicate_detection)
+        .with_each(settings.strict_card.filter(|is_on| *is_on), |hosted, _| hosted.strict_card())
+        .with_each(settings.grpc_front_end, |hosted, address| hosted.grpc_front_end(&address))
         .with_each(shares, |hosted, _| hosted.share_anonymous_tasks()))
 }

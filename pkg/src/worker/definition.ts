@@ -43,6 +43,10 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
   duplicateDetection?: boolean | undefined;
   /** Treats all anonymous callers as one, so that **anyone can list and read every task**. */
   shareAnonymousTasks?: boolean | undefined;
+  /** Leaves the members of A2A 0.3 out of the card, so that clients of 0.3 cannot discover the agent. */
+  strictCard?: boolean | undefined;
+  /** Lists plain gRPC on the card, at this address. Something there must translate it to gRPC-Web. */
+  grpcFrontEnd?: string | undefined;
 }
 
 type Described = "defaultInputModes" | "defaultOutputModes" | "provider" | "documentationUrl" | "iconUrl";

@@ -70,8 +70,3 @@ impl Binding {
         }
     }
 }
-
-/// Whether `version` means 1.0. The patch number never counts.
-pub fn is_current_version(version: &str) -> bool {
-    Version::from_name(version) == Some(Version::V1_0)
-}

@@ -52,8 +52,9 @@ fn times_stay_in_the_range_of_protobuf() {
 
 #[test]
 fn the_patch_number_of_a_version_never_counts() {
-    assert!(["1.0", "1.0.1", "1", " v1.0 "].into_iter().all(wire::is_current_version));
-    assert!(!["", "0.3", "1.1", "9.0", "10.0", "1.01"].into_iter().any(wire::is_current_version));
+    let is_1_0 = |name| wire::Version::from_name(name) == Some(wire::Version::V1_0);
+    assert!(["1.0", "1.0.1", "1", " v1.0 "].into_iter().all(is_1_0));
+    assert!(!["", "0.3", "1.1", "9.0", "10.0", "1.01"].into_iter().any(is_1_0));
 }
 
 #[test]
