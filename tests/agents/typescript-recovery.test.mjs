@@ -47,6 +47,16 @@ describe("a TypeScript agent", { concurrency: true }, () => {
     assert.match(typescript.log, /run_interrupted/);
   });
 
+  test("carries on in a new instance when the engine itself traps", async (context) => {
+    const server = await serve(context, "scripted-ts");
+    const [agent, quirks] = [await reach(server, "/keyed"), await reach(server, "/hono/quirks")];
+    const id = await start(agent, "steps 2 1500");
+    await start(quirks, "overflow-in-engine");
+    assert.deepEqual(artifactNames(await reaches(agent, id, "COMPLETED")), ["step-0", "step-1"]);
+    assert.match(server.log, new RegExp(`run_interrupted.*${id}`));
+    assert.equal(textOf((await quirks.send("Still here")).task), "Still here");
+  });
+
   test("is put aside for a durable sleep without seeing an error, and runs a step once", async (context) => {
     const server = await serve(context, "scripted-ts");
     const agent = await reach(server, "/hono/quirks");

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { after, describe, test } from "node:test";
 import { connect, textOf } from "a2a-edge";
+import { startJavaScriptAgent, startPythonAgent } from "../interop/peers.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import { artifactNames, reaches, start, stateOf, statusText, until } from "./support.mjs";
 
@@ -192,6 +193,23 @@ describe("delegation", () => {
     const remote = await connect(`${server.url}/keyed`, { auth: "bob-key" });
     await until(async () => (await remote.listTasks()).tasks.map(stateOf).join() === "CANCELED,COMPLETED");
   });
+
+  for (const [sdk, startAgent] of Object.entries({ JavaScript: startJavaScriptAgent, Python: startPythonAgent })) {
+    test(`works with an agent on the official ${sdk} SDK`, async (context) => {
+      const { url, stop } = await startAgent();
+      context.after(stop);
+      const asked = await run(quirks, delegate(url, "ask"));
+      assert.equal(stateOf(asked), "INPUT_REQUIRED");
+      assert.equal(dataOf(await run(quirks, "Lisbon", { taskId: asked.id })).text, "Lisbon");
+
+      const remote = await connect(url);
+      const states = async () => (await remote.listTasks()).tasks.map(stateOf).sort().join();
+      const id = await start(quirks, delegate(url, "chunks 1000 100 1"));
+      await until(async () => (await remote.listTasks({ includeArtifacts: true })).tasks.some((task) => textOf(task).startsWith("01234")));
+      await quirks.cancelTask(id);
+      await until(async () => (await states()) === "CANCELED,COMPLETED");
+    });
+  }
 
   test("says what went wrong", async () => {
     assert.equal(statusText(await run(quirks, delegate(bound("/keyed"), "reject"))), "Scripted declined: Rejected, as asked.");

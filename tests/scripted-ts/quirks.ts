@@ -87,6 +87,21 @@ const commands: Record<string, (turn: Turn, rest: string) => unknown> = {
     await report(turn, await turn.delegate("only", remote, content));
   },
 
+  /** Calls the engine with ever more of the stack to spare, until an overflow strikes inside it. */
+  "overflow-in-engine"(turn) {
+    const artifact = turn.artifact("deep");
+    const descend = (spare: number): number => {
+      try {
+        spare = descend(spare);
+      } catch {
+        // The bottom of the stack.
+      }
+      if (spare > 0) artifact.write([{ data: [[[[[[[[spare]]]]]]]] }]).catch(() => {});
+      return spare - 1;
+    };
+    descend(2000);
+  },
+
   progress: (turn) => turn.progress("Half-way"),
 };
 

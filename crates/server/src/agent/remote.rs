@@ -66,6 +66,7 @@ impl Remote {
         let service = self.service.as_ref().map(|binding| platform.run_scope().service(binding));
         let service = service.transpose().map_err(Failure::new)?.flatten();
         let mut builder = Client::builder(Outbound(service.unwrap_or_else(|| platform.clone())));
+        builder = builder.reply_limit(engine.hosted.limits.task_bytes);
         let secret = |name| secrets::read(&**platform, name).map_err(Failure::new);
         if let Some(name) = &self.bearer_secret {
             builder = builder.bearer(&secret(name)?);

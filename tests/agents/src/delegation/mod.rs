@@ -161,3 +161,13 @@ fn remote_work_is_canceled_when_the_task_completes_or_fails_without_it() {
         });
     }
 }
+
+#[test]
+fn an_agent_that_sends_more_than_the_task_can_hold_is_stopped() {
+    World::run(0, async |world, agent| {
+        let refusal = "Helper sent more than the limit of 50000 bytes.";
+        assert_eq!(status(&send(&agent, "flood").await), (Failed, refusal.into()));
+        world.wait(1).await;
+        assert_eq!(world.remote_states("helper").await, [Canceled]);
+    });
+}

@@ -8,7 +8,7 @@ use a2a_edge_worker::testing::Simulation;
 use futures::future::{select, try_join};
 use std::{cell::Cell, pin::pin, rc::Rc, time::Duration};
 
-/// Does what it is told: `work SECONDS`, `ask TIMES`, `auth`, `fail`, `reject` or `reply`.
+/// Does what it is told: `work SECONDS`, `ask TIMES`, `auth`, `flood`, `fail`, `reject` or `reply`.
 struct Helper;
 
 impl Agent for Helper {
@@ -38,6 +38,10 @@ impl Agent for Helper {
                 return Ok(Outcome::ask(format!("Question {}?", said.len())));
             }
             ("auth", _) if said.len() == 1 => return Ok(Outcome::need_auth("Sign in.")),
+            ("flood", _) => loop {
+                turn.artifact("flood").text("x".repeat(10_000)).await?;
+                turn.sleep(Duration::from_secs(1)).await;
+            },
             ("fail", _) => return Ok(Outcome::failed("No rooms.")),
             ("reject", _) => return Ok(Outcome::rejected("Not my job.")),
             _ => {}
@@ -94,8 +98,9 @@ pub(super) struct World {
 impl World {
     pub(super) fn run(seed: u64, test: impl AsyncFnOnce(&World, Client)) {
         let helper = |id| Hosted::new(id, Helper).bearer_key("coordinator", "KEY");
+        let coordinator = Hosted::new("coordinator", Coordinator).bearer_key("user", "KEY");
         let host = Host::new()
-            .mount("/", Hosted::new("coordinator", Coordinator).bearer_key("user", "KEY"))
+            .mount("/", coordinator.limits(|limits| limits.task_bytes = 50_000))
             .mount("/helper", helper("helper"))
             .mount("/polled", helper("polled").streaming(false))
             .mount("/forgetful", helper("forgetful").duplicate_detection(false))

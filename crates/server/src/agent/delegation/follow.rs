@@ -72,8 +72,10 @@ impl Follower<'_> {
         // An earlier run has relayed the status that a subscription opens with.
         let mut is_news = answered.is_some() || matches!(self.handover.stage, Stage::Sending(_));
         let mut last_mark = answered;
+        let mut received = 0;
         while let Some(update) = updates.next().await {
             let event = update.or_else(|error| self.give_up(error))?.event;
+            self.count(&mut received, &event)?;
             let task = match (updates.task(), event) {
                 (None, StreamResponse::Message(reply)) => return Ok(direct(reply)),
                 (Some(task), StreamResponse::ArtifactUpdate(_)) => {
@@ -132,6 +134,20 @@ impl Follower<'_> {
             Some(reason) => format!("{name} {ending}: {reason}"),
             None => format!("{name} {ending}."),
         }))
+    }
+
+    /// The remote task is held in memory, and its result has to fit in this one.
+    fn count(&self, received: &mut usize, event: &StreamResponse) -> Result<()> {
+        *received = match event {
+            StreamResponse::ArtifactUpdate(update) => *received + wire::to_json(&update.artifact).len(),
+            StreamResponse::Task(snapshot) => wire::to_json(snapshot).len(),
+            other => *received + wire::to_json(other).len(),
+        };
+        let (name, limit) = (&self.client.card().name, self.turn.engine.hosted.limits.task_bytes);
+        if *received > limit {
+            return Err(Failure::public(format!("{name} sent more than the limit of {limit} bytes.")));
+        }
+        Ok(())
     }
 
     fn learn(&mut self, task: &Task) -> Result<()> {
