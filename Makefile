@@ -32,7 +32,7 @@ PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: bench soak dev deploy build deployable scripted trip-planner test test-environments test-templates lint setup setup-test clean
+.PHONY: bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates lint setup setup-test clean
 
 dev: deployable
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
@@ -47,6 +47,11 @@ deployable: $(AGENT) $(PAGE)
 
 scripted:
 	@exec scripts/workerd.sh scripted $(or $(PORT),8788) "$(or $(STATE),.wrangler/scripted)"
+
+# The npm package's tarball. Only its path goes to standard output, for `npm install "$(make -s pack)"`.
+pack:
+	@$(MAKE) $(PACKAGE) >&2
+	@mkdir -p build && echo "$(CURDIR)/build/$$(npm pack ./pkg --pack-destination build --loglevel error)"
 
 trip-planner: $(TRIP_PLANNER) $(PAGE)
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) --persist-to "$(or $(STATE),.wrangler/trip-planner)" \

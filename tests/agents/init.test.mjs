@@ -40,17 +40,20 @@ test("a directory's name becomes one that every tool takes", async () => {
 
 test("a project gets a2a-edge from this checkout, or from where it is told", async () => {
   const git = 'git = "https://host.example/a2a-edge.git"';
+  writeFileSync(join(cwd, "a2a-edge.tgz"), "");
   const sources = [
-    [[], `file:${resolve(root, "pkg")}`, `path = "${resolve(root, "crates/worker")}"`],
-    [["--from", "0.2.0"], "^0.2.0", 'version = "0.2.0"'],
-    [["--from", "https://host.example/a2a-edge.git"], "git+https://host.example/a2a-edge.git#path:pkg", git],
-    [["--from", "git+https://host.example/a2a-edge.git#v1::path:pkg"], "git+https://host.example/a2a-edge.git#v1::path:pkg", `${git}, rev = "v1"`],
-    [["--from", "git@host.example:me/a2a-edge.git"], "git+ssh://git@host.example/me/a2a-edge.git#path:pkg", 'git = "ssh://git@host.example/me/a2a-edge.git"'],
+    [[], `"a2a-edge": "file:${resolve(root, "pkg")}"`],
+    [["--from", "0.2.0"], '"a2a-edge": "^0.2.0"'],
+    [["--from", "a2a-edge.tgz"], `"a2a-edge": "file:${join(cwd, "a2a-edge.tgz")}"`],
+    [["--rust"], `{ path = "${resolve(root, "crates/worker")}" }`],
+    [["--rust", "--from", "0.2.0"], '{ version = "0.2.0" }'],
+    [["--rust", "--from", "https://host.example/a2a-edge.git"], `{ ${git} }`],
+    [["--rust", "--from", "git+https://host.example/a2a-edge.git#v1"], `{ ${git}, rev = "v1" }`],
+    [["--rust", "--from", "git@host.example:me/a2a-edge.git"], '{ git = "ssh://git@host.example/me/a2a-edge.git" }'],
   ];
-  for (const [index, [from, npm, cargo]] of sources.entries()) {
-    await Promise.all([init(`ts-${index}`, ...from), init(`rs-${index}`, "--rust", ...from)]);
-    assert.equal(JSON.parse(read(`ts-${index}/package.json`)).dependencies["a2a-edge"], npm);
-    assert.ok(read(`rs-${index}/Cargo.toml`).includes(`a2a-edge-worker = { ${cargo} }`), cargo);
+  for (const [index, [words, dependency]] of sources.entries()) {
+    await init(`source-${index}`, ...words);
+    assert.ok(read(`source-${index}`, words[0] === "--rust" ? "Cargo.toml" : "package.json").includes(dependency), dependency);
   }
 });
 
@@ -61,6 +64,7 @@ test("it writes nothing over a file, or with a source that cannot work", async (
   for (const [words, problem] of [
     [["taken"], /wrangler\.toml already exists/],
     [["refused", "--from", "nowhere"], /"nowhere" is not a tarball/],
+    [["refused", "--from", "https://host.example/a2a-edge.git"], /run `make pack`/],
     [["refused", "--rust", "--from", "packed.tgz"], /holds no Rust crates/],
   ]) {
     const { code, stderr } = await init(...words);

@@ -89,13 +89,14 @@ test("Rust, from a git URL", async () => {
   await check("from-git");
 });
 
-test("the npm package installs from a git URL, and its init names that URL", async () => {
+test("the npm package installs from a git URL, by the manual's command", async () => {
   const cwd = join(outside, "installed");
   mkdirSync(cwd);
   writeFileSync(join(cwd, "package.json"), "{}");
-  await run(cwd, ["npm", "install", `git+${gitUrl}#path:pkg`]);
+  const [command] = /^git clone URL .*/m.exec(readFileSync(join(root, "docs/deploying.md"), "utf8"));
+  await run(cwd, ["sh", "-c", command.replace("URL", gitUrl)]);
   assert.ok(existsSync(join(cwd, "node_modules/a2a-edge/dist/generated/worker/engine_bg.wasm")));
   await run(cwd, ["npx", "--no", "a2a-edge", "init", "agent"]);
   const { dependencies } = JSON.parse(readFileSync(join(cwd, "agent/package.json"), "utf8"));
-  assert.equal(dependencies["a2a-edge"], `git+${gitUrl}#path:pkg`);
+  assert.ok(dependencies["a2a-edge"].endsWith(`/a2a-edge/build/a2a-edge-${version}.tgz`));
 });

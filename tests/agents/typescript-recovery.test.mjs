@@ -50,8 +50,8 @@ describe("a TypeScript agent", { concurrency: true }, () => {
   test("carries on in a new instance when the engine itself traps", async (context) => {
     const server = await serve(context, "scripted-ts");
     const [agent, quirks] = [await reach(server, "/keyed"), await reach(server, "/hono/quirks")];
-    const id = await start(agent, "steps 2 1500");
-    await start(quirks, "overflow-in-engine");
+    const id = await start(agent, "steps 2 2500");
+    assert.match(statusText((await quirks.send("break-engine")).task), /interrupted by a restart/);
     assert.deepEqual(artifactNames(await reaches(agent, id, "COMPLETED")), ["step-0", "step-1"]);
     assert.match(server.log, new RegExp(`run_interrupted.*${id}`));
     assert.equal(textOf((await quirks.send("Still here")).task), "Still here");

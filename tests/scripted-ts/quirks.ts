@@ -87,19 +87,14 @@ const commands: Record<string, (turn: Turn, rest: string) => unknown> = {
     await report(turn, await turn.delegate("only", remote, content));
   },
 
-  /** Calls the engine with ever more of the stack to spare, until an overflow strikes inside it. */
-  "overflow-in-engine"(turn) {
-    const artifact = turn.artifact("deep");
-    const descend = (spare: number): number => {
-      try {
-        spare = descend(spare);
-      } catch {
-        // The bottom of the stack.
-      }
-      if (spare > 0) artifact.write([{ data: [[[[[[[[spare]]]]]]]] }]).catch(() => {});
-      return spare - 1;
+  /** The engine draws an id for the message, and traps. */
+  "break-engine"(turn) {
+    const draw = crypto.getRandomValues;
+    crypto.getRandomValues = () => {
+      crypto.getRandomValues = draw;
+      throw new WebAssembly.RuntimeError("scripted trap");
     };
-    descend(2000);
+    return turn.progress("Never seen");
   },
 
   progress: (turn) => turn.progress("Half-way"),

@@ -11,7 +11,7 @@ export default command({
   operands: [0, 1],
   options: {
     rust: { about: "In Rust, not TypeScript" },
-    from: { value: "SOURCE", about: "Where it gets a2a-edge: a tarball, a checkout, a git URL or a version" },
+    from: { value: "SOURCE", about: "Where it gets a2a-edge: a checkout, a version, a tarball, or for Rust a git URL" },
   },
   async run([given = "my-agent"], { rust, from }) {
     const directory = resolve(given);

@@ -23,7 +23,7 @@ export function ownSource(): Source {
   if (basename(parent) === "node_modules" && existsSync(join(project, "package.json"))) {
     const { dependencies, devDependencies } = manifestAt(project);
     const asked: string = dependencies?.["a2a-edge"] ?? devDependencies?.["a2a-edge"] ?? "";
-    if (/^(file:|git)/.test(asked)) return readSource(asked, project);
+    if (asked.startsWith("file:")) return readSource(asked, project);
   }
   return { kind: "version", version: manifestAt(PACKAGE_ROOT).version };
 }
@@ -31,12 +31,11 @@ export function ownSource(): Source {
 /** `text` is as a person or npm writes it. Paths are relative to `base`. */
 export function readSource(text: string, base: string): Source {
   if (/^\d+\.\d+\.\d+(-[\w.]+)?$/.test(text)) return { kind: "version", version: text };
-  const [address = "", fragment = ""] = text
+  const [address = "", revision] = text
     .replace(/^github:([^#]+?)(\.git)?(?=#|$)/, "https://github.com/$1.git")
     .replace(/^(git@[^:/]+):/, "ssh://$1/")
     .split("#");
   if (/^(git\+\w+|git|https?|ssh|file):\/\//.test(address) && !address.endsWith(".tgz")) {
-    const revision = fragment.split("::").find((part) => part && !part.startsWith("path:"));
     return { kind: "git", url: address.replace(/^git\+/, ""), revision };
   }
   const path = text.startsWith("file://") ? fileURLToPath(text) : resolve(base, text.replace(/^file:/, ""));
@@ -55,7 +54,8 @@ export function npmSource(source: Source): string {
     case "checkout":
       return `file:${join(source.path, "pkg")}`;
     case "git":
-      return `git+${source.url}#${source.revision ? `${source.revision}::` : ""}path:pkg`;
+      // Given a subdirectory of a repository, npm installs its root instead.
+      throw new UsageError("npm cannot install a2a-edge from git. Clone it, run `make pack`, and give --from the tarball");
   }
 }
 

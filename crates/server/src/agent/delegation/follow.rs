@@ -139,13 +139,17 @@ impl Follower<'_> {
     /// The remote task is held in memory, and its result has to fit in this one.
     fn count(&self, received: &mut usize, event: &StreamResponse) -> Result<()> {
         *received = match event {
-            StreamResponse::ArtifactUpdate(update) => *received + wire::to_json(&update.artifact).len(),
+            StreamResponse::ArtifactUpdate(update) => {
+                *received + wire::to_json(&update.artifact).len()
+            }
             StreamResponse::Task(snapshot) => wire::to_json(snapshot).len(),
             other => *received + wire::to_json(other).len(),
         };
         let (name, limit) = (&self.client.card().name, self.turn.engine.hosted.limits.task_bytes);
         if *received > limit {
-            return Err(Failure::public(format!("{name} sent more than the limit of {limit} bytes.")));
+            return Err(Failure::public(format!(
+                "{name} sent more than the limit of {limit} bytes."
+            )));
         }
         Ok(())
     }
