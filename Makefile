@@ -48,10 +48,10 @@ deployable: $(AGENT) $(PAGE)
 scripted:
 	@exec scripts/workerd.sh scripted $(or $(PORT),8788) "$(or $(STATE),.wrangler/scripted)"
 
-# The npm package's tarball. Only its path goes to standard output, for `npm install "$(make -s pack)"`.
-pack:
-	@$(MAKE) $(PACKAGE) >&2
-	@mkdir -p build && echo "$(CURDIR)/build/$$(npm pack ./pkg --pack-destination build --loglevel error)"
+# The npm package's tarball, in build/.
+pack: $(PACKAGE)
+	mkdir -p build
+	npm pack ./pkg --pack-destination build --loglevel error
 
 trip-planner: $(TRIP_PLANNER) $(PAGE)
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) --persist-to "$(or $(STATE),.wrangler/trip-planner)" \
