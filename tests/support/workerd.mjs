@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
@@ -11,10 +11,12 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 /**
  * Starts a built Worker ("scripted" or "agent") on bare workerd, on a free port, with empty storage.
  * `kill()` is SIGKILL. `start()` brings it back on the same port and storage. `stop()` cleans up.
+ * `edit` changes the text of the Worker's configuration.
  */
-export async function startWorkerd(worker = "scripted", { prepare, config = "" } = {}) {
+export async function startWorkerd(worker = "scripted", { prepare, edit } = {}) {
   const state = mkdtempSync(join(tmpdir(), "a2a-edge-"));
   prepare?.(state);
+  const config = edit ? writeEditedConfig(worker, edit, state) : "";
   let child;
   const server = {
     state,
@@ -55,4 +57,12 @@ export async function startWorkerd(worker = "scripted", { prepare, config = "" }
   };
   await server.start();
   return server;
+}
+
+function writeEditedConfig(worker, edit, directory) {
+  const home = join(root, "tests/workerd");
+  const edited = edit(readFileSync(join(home, `${worker}.capnp`), "utf8"));
+  const path = join(directory, "edited.capnp");
+  writeFileSync(path, edited.replace(/(embed|import) "(?!\/)/g, `$&${relative(directory, home)}/`));
+  return path;
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";
-import { eventually, listen, peer, stateOf, textOf, watch, workerFor } from "./peer.mjs";
+import { eventually, listen, message, peer, stateOf, textOf, watch, workerFor } from "./peer.mjs";
 
 const finding = (task) => task.artifacts.at(-1).parts[0].data;
 
@@ -71,4 +71,11 @@ test("a durable sleep ends by its alarm, across a restart", async (t) => {
   await server.restart();
   await eventually(() => server.log.includes("TASK_STATE_COMPLETED"));
   assert.deepEqual((await agent.get(task)).artifacts.map(({ name }) => name), ["before", "nap"]);
+});
+
+test("without its binding the Worker answers 503, and logs what to bind", async (t) => {
+  const server = await workerFor(t, "scripted", { edit: (config) => config.replace('"A2A_TASKS"', '"MISNAMED"') });
+  const refusal = await peer(server, "/open").refused("message:send", message("hi"), 503, /storage cannot be reached/);
+  assert.equal(refusal.headers.get("Access-Control-Allow-Origin"), "*");
+  await eventually(() => server.log.includes("A2aTasks as A2A_TASKS"));
 });

@@ -1,6 +1,6 @@
 use crate::json::{Decode, Invalid, Node};
 use alloc::string::String;
-use chrono::{DateTime, FixedOffset, SecondsFormat, Utc};
+use chrono::{DateTime, Datelike, FixedOffset, SecondsFormat, Utc};
 use core::fmt;
 
 /// 0001-01-01 and the last millisecond of 9999: the range of a protobuf timestamp.
@@ -34,7 +34,9 @@ impl Timestamp {
 
     /// The form that HTTP headers such as `Last-Modified` take.
     pub fn to_http_date(self) -> String {
-        alloc::format!("{}", self.0.format("%a, %d %b %Y %H:%M:%S GMT"))
+        // `format` would add 7 kB to a Worker. RFC 2822 differs in its zone, and does not pad the day.
+        let date = self.0.to_rfc2822().replace("+0000", "GMT");
+        if self.0.day() < 10 { date.replacen(' ', " 0", 1) } else { date }
     }
 }
 

@@ -40,6 +40,7 @@ fn times_are_written_in_utc_with_milliseconds() {
     let time = Timestamp::parse("2026-01-31T11:30:00+02:00").unwrap();
     assert_eq!(time.to_string(), "2026-01-31T09:30:00.000Z");
     assert_eq!(time.to_http_date(), "Sat, 31 Jan 2026 09:30:00 GMT");
+    assert_eq!(Timestamp::from_unix_millis(0).to_http_date(), "Thu, 01 Jan 1970 00:00:00 GMT");
     assert_eq!(Timestamp::from_unix_millis(time.unix_millis()), time);
 }
 

@@ -21,7 +21,7 @@ extern "C" {
         env: &Env,
         name: &str,
         command: Uint8Array,
-        unreachable: JsValue,
+        unreachable: &str,
     ) -> JsValue;
 }
 

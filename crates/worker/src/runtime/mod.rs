@@ -9,16 +9,19 @@ mod response;
 
 pub use object::TaskObject;
 
-use a2a_edge_client::fetch::{read_headers, read_stream};
-use a2a_edge_core::http::{Body, Request};
+use a2a_edge_client::fetch::{failure, read_headers, read_stream};
+use a2a_edge_core::http::{Body, Headers, Request};
 use a2a_edge_server::adapter::{Handled, Mount, Platform, fail_polled_agent};
 use a2a_edge_server::{Approval, Caller, Host, Limits, Tasks};
-use js_sys::Promise;
+use js_sys::{Promise, Uint8Array, futures::JsFuture};
 use platform::WorkerPlatform;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use worker::{Context, Env, worker_sys};
+
+/// One read of a body this small costs less than a stream of it.
+const SMALL_BODY_BYTES: u32 = 64 << 10;
 
 thread_local! {
     static MAKE_HOST: Cell<fn(&Env) -> Host> = const { Cell::new(|_| Host::new()) };
@@ -84,17 +87,30 @@ async fn serve(
 ) -> Result<JsValue, JsValue> {
     let mut request = Request::new(&incoming.method(), url);
     request.headers = read_headers(&incoming.headers());
-    let body = incoming
-        .body()
-        .map_or(Body::Whole(Vec::new()), |body| Body::Chunks(read_stream(&body, ())));
+    let body = body_of(incoming, &request.headers);
     let mut platform = WorkerPlatform::new(env.clone(), ());
     platform.request = Some(Clone::clone(incoming));
     let stall_limit = Limits::default().stalled_stream;
     match mount.handle(Rc::new(platform), &request, body).await {
         Handled::Respond(response) => response::to_js(response, stall_limit),
         Handled::Forward { object, command, unreachable } => {
-            let unreachable = response::to_js(unreachable, stall_limit)?;
-            Ok(js::forward_later(&env, &object, command.as_slice().into(), unreachable))
+            let unreachable = response::describe(unreachable);
+            Ok(js::forward_later(&env, &object, command.as_slice().into(), &unreachable))
         }
     }
+}
+
+/// Nothing is read until the body is polled.
+fn body_of(incoming: &web_sys::Request, headers: &Headers) -> Body {
+    let declared = headers.get("content-length").and_then(|length| length.parse::<u32>().ok());
+    if declared.is_some_and(|length| length <= SMALL_BODY_BYTES) {
+        let incoming = Clone::clone(incoming);
+        let whole = async move { read_whole(&incoming).await.map_err(failure) };
+        return Body::Chunks(Box::pin(futures::stream::once(whole)));
+    }
+    incoming.body().map_or(Body::Whole(Vec::new()), |body| Body::Chunks(read_stream(&body, ())))
+}
+
+async fn read_whole(request: &web_sys::Request) -> Result<Vec<u8>, JsValue> {
+    Ok(Uint8Array::new(&JsFuture::from(request.array_buffer()?).await?).to_vec())
 }

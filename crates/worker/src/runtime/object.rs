@@ -1,11 +1,10 @@
 use super::database::Storage;
 use super::platform::WorkerPlatform;
-use super::{instance, js, response, with_host};
+use super::{instance, js, read_whole, response, with_host};
 use crate::bindings::WorkerScope;
 use a2a_edge_server::adapter::{Database, Object, ObjectPlatform, RunScope};
 use futures::{FutureExt, future::LocalBoxFuture};
-use js_sys::futures::JsFuture;
-use js_sys::{Promise, Uint8Array};
+use js_sys::Promise;
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 use worker::{Env, worker_sys::DurableObjectState};
@@ -33,7 +32,7 @@ impl TaskObject {
     pub fn fetch(&self, request: web_sys::Request) -> Promise {
         let object = self.0.clone();
         js::supervise_command(instance::to_promise(async move {
-            let command = Uint8Array::new(&JsFuture::from(request.array_buffer()?).await?).to_vec();
+            let command = read_whole(&request).await?;
             response::to_js(object.handle(command).await, object.stall_limit())
         }))
     }

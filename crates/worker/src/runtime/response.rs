@@ -12,6 +12,13 @@ struct Init {
     headers: Headers,
 }
 
+/// The JSON of `[text, init]`, for a response that is seldom needed and costly to construct.
+pub(super) fn describe(Response { status, headers, body, .. }: Response) -> String {
+    let text =
+        if let Body::Whole(bytes) = &body { String::from_utf8_lossy(bytes) } else { "".into() };
+    serde_json::to_string(&(text, Init { status, headers })).unwrap_or_default()
+}
+
 pub(super) fn to_js(response: Response, stall_limit: Duration) -> Result<JsValue, JsValue> {
     let Response { status, headers, body, .. } = response;
     let body = match body {

@@ -76,7 +76,7 @@ function report(error) {
 }
 
 function forwardLater(env, name, command, unreachable) {
-  return () => callObject(env, name, command).catch(() => unreachable);
+  return () => callObject(env, name, command).catch(() => new Response(...JSON.parse(unreachable)));
 }
 
 /** A response body that is pushed to, so that a reader who stops reading is noticed. */
