@@ -21,6 +21,10 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 sources = $(shell find $(1) -type f -not -path '*/generated/*') Cargo.toml Cargo.lock
 crates = $(call sources,$(foreach crate,$(1),crates/$(crate)/src crates/$(crate)/Cargo.toml))
 
+# Gzipped, these few passes beat -Oz, in a thirtieth of its time. Function names are dropped.
+shrink = $(WASM_OPT_BIN) --enable-exception-handling --duplicate-function-elimination --coalesce-locals \
+  --reorder-locals --duplicate-function-elimination --reorder-functions-by-name $(1) --output $(1)
+
 CLIENT_WASM := pkg/src/generated/client_bg.wasm
 ENGINE_WASM := pkg/src/generated/worker/engine_bg.wasm
 GRPC_WEB_WASM := pkg/src/generated/grpc-web/codec_bg.wasm
@@ -118,10 +122,10 @@ $(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup
 $(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup
 	cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
 	rm -rf $(@D)
-	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
+	wasm-bindgen --target web --omit-default-module-path \
 	  --out-dir $(@D) --out-name engine $(TARGET)/$(WASM)/release/a2a_edge_worker_wasm.wasm \
 	  --experimental-reset-state-function --force-enable-abort-handler
-	$(WASM_OPT_BIN) -O1 --enable-exception-handling $@ --output $@
+	$(call shrink,$@)
 
 $(PACKAGE): $(CLIENT_WASM) $(GRPC_WEB_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
 	node pkg/build.mjs
@@ -131,9 +135,11 @@ $(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manif
 
 $(AGENT): $(call crates,core client server worker analyst agent) | setup
 	worker-build --release --out-dir ../../$(@D) crates/agent
+	$(call shrink,$(@D)/index_bg.wasm)
 
 $(SCRIPTED): $(call crates,core client server worker) $(call sources,tests/scripted/src) | setup
 	worker-build --release --out-dir ../../$(@D) tests/scripted
+	$(call shrink,$(@D)/index_bg.wasm)
 
 $(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)
 	esbuild tests/scripted-ts/index.ts --outfile=$@ --bundle --format=esm --conditions=workerd \
