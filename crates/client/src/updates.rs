@@ -45,6 +45,8 @@ pub struct Updates {
     overlap: Overlap,
 }
 
+// There is one for each stream, and it nearly always reads.
+#[allow(clippy::large_enum_variant)]
 enum Phase {
     Send(Box<SendMessageRequest>),
     Subscribe,

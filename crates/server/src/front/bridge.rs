@@ -9,7 +9,7 @@ use a2a_edge_core::wire::{self, JsonLimits, grpc_web, sse, v0_3};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::{StreamExt, stream};
 
-/// A reply or an event is translated whole, and is then held about three times in an isolate of 128 MB.
+/// A reply or an event is translated whole, which takes up to five times its size of an isolate's 128 MB.
 const TRANSLATED_BYTES: usize = 16 << 20;
 
 pub(super) enum Bridge {
