@@ -20,6 +20,8 @@ test("Node 20", async () => {
   assert.ok(node, "NODE20 must name a Node 20 binary");
   assert.match((await run(node, ["--version"])).stdout, /^v20\./);
   assert.equal((await run(node, ["node.js", agent], { cwd: project.directory })).stdout, TEXT);
+  const command = project.at("node_modules/.bin/a2a-edge");
+  assert.equal((await run(node, [command, "send", agent, "chunks 3 1 2"])).stdout, `${TEXT}\n`);
 });
 
 for (const bundler of ["--turbopack", "--webpack"]) {

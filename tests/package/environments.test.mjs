@@ -11,8 +11,9 @@ import * as vite from "vite";
 import webpack from "webpack";
 import { launchChromium, launchChromiumWithExtension } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
+import { serve } from "./support/http.mjs";
 import { card } from "./support/mock-agent.mjs";
-import { fixtureProject, outputOf, serveFiles, startServer } from "./support/pages.mjs";
+import { fixtureProject, openPage, outputOf, serveFiles, startServer } from "./support/pages.mjs";
 
 const TEXT = "0 1 2 ";
 
@@ -45,6 +46,11 @@ test("Node, by import and by require", async () => {
   assert.equal((await node("node.js", agent)).stdout, TEXT);
   const required = `require("./stream.js").stream(require("a2a-edge"), "${agent}").then(console.log)`;
   assert.equal((await node("--eval", required)).stdout, `${TEXT}\n`);
+});
+
+test("the command line, through npx", async () => {
+  const words = ["--no", "--offline", "a2a-edge", "send", agent, "chunks 3 1 2"];
+  assert.equal((await promisify(execFile)("npx", words, { cwd: project.directory })).stdout, `${TEXT}\n`);
 });
 
 test("the slim entry says what it needs, and recovers from a wrong binary", async () => {
@@ -129,6 +135,19 @@ test("so does a page's policy", async (t) => {
   const strict = await serveFiles(project.directory, policy);
   t.after(strict.stop);
   assert.match(await pageText(t, `${strict.url}/global.html`), /^WASM_UNAVAILABLE: .*add 'wasm-unsafe-eval'/);
+});
+
+test("in a browser, a key follows no redirect, and the error says why", async (t) => {
+  const cors = { "Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*" };
+  const moved = await serve(t, ({ method }) => ({ status: method === "OPTIONS" ? 204 : 307, headers: { ...cors, Location: "/new" } }));
+  const supportedInterfaces = [{ url: moved.url, protocolBinding: "JSONRPC" }];
+  const page = await openPage(t, browser, `${site.url}/global.html?agent=${agent}`);
+  const message = await page.evaluate(async (card) => {
+    const keyed = await globalThis.A2A.connect(card, { headers: { "X-Key": "secret" } });
+    return keyed.getTask("t").catch((error) => error.message);
+  }, card({ supportedInterfaces }));
+  assert.match(message, /redirect, which these credentials may not follow/);
+  assert.deepEqual(moved.requests.map(({ url }) => url), ["/", "/"]);
 });
 
 test("an agent without CORS gives an error that names the origin, and a path needs none", async (t) => {
