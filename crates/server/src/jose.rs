@@ -1,5 +1,6 @@
 //! What tokens and signed cards share: algorithms, and keys in JSON. The platform does the sums.
 
+use crate::url::Url;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde_json::Value;
 
@@ -53,10 +54,10 @@ pub(crate) fn decode(text: &str) -> Option<Vec<u8>> {
 }
 
 /// Whether nobody on the way can alter what passes: HTTPS, or this machine.
-pub(crate) fn is_secure(url: &url::Url) -> bool {
+pub(crate) fn is_secure(url: &Url) -> bool {
     url.scheme() == "https" || (url.scheme() == "http" && is_loopback(url))
 }
 
-pub(crate) fn is_loopback(url: &url::Url) -> bool {
-    matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"))
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    matches!(url.host(), "localhost" | "127.0.0.1" | "[::1]")
 }

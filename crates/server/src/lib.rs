@@ -22,6 +22,7 @@ mod signing;
 mod store;
 #[cfg(all(feature = "testing", not(target_arch = "wasm32")))]
 pub mod testing;
+mod url;
 
 pub use a2a_edge_client as client;
 pub use a2a_edge_core as protocol;

@@ -2,12 +2,12 @@
 
 use crate::jose::{self, PublicKey};
 use crate::platform::Platform;
+use crate::url::Url;
 use crate::{UrlPolicy, secrets, shard};
 use a2a_edge_core::{Error, wire};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::cell::RefCell;
-use url::Url;
 
 /// Under an agent's path.
 pub(crate) const KEY_SET_PATH: &str = "/.well-known/jwks.json";
@@ -36,9 +36,9 @@ impl Signing {
     /// otherwise whoever could point a name at the Worker would get a signature for it.
     pub fn for_hosts(hosts: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let trust = |policy: UrlPolicy, host: &str| {
-            let url = Url::parse(host).ok().filter(Url::has_host);
-            let url = url.or_else(|| Url::parse(&format!("https://{}", host.trim())).ok());
-            policy.trust(url.as_ref().and_then(Url::host_str).unwrap_or(host))
+            let url = Url::parse(host).filter(|url| !url.host().is_empty());
+            let url = url.or_else(|| Url::parse(&format!("https://{}", host.trim())));
+            policy.trust(url.as_ref().map_or(host, Url::host))
         };
         let none = UrlPolicy::only([""; 0]);
         let hosts = hosts.into_iter().fold(none, |policy, host| trust(policy, host.as_ref()));
@@ -71,7 +71,7 @@ impl Signing {
         card: &mut Value,
     ) -> Result<(), Error> {
         let keys = self.keys(platform)?;
-        let is_secure = Url::parse(base).is_ok_and(|url| jose::is_secure(&url));
+        let is_secure = Url::parse(base).is_some_and(|url| jose::is_secure(&url));
         if !is_secure || self.hosts.check(base).is_err() {
             let detail = format!("{base} is not HTTPS, or not at a host in Signing::for_hosts");
             platform.log(json!({ "event": "card_unsigned", "detail": detail }));

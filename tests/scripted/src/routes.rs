@@ -2,6 +2,7 @@
 
 use a2a_edge_worker::Caller;
 use a2a_edge_worker::worker::{Context, Env, Request, Response, Result};
+use serde_json::{Value, from_value};
 
 #[derive(serde::Deserialize)]
 struct Target {
@@ -12,9 +13,16 @@ struct Target {
 }
 
 pub(crate) async fn serve(request: Request, env: Env, _: Context) -> Result<Response> {
-    let path = request.path();
+    // `Request::path` and `Request::query` would link a URL parser, with its Unicode tables.
+    let url = request.inner().url();
+    let (address, query) = url.split_once('?').unwrap_or((&url, ""));
+    let path = format!("/{}", address.splitn(4, '/').nth(3).unwrap_or_default());
+    let query: Value = form_urlencoded::parse(query.as_bytes()).collect();
+    if path == "/url-policy" {
+        return crate::trust::judge_url(from_value(query)?);
+    }
     if path == "/approve" {
-        return crate::trust::approve(request, env).await;
+        return crate::trust::approve(from_value(query)?, env).await;
     }
     assert!(path != "/panic", "scripted panic");
     #[cfg(target_arch = "wasm32")]
@@ -25,7 +33,7 @@ pub(crate) async fn serve(request: Request, env: Env, _: Context) -> Result<Resp
     let Some(action) = path.strip_prefix("/app/") else {
         return Response::error("No such page", 404);
     };
-    let Target { agent, caller, task } = request.query()?;
+    let Target { agent, caller, task } = from_value(query)?;
     let done = async {
         let tasks = a2a_edge_worker::tasks(&env, &agent, Caller::named(caller))?;
         match action {

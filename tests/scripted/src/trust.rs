@@ -5,8 +5,8 @@ use crate::{Probe, open};
 use a2a_edge_worker::auth::{Auth, Certificates, Credential, Identity, Jwt, Keys, Place};
 use a2a_edge_worker::prelude::*;
 use a2a_edge_worker::protocol::{Error, Metadata};
-use a2a_edge_worker::worker::{self, Env, Request, Response, js_sys};
-use a2a_edge_worker::{Extension, Rate, Signing};
+use a2a_edge_worker::worker::{self, Env, Response, js_sys};
+use a2a_edge_worker::{Extension, Rate, Signing, UrlPolicy};
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -185,14 +185,13 @@ impl Agent for Witness {
 }
 
 #[derive(serde::Deserialize)]
-struct Link {
+pub(crate) struct Link {
     agent: String,
     handle: String,
 }
 
 /// The route behind an approval link. It answers with whose task it resumed.
-pub(crate) async fn approve(request: Request, env: Env) -> worker::Result<Response> {
-    let Link { agent, handle } = request.query()?;
+pub(crate) async fn approve(Link { agent, handle }: Link, env: Env) -> worker::Result<Response> {
     let approved = async {
         let approval = a2a_edge_worker::approval(&env, &agent, &handle)?;
         let owner = json!([approval.caller().name(), approval.tenant(), approval.task_id()]);
@@ -202,4 +201,16 @@ pub(crate) async fn approve(request: Request, env: Env) -> worker::Result<Respon
         Ok::<_, Error>(owner) => Response::ok(owner.to_string()),
         Err(error) => Response::error(error.message(), error.kind().http_status()),
     }
+}
+
+#[derive(serde::Deserialize)]
+pub(crate) struct Spelling {
+    url: String,
+    only: Option<String>,
+}
+
+/// What a policy makes of a URL, with the runtime's parser. It is text alone: nothing is requested.
+pub(crate) fn judge_url(Spelling { url, only }: Spelling) -> worker::Result<Response> {
+    let policy = only.map_or_else(UrlPolicy::public, |hosts| UrlPolicy::only(hosts.split(' ')));
+    Response::ok(policy.check(&url).unwrap_or_else(|problem| problem))
 }

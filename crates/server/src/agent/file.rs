@@ -1,5 +1,6 @@
 //! A part's bytes.
 
+use crate::url::Url;
 use crate::{Failure, Hosted, Result};
 use a2a_edge_core::http::{self, Request, Transport};
 use a2a_edge_core::{Content, Part, wire};
@@ -44,9 +45,9 @@ async fn download(
             return body.ok_or_else(|| format!("gives more than the limit of {limit} bytes"));
         }
         let location = response.headers.get("location").filter(|_| response.status / 100 == 3);
-        let next = location.and_then(|location| url::Url::parse(&url).ok()?.join(location).ok());
+        let next = location.and_then(|location| Url::resolve(&url, location));
         let next = next.ok_or_else(|| format!("answered HTTP {}", response.status))?;
-        let checked = hosted.file_urls.check(next.as_str());
+        let checked = hosted.file_urls.check(&String::from(next));
         url = checked.map_err(|problem| format!("redirects to one that {problem}"))?;
     }
     Err(format!("redirects more than {MAX_REDIRECTS} times"))

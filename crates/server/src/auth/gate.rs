@@ -2,11 +2,11 @@
 
 use super::{Auth, Identity, Refusal, Scheme};
 use crate::platform::Platform;
+use crate::url::Url;
 use crate::{Caller, Hosted, secrets};
 use a2a_edge_core::http::Request;
 use a2a_edge_core::{Error, ErrorKind};
 use std::rc::Rc;
-use url::Url;
 
 /// A request, before its body is read.
 pub(crate) struct Arrival<'a> {
@@ -89,6 +89,5 @@ fn is_from_foreign_page(hosted: &Hosted, Arrival { request, url, .. }: &Arrival)
     let Some(origin) = request.headers.get("origin") else {
         return matches!(request.headers.get("sec-fetch-site"), Some("cross-site" | "same-site"));
     };
-    origin != url.origin().ascii_serialization()
-        && !hosted.origins.iter().flatten().any(|listed| listed == origin)
+    origin != url.origin() && !hosted.origins.iter().flatten().any(|listed| listed == origin)
 }

@@ -1,3 +1,4 @@
+use crate::url::Url;
 use crate::{Agent, Hosted};
 use std::rc::Rc;
 
@@ -19,9 +20,9 @@ impl Host {
     #[must_use]
     pub fn mount(mut self, path: &str, agent: impl Into<Hosted>) -> Self {
         // As requests will spell it: escaped, and with one slash between segments.
-        let mut url = url::Url::parse("http://host").ok();
-        url.iter_mut().for_each(|url| url.set_path(path.trim().trim_matches('/')));
-        let path = url.as_ref().map_or(path, url::Url::path).trim_end_matches('/');
+        let escaped = path.trim().trim_matches('/').replace('?', "%3F").replace('#', "%23");
+        let url = Url::parse(&format!("http://host/{escaped}"));
+        let path = url.as_ref().map_or(path, Url::path).trim_end_matches('/');
         self.mounts.push((path.into(), Rc::new(agent.into())));
         self
     }

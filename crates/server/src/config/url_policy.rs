@@ -1,4 +1,4 @@
-use url::{Host, Url};
+use crate::url::Url;
 
 /// Names that never lead to the public internet.
 const PRIVATE_DOMAINS: &[&str] =
@@ -39,20 +39,20 @@ impl UrlPolicy {
         if url.len() > MAX_URL_BYTES {
             return Err(format!("is longer than {MAX_URL_BYTES} bytes"));
         }
-        let url = Url::parse(url).map_err(|cause| format!("is not an absolute URL: {cause}"))?;
-        let host = url.host_str().unwrap_or_default().trim_end_matches('.');
+        let url = Url::parse(url).ok_or("is not an absolute URL")?;
+        let host = url.host().trim_end_matches('.');
         let is_trusted = self.trusted.iter().any(|trusted| trusted == host);
         if url.scheme() != "https" && !(is_trusted && url.scheme() == "http") {
             return Err("must start with https://".into());
         }
-        if !url.username().is_empty() || url.password().is_some() {
+        if url.has_user() {
             return Err("must not hold a user name or password".into());
         }
         if is_trusted {
             return Ok(url.into());
         }
         // Cloudflare refuses every IP literal, so no list of private ranges is needed.
-        if !matches!(url.host(), Some(Host::Domain(_))) {
+        if url.names_an_ip_address() {
             return Err("must name a public host, not an IP address".into());
         }
         if host.rsplit_once('.').is_none_or(|(_, top)| PRIVATE_DOMAINS.contains(&top)) {
@@ -67,7 +67,13 @@ impl UrlPolicy {
 
 fn canonical(host: &str) -> String {
     let host = host.trim().trim_end_matches('.');
-    Host::parse(host).map_or_else(|_| host.into(), |host| host.to_string())
+    let (wildcard, name) = host.strip_prefix("*.").map_or(("", host), |parent| ("*.", parent));
+    // What is more than a host stays as it is, and matches nothing.
+    let is_bare = |url: &Url| {
+        !name.contains(['/', '\\', '?', '#', '@']) && url.origin().ends_with(url.host())
+    };
+    let url = Url::parse(&format!("https://{name}")).filter(is_bare);
+    [wildcard, url.as_ref().map_or(name, Url::host)].concat()
 }
 
 fn covers(entry: &str, host: &str) -> bool {

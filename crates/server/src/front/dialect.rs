@@ -2,12 +2,12 @@
 
 use super::bridge::Bridge;
 use super::checks;
+use crate::url::Url;
 use a2a_edge_core::http::{Headers, Request};
 use a2a_edge_core::wire::{self, Binding, Call, Framing, JsonLimits, Version};
 use a2a_edge_core::wire::{grpc_web, json_rpc, rest, v0_3};
 use a2a_edge_core::{Error, ErrorKind};
 use serde_json::Value;
-use url::Url;
 
 /// How one request is read, and how it is answered.
 pub(super) struct Dialect {

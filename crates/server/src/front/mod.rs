@@ -23,6 +23,7 @@ use crate::command::{Action, Command, unreachable_object};
 use crate::platform::Platform;
 use crate::respond::Responder;
 use crate::signing::KEY_SET_PATH;
+use crate::url::Url;
 use crate::{Host, Hosted, audit, secrets};
 use a2a_edge_core::http::{Body, Request, Response};
 use a2a_edge_core::wire::{self, Call, Framing};
@@ -30,7 +31,6 @@ use a2a_edge_core::{Error, ErrorKind};
 use dialect::Dialect;
 use permit::Permit;
 use std::rc::Rc;
-use url::Url;
 
 /// Under an agent's path. JSON-RPC is posted to it, and the other bindings' routes are below it.
 const ENDPOINT: &str = "/a2a";
@@ -89,7 +89,7 @@ impl Visit<'_> {
 impl Mount {
     /// `None` if the URL belongs to the application.
     pub fn find(host: &Host, url: &str) -> Option<Self> {
-        let url = Url::parse(url).ok()?;
+        let url = Url::parse(url)?;
         let matches = host.mounts.iter().filter_map(|(path, hosted)| {
             let rest = url.path().strip_prefix(path)?;
             let route = rest
@@ -100,7 +100,7 @@ impl Mount {
                 .then(|| (path, hosted, route.map(String::from)))
         });
         let (path, hosted, route) = matches.max_by_key(|(path, ..)| path.len())?;
-        let base = url.origin().ascii_serialization() + path;
+        let base = url.origin() + path;
         Some(Self { hosted: hosted.clone(), base, route, clash: host.clash(path, &hosted.id), url })
     }
 
@@ -164,7 +164,7 @@ impl Mount {
             line.note("error", Some(error.kind().reason()));
             return Ok(Handled::Respond(responder.error_with_status(&error, status)));
         }
-        let target = (&*request.method, route, self.url.query().unwrap_or_default());
+        let target = (&*request.method, route, self.url.query());
         let call = dialect.read(target, &body, hosted.limits.json(), &mut responder.framing)?;
         drop(body);
         line.note_call(&call);

@@ -9,6 +9,7 @@ mod token;
 
 use super::{Arrival, Auth, Identity, Judge, Place};
 use crate::platform::Platform;
+use crate::url::Url;
 use crate::{jose, secrets};
 use a2a_edge_core::{
     Error, ErrorKind, OAuth2SecurityScheme, OAuthFlow, OAuthFlows, OpenIdConnectSecurityScheme,
@@ -16,7 +17,7 @@ use a2a_edge_core::{
 };
 use futures::future::LocalBoxFuture;
 use key_set::KeySet;
-use std::rc::Rc;
+use std::{cell::OnceCell, rc::Rc};
 use token::Token;
 
 /// Access tokens in the form of a JWT, from one provider, as `Authorization: Bearer`.
@@ -34,6 +35,8 @@ pub struct Jwt {
     tenant_claim: Option<String>,
     flow: Option<OAuthFlows>,
     keys: Rc<KeySet>,
+    /// Found at the first request, when the settings are final.
+    mistake: OnceCell<Option<&'static str>>,
 }
 
 impl Jwt {
@@ -49,6 +52,7 @@ impl Jwt {
             tenant_claim: None,
             flow: None,
             keys: Rc::new(KeySet::new(None)),
+            mistake: OnceCell::new(),
         }
     }
 
@@ -90,6 +94,23 @@ impl Jwt {
         Self { flow: Some(OAuthFlows::DeviceCode(flow)), ..self }
     }
 
+    fn find_mistake(&self) -> Option<&'static str> {
+        let is_secure = |url: &str| Url::parse(url).is_some_and(|url| jose::is_secure(&url));
+        let is_known = |name: &String| jose::ALGORITHMS.contains(&name.as_str());
+        let problem = if !is_secure(&self.issuer) {
+            "A token issuer must be an https:// URL"
+        } else if !self.keys.url().is_none_or(is_secure) {
+            "A key set must be at an https:// URL"
+        } else if self.audience.is_empty() {
+            "A token audience must not be empty"
+        } else if self.algorithms.is_empty() || !self.algorithms.iter().all(is_known) {
+            "Token algorithms must be among RS256, ES256 and EdDSA"
+        } else {
+            return None;
+        };
+        Some(problem)
+    }
+
     async fn holder_of(&self, token: &str, platform: &dyn Platform) -> Result<Identity, Error> {
         let token = Token::parse(token).map_err(refuse)?;
         // Before anything is fetched, since the token may be another scheme's.
@@ -127,20 +148,7 @@ fn refuse(problem: &str) -> Error {
 
 impl Judge for Jwt {
     fn problem(&self, _: &dyn Platform) -> Option<String> {
-        let is_secure = |url: &str| url::Url::parse(url).is_ok_and(|url| jose::is_secure(&url));
-        let is_known = |name: &String| jose::ALGORITHMS.contains(&name.as_str());
-        let problem = if !is_secure(&self.issuer) {
-            "A token issuer must be an https:// URL"
-        } else if !self.keys.url().is_none_or(is_secure) {
-            "A key set must be at an https:// URL"
-        } else if self.audience.is_empty() {
-            "A token audience must not be empty"
-        } else if self.algorithms.is_empty() || !self.algorithms.iter().all(is_known) {
-            "Token algorithms must be among RS256, ES256 and EdDSA"
-        } else {
-            return None;
-        };
-        Some(problem.into())
+        self.mistake.get_or_init(|| self.find_mistake()).map(Into::into)
     }
 
     fn gives_tenants(&self) -> bool {

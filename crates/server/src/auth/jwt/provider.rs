@@ -2,10 +2,10 @@
 
 use crate::jose::{self, PublicKey};
 use crate::platform::Platform;
+use crate::url::Url;
 use a2a_edge_core::http::Request;
 use a2a_edge_core::wire;
 use serde_json::Value;
-use url::Url;
 
 pub(super) const OPENID_PATH: &str = "/.well-known/openid-configuration";
 const OAUTH_PATH: &str = "/.well-known/oauth-authorization-server";
@@ -28,12 +28,12 @@ pub(super) async fn download_keys(
 }
 
 async fn discover(platform: &dyn Platform, issuer: &str) -> Result<String, String> {
-    let home = Url::parse(issuer).map_err(|cause| cause.to_string())?;
+    let home = Url::parse(issuer).ok_or("the issuer is not a URL")?;
     let metadata = match get(platform, &[issuer, OPENID_PATH].concat()).await {
         Ok(metadata) => metadata,
         Err(problem) => {
             // RFC 8414 puts its name before the issuer's path.
-            let (origin, path) = (home.origin().ascii_serialization(), home.path());
+            let (origin, path) = (home.origin(), home.path());
             let url = [&origin, OAUTH_PATH, path.trim_end_matches('/')].concat();
             get(platform, &url).await.map_err(|_| problem)?
         }
@@ -44,7 +44,7 @@ async fn discover(platform: &dyn Platform, issuer: &str) -> Result<String, Strin
     }
     let is_safe =
         |url: &Url| jose::is_secure(url) && (jose::is_loopback(&home) || !jose::is_loopback(url));
-    let url = Url::parse(jose::text(&metadata, "jwks_uri")).ok().filter(is_safe);
+    let url = Url::parse(jose::text(&metadata, "jwks_uri")).filter(is_safe);
     url.map(Into::into).ok_or_else(|| "the discovery document has no public https jwks_uri".into())
 }
 
