@@ -64,7 +64,7 @@ trip-planner: $(TRIP_PLANNER) $(PAGE)
 test: build setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
-	node --test --test-concurrency=1 --test-timeout=300000 'tests/**/*.test.mjs'
+	node --test --test-concurrency=2 --test-timeout=300000 'tests/**/*.test.mjs'
 
 # The npm package in Next.js and on Node 20, which take minutes to install.
 test-environments: $(PACKAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) setup-test

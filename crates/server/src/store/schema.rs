@@ -76,7 +76,8 @@ fn apply(writer: &Writer, migrations: &[&[&str]]) -> Result<()> {
     migrations.iter().copied().flatten().try_for_each(|statement| writer.execute(statement, &[]))
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
 mod tests {
     use super::*;
     use crate::testing::Simulation;
