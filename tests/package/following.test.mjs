@@ -65,7 +65,7 @@ test("runs of like chunks, which take a short cut, give exactly the events that 
   const random = seededRandom(11);
   const pick = (list) => list[random(list.length)];
   // Some are also an id or a member's name, and some need escapes.
-  const texts = ["a", "t", "b", "text", "plain", "日本🦀", "a?", 'say "a', "back\\", "line\n", "\u007f"];
+  const texts = ["a", "t", "b", "text", "plain", "日本🦀", "a?", 'say "a', "back\\", "line\n", '","filename":"x', "\u007f"];
   const shapes = [
     (text) => append(artifact("a", text)),
     (text) => append(artifact("b", text)),
