@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { after, describe, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { connect, textOf } from "a2a-edge";
 import { startWorkerd } from "../support/workerd.mjs";
 import { reaches, start, statusText, until } from "./support.mjs";
@@ -27,10 +27,7 @@ for (const [name, settings, event, read] of [
     (request, body) => [request.headers["cf-consn-model-id"], body.inputs.messages],
   ],
 ]) {
-  Object.assign(process.env, { TEST_MODEL: "tiny", ...settings });
-  const server = await startWorkerd("agent");
-  after(server.stop);
-  const agent = await connect(`${server.url}/chat`, { auth: "chat-key" });
+  let server, agent;
 
   /** Sends a message, and gives the model's side of it. */
   async function ask(text) {
@@ -44,6 +41,13 @@ for (const [name, settings, event, read] of [
   }
 
   describe(name, () => {
+    before(async () => {
+      Object.assign(process.env, { TEST_MODEL: "tiny", ...settings });
+      server = await startWorkerd("agent");
+      agent = await connect(`${server.url}/chat`, { auth: "chat-key" });
+    });
+    after(() => server.stop());
+
     test("has each token passed on before the next", async () => {
       const { id, response, say, asked } = await ask("Hi");
       assert.deepEqual(asked, ["tiny", [{ role: "user", content: "Hi" }]]);
