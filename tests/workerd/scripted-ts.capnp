@@ -2,8 +2,7 @@ using Workerd = import "/workerd/workerd.capnp";
 using Shared = import "shared.capnp";
 
 const config :Workerd.Config = (
-  # Tests put in this header what Cloudflare would find out about a connection, as `request.cf`.
-  sockets = [(name = "http", http = (cfBlobHeader = "Test-Cf"), service = "main")],
+  sockets = [Shared.steeredHttp],
   services = [Shared.egress, Shared.loopback, Shared.state, (name = "main", worker = (
     modules = [
       (name = "index.js", esModule = embed "../../build/scripted-ts/index.js"),

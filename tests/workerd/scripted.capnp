@@ -2,8 +2,7 @@ using Workerd = import "/workerd/workerd.capnp";
 using Shared = import "shared.capnp";
 
 const config :Workerd.Config = (
-  # Tests put in these headers what Cloudflare would know of a connection: `request.cf`, and its scheme.
-  sockets = [(name = "http", http = (cfBlobHeader = "Test-Cf", forwardedProtoHeader = "Test-Proto"), service = "main")],
+  sockets = [Shared.steeredHttp],
   services = [Shared.egress, Shared.loopback, Shared.state, (name = "main", worker = (
     modules = [
       (name = "index.js", esModule = embed "../../build/scripted/index.js"),
