@@ -32,6 +32,7 @@ PACKAGE := pkg/dist/index.js
 PAGE := www/dist/index.html
 AGENT := build/agent/index.js
 SCRIPTED := build/scripted/index.js
+BARE := build/bare/index.js
 PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 TRIP_PLANNER := build/trip-planner/index.js
@@ -44,7 +45,7 @@ dev: deployable
 deploy: deployable
 	wrangler deploy
 
-build: deployable $(SCRIPTED) $(SCRIPTED_TS) $(TRIP_PLANNER)
+build: deployable $(BARE) $(SCRIPTED) $(SCRIPTED_TS) $(TRIP_PLANNER)
 
 # What wrangler.toml deploys.
 deployable: $(AGENT) $(PAGE)
@@ -139,6 +140,10 @@ $(AGENT): $(call crates,core client server worker analyst agent) | setup
 
 $(SCRIPTED): $(call crates,core client server worker) $(call sources,tests/scripted/src) | setup
 	worker-build --release --out-dir ../../$(@D) tests/scripted
+	$(call shrink,$(@D)/index_bg.wasm)
+
+$(BARE): $(call crates,core client server worker) $(call sources,bench/agent/src tests/scripted/src) | setup
+	worker-build --release --out-dir ../../$(@D) bench/agent
 	$(call shrink,$(@D)/index_bg.wasm)
 
 $(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)

@@ -1,7 +1,7 @@
 // What the clients are measured on, and the sizes. Ours is one client, shown in the Rust column.
 import { join } from "node:path";
 import { launchChromium } from "../tests/support/chromium.mjs";
-import { bundle, clientBytes, gzipped, workerBytes } from "../tests/support/sizes.mjs";
+import { bundle, clientBytes, gzipped, typescriptWorkerBytes, workerBytes } from "../tests/support/sizes.mjs";
 import { median, row } from "./report.mjs";
 
 export async function client() {
@@ -22,7 +22,7 @@ export function sizes() {
   row("Client download, `a2a-edge/slim` and `client.wasm`, kB gzipped", { peer, rust: clientBytes() }, inKilobytes);
   const whole = gzipped(bundle('export { connect } from "a2a-edge";'));
   row("Client download, default entry, kB gzipped", { peer, rust: whole }, inKilobytes);
-  const workers = { peer: workerBytes("peer"), rust: workerBytes("scripted"), typescript: workerBytes("scripted-ts") };
-  row("Worker bundle with the test agents, kB gzipped", workers, inKilobytes);
-  row("Worker bundle with the analyst, kB gzipped", { rust: workerBytes("agent") }, { pick: inKilobytes.pick });
+  const workers = { peer: workerBytes("peer"), rust: workerBytes("bare"), typescript: typescriptWorkerBytes() };
+  row("Worker bundle, kB gzipped", workers, inKilobytes);
+  row("Worker bundle with the analyst and the chat agent, kB gzipped", { rust: workerBytes("agent") }, { pick: inKilobytes.pick });
 }

@@ -24,3 +24,21 @@ export function workerBytes(worker) {
   const files = globSync(join(root, "build", worker, "*.{js,wasm}"));
   return files.reduce((sum, path) => sum + gzipped(readFileSync(path)), 0);
 }
+
+/** The scripted agent alone on `a2a-edge/worker`, minified and gzipped. */
+export function typescriptWorkerBytes() {
+  const contents = `import { defineAgent } from "a2a-edge/worker";
+    import { scripted } from "./tests/scripted-ts/scripted.ts";
+    export default defineAgent(scripted);`;
+  const { outputFiles } = buildSync({
+    stdin: { contents, resolveDir: root },
+    loader: { ".wasm": "copy" },
+    external: ["cloudflare:*"],
+    outdir: "unwritten",
+    format: "esm",
+    bundle: true,
+    minify: true,
+    write: false,
+  });
+  return outputFiles.reduce((sum, file) => sum + gzipped(file.contents), 0);
+}

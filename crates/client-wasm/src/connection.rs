@@ -80,7 +80,7 @@ async fn unary(client: &Client, call: Call) -> Result<JsValue, Error> {
         Call::DeleteTaskPushNotificationConfig(request) => {
             to_js(&client.delete_push_config(request).await?)
         }
-        Call::GetExtendedAgentCard(_) => to_js(&client.extended_card().await?),
+        Call::GetExtendedAgentCard(_) => to_js(&client.get_extended_card().await?),
         _ => JsValue::UNDEFINED,
     })
 }

@@ -60,7 +60,7 @@ fn write_patch(batch: &mut Vec<u8>, update: &Update, task: Option<&Task>, has_co
         (_, Some(Change::Message), _) => ("message", 0, None),
         (
             Some(task),
-            Some(Change::Status { joined_history }),
+            Some(Change::Status { joined_history, .. }),
             StreamResponse::StatusUpdate(event),
         ) => {
             let metadata = (!event.metadata.is_empty()).then(|| to_json(&task.metadata));

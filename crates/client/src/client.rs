@@ -173,7 +173,7 @@ impl Client {
     }
 
     /// Gets the card that the agent shows to authenticated callers.
-    pub async fn extended_card(&self) -> Result<AgentCard, Error> {
+    pub async fn get_extended_card(&self) -> Result<AgentCard, Error> {
         self.call(Call::GetExtendedAgentCard(GetExtendedAgentCardRequest::new())).await
     }
 

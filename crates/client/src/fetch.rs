@@ -172,6 +172,7 @@ async fn send_with(
 }
 
 /// Converts a host's response. `held` is dropped with the body.
+#[doc(hidden)]
 pub fn read_response(response: &web_sys::Response, held: impl Sized + 'static) -> Response {
     let body = match response.body() {
         Some(stream) => Body::Chunks(read_stream(&stream, held)),
@@ -181,6 +182,7 @@ pub fn read_response(response: &web_sys::Response, held: impl Sized + 'static) -
 }
 
 /// Converts a host's headers.
+#[doc(hidden)]
 pub fn read_headers(headers: &web_sys::Headers) -> Headers {
     let field = |entry: JsValue| {
         let entry: Array = entry.unchecked_into();
@@ -190,6 +192,7 @@ pub fn read_headers(headers: &web_sys::Headers) -> Headers {
 }
 
 /// Converts a host's byte stream. Dropping the result cancels the stream, and drops `held`.
+#[doc(hidden)]
 pub fn read_stream(stream: &ReadableStream, held: impl Sized + 'static) -> Chunks {
     let reader = match ReadableStreamDefaultReader::new(stream) {
         Ok(reader) => CancelOnDrop(reader),
@@ -213,6 +216,7 @@ impl Drop for CancelOnDrop {
 }
 
 /// Describes a JavaScript exception. Node hides the reason for a failed `fetch` in `cause`.
+#[doc(hidden)]
 pub fn failure(exception: JsValue) -> TransportError {
     match Reflect::get(&exception, &"cause".into()).ok().filter(JsValue::is_truthy) {
         Some(cause) => {

@@ -38,10 +38,7 @@ mod updates;
 pub mod webhook;
 
 pub use a2a_edge_core as protocol;
-pub use a2a_edge_core::{
-    http::Transport,
-    wire::{Binding, Version},
-};
+pub use a2a_edge_core::{Binding, Version, http::Transport};
 pub use builder::{Builder, Notice};
 pub use client::Client;
 pub use credentials::TokenSource;

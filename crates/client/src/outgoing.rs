@@ -63,6 +63,7 @@ impl Outgoing {
     }
 
     /// The request, with a new id if its message has none.
+    #[doc(hidden)]
     pub fn into_request(mut self, transport: &dyn Transport) -> SendMessageRequest {
         if self.needs_id {
             self.request.message.message_id = Id::uuid(transport.random());

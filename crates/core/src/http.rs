@@ -70,7 +70,7 @@ impl Response {
 /// The pieces of a body, as they come.
 pub type Chunks = LocalBoxStream<'static, Result<Vec<u8>, TransportError>>;
 
-/// A response's body.
+/// A response's body. It will never have a third form.
 pub enum Body {
     /// All of it.
     Whole(Vec<u8>),
@@ -150,6 +150,7 @@ impl FromIterator<(String, String)> for Headers {
 }
 
 /// A media type without its parameters, in lower case.
+#[doc(hidden)]
 pub fn essence(media_type: &str) -> String {
     media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }

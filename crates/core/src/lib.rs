@@ -3,7 +3,7 @@
 //! - The data model, re-exported here. It is written as strict ProtoJSON and read generously.
 //! - [`Error`], with each kind's mapping to the bindings.
 //! - [`Task::apply`], the one reducer that folds events into a task.
-//! - [`wire`], the codecs for JSON-RPC, HTTP+JSON, server-sent events, version 0.3 and gRPC-Web.
+//! - [`sse`], an incremental decoder of server-sent events.
 //! - [`http`], the host-neutral request and response that clients and servers exchange.
 #![no_std]
 
@@ -15,11 +15,15 @@ mod error;
 pub mod http;
 mod model;
 mod reduce;
+// The codecs change with the sibling crates, in step, and are no part of the stable API.
+#[doc(hidden)]
 pub mod wire;
 
 pub use error::{Error, ErrorKind};
 pub use model::*;
 pub use reduce::Change;
+#[doc(inline)]
+pub use wire::{Binding, Version, sse};
 
 /// The protocol version that this crate speaks, as the `A2A-Version` header carries it.
 pub const PROTOCOL_VERSION: &str = "1.0";

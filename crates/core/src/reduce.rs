@@ -16,6 +16,7 @@ pub enum Change {
     /// The message joined the history.
     Message,
     /// The status was replaced.
+    #[non_exhaustive]
     Status {
         /// Whether the status's message also joined the history.
         joined_history: bool,

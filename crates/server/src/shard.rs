@@ -133,6 +133,12 @@ mod tests {
             key.name(),
             "a2a1-457781fd34ab7e617d3cbba1453d2fc2afc26ac7272e973aa190fb7381cd2bb5"
         );
+        let caller = Caller::issued("https://login.example", "ada");
+        let key = ObjectKey { tenant: "acme".into(), caller, shard: 12, ..key };
+        assert_eq!(
+            key.name(),
+            "a2a1-0cccf8106c75bd0589f149f52240a977b1b6eddc48975838719232e4072caf74"
+        );
         assert_eq!(homes("trip to Lisbon", 256), (130, vec![0, 4, 8, 14, 93, 98]));
     }
 }

@@ -2,7 +2,6 @@
 
 use a2a_edge_worker::prelude::*;
 use a2a_edge_worker::protocol::http::{Request, Response, Transport, TransportError, within};
-use a2a_edge_worker::protocol::wire;
 use serde_json::{Value, json};
 use std::time::Duration;
 
@@ -60,8 +59,8 @@ impl Model {
         };
         input.as_object_mut().map(|input| input.insert("model".into(), self.name.as_str().into()));
         let mut request = Request::new("POST", completions_url(url));
-        request.body = wire::to_json(&input);
-        request.headers.set("Content-Type", wire::JSON);
+        request.body = serde_json::to_vec(&input)?;
+        request.headers.set("Content-Type", "application/json");
         // A server on the operator's own machine often has no key.
         if let Ok(key) = turn.secret("MODEL_API_KEY") {
             request.headers.set("Authorization", format!("Bearer {key}"));

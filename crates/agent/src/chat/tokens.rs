@@ -3,7 +3,7 @@
 use super::model::{PATIENCE, explained, silent};
 use a2a_edge_worker::prelude::*;
 use a2a_edge_worker::protocol::http::{Response, within};
-use a2a_edge_worker::protocol::wire::{self, sse};
+use a2a_edge_worker::protocol::sse;
 use futures::StreamExt;
 use serde_json::Value;
 
@@ -21,7 +21,7 @@ pub(super) async fn relay(turn: &Turn, response: Response) -> Result<Finish> {
     let mut answer =
         Answer { turn, artifact: turn.artifact("answer"), is_empty: true, finish: None };
     let http = turn.http();
-    if response.headers.media_type().as_deref() == Some(wire::JSON) {
+    if response.headers.media_type().as_deref() == Some("application/json") {
         // Some servers ignore `stream`.
         let body =
             within(&http, PATIENCE, response.body.read(EVENT_BYTES)).await.ok_or_else(silent)?;

@@ -44,7 +44,7 @@ fn every_operation_carries_the_version_the_credentials_and_the_tenant() {
             let list = ListTaskPushNotificationConfigsRequest::new(task_id());
             assert_eq!(client.list_push_configs(list).await?.configs, [config]);
             client.delete_push_config(named()).await?;
-            client.extended_card().await
+            client.get_extended_card().await
         };
         assert_eq!(agent.network.run(all).unwrap().name, "Extended");
         assert_eq!(agent.operations(), Operation::ALL);

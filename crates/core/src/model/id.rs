@@ -15,6 +15,7 @@ impl Id {
     }
 
     /// `head-tail`, which cannot be empty.
+    #[doc(hidden)]
     pub fn joined(head: &str, tail: impl fmt::Display) -> Self {
         Self(format!("{head}-{tail}"))
     }

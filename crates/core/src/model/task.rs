@@ -142,6 +142,7 @@ impl TaskState {
     ];
 
     /// The state with this protocol number.
+    #[doc(hidden)]
     pub fn from_number(number: usize) -> Option<Self> {
         Self::ALL.get(number.checked_sub(1)?).copied()
     }

@@ -33,6 +33,7 @@ impl Timestamp {
     }
 
     /// The form that HTTP headers such as `Last-Modified` take.
+    #[doc(hidden)]
     pub fn to_http_date(self) -> String {
         // `format` would add 7 kB to a Worker. RFC 2822 differs in its zone, and does not pad the day.
         let date = self.0.to_rfc2822().replace("+0000", "GMT");

@@ -47,8 +47,8 @@ fn a_status_message_joins_the_history_once() {
         json!({ "messageId": "m", "role": "ROLE_AGENT", "parts": [{ "text": "Which?" }] });
     let asking = status(json!({ "state": "TASK_STATE_INPUT_REQUIRED", "message": message }));
     let mut task = task("TASK_STATE_WORKING");
-    assert_eq!(task.apply(asking.clone()), Change::Status { joined_history: true });
-    assert_eq!(task.apply(asking), Change::Status { joined_history: false });
+    assert!(matches!(task.apply(asking.clone()), Change::Status { joined_history: true, .. }));
+    assert!(matches!(task.apply(asking), Change::Status { joined_history: false, .. }));
     assert_eq!(written(&task.history), json!([message]));
 }
 
@@ -85,12 +85,12 @@ fn merge_metadata(into: &mut Value, from: &Value) {
 }
 
 /// The reducer's rules again, on plain JSON.
-fn oracle(task: &mut Value, event: &Value) -> Change {
+fn oracle(task: &mut Value, event: &Value) -> String {
     let (kind, body) = event.as_object().unwrap().iter().next().unwrap();
     let state = task["status"]["state"].as_str().unwrap();
     let ended =
         ["COMPLETED", "FAILED", "CANCELED", "REJECTED"].iter().any(|end| state.ends_with(end));
-    match kind.as_str() {
+    let change = match kind.as_str() {
         "task" if body["id"] == task["id"] => {
             *task = body.clone();
             Change::Replaced
@@ -108,10 +108,12 @@ fn oracle(task: &mut Value, event: &Value) -> Change {
             }
             task["status"] = body["status"].clone();
             merge_metadata(task, body);
-            Change::Status { joined_history: news.is_some() }
+            // Only the core can construct this variant, so changes are compared as text.
+            return format!("Status {{ joined_history: {} }}", news.is_some());
         }
         _ => artifact_oracle(items(task, "artifacts"), &body["artifact"], body["append"] == true),
-    }
+    };
+    format!("{change:?}")
 }
 
 fn artifact_oracle(artifacts: &mut Vec<Value>, chunk: &Value, append: bool) -> Change {
@@ -148,7 +150,7 @@ fn any_events_fold_as_the_oracle_says() {
             let event = event(rng);
             for _ in 0..pick(rng, &[1, 1, 1, 2]) {
                 let change = folded.apply(read(&event));
-                assert_eq!(change, oracle(&mut expected, &event));
+                assert_eq!(format!("{change:?}"), oracle(&mut expected, &event));
                 assert_eq!(written(&folded), expected);
                 kinds_of_change.insert(std::mem::discriminant(&change));
             }

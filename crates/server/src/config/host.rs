@@ -15,8 +15,8 @@ impl Host {
         Self::default()
     }
 
-    /// Serves an agent's card at `<path>/.well-known/agent-card.json`, and both bindings at
-    /// `<path>/a2a`. Every other path is left to the application.
+    /// Serves an agent's card at `<path>/.well-known/agent-card.json`, any signing keys beside it in
+    /// `jwks.json`, and every binding at and below `<path>/a2a`. Other paths are the application's.
     #[must_use]
     pub fn mount(mut self, path: &str, agent: impl Into<Hosted>) -> Self {
         // As requests will spell it: escaped, and with one slash between segments.

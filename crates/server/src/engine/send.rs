@@ -28,11 +28,8 @@ impl Engine {
         let message = request.message;
         let duplicate_window = self.hosted.duplicate_window(&self.key.caller, &message.message_id);
         // Without duplicate detection, only the platform's own repeat of this command is recognised.
-        let identity = duplicate_window
-            .map_or_else(|| wire::to_json(&command.nonce), |_| wire::to_json(&message));
         let receipt_key =
-            Id::joined("r1", format_args!("{:032x}", shard::fingerprint(&[&identity])));
-        drop(identity);
+            duplicate_window.map_or_else(|| receipt_key(&command.nonce), |_| receipt_key(&message));
         let accepted_output_modes = configuration.accepted_output_modes;
         let admission = Admission {
             engine: self.clone(),
@@ -94,6 +91,11 @@ impl Engine {
     }
 }
 
+/// Stored format: were the JSON to change, a message repeated across an upgrade would run twice.
+fn receipt_key(identity: &impl serde::Serialize) -> Id {
+    Id::joined("r1", format_args!("{:032x}", shard::fingerprint(&[&wire::to_json(identity)])))
+}
+
 fn direct_reply(Command { responder, .. }: &Command, message: &[u8], streams: bool) -> Response {
     let (prefix, suffix) = (responder.framing.prefix(), responder.framing.suffix());
     let json = [prefix.as_bytes(), br#"{"message":"#, message, b"}", suffix.as_bytes()].concat();
@@ -103,5 +105,18 @@ fn direct_reply(Command { responder, .. }: &Command, message: &[u8], streams: bo
         ))
     } else {
         responder.framed(Body::Whole(json))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use a2a_edge_core::Message;
+
+    #[test]
+    fn the_stored_format_holds() {
+        let json = r#"{"messageId":"m","role":"ROLE_USER","parts":[{"text":"é","metadata":{"a":1,"b":2},"filename":"f","mediaType":"text/plain"},{"raw":"AP8="}],"contextId":"c","taskId":"t","metadata":{"k":0.5},"extensions":["e"],"referenceTaskIds":["r"]}"#;
+        let message: Message = serde_json::from_str(json).unwrap();
+        assert_eq!(serde_json::to_string(&message).unwrap(), json);
+        assert_eq!(super::receipt_key(&message).as_str(), "r1-e11d1ed82e30da269641f8d20bc30648");
     }
 }

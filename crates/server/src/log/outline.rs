@@ -67,7 +67,7 @@ impl Outline {
         };
         match (self.task.apply(event), &mut self.chunks) {
             (Change::Message, _) => self.history.push(payload),
-            (Change::Status { joined_history }, _) => {
+            (Change::Status { joined_history, .. }, _) => {
                 self.history.extend(joined_history.then(|| payload.clone()));
                 self.status_message = self.task.status.message.take().map(|_| payload);
             }

@@ -86,3 +86,36 @@ impl Chunk {
         event
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde::{Serialize, de::DeserializeOwned};
+
+    fn reads_whole<T: Serialize + DeserializeOwned>(stored: &str) {
+        let read: T = serde_json::from_str(stored).unwrap();
+        assert_eq!(serde_json::to_string(&read).unwrap(), stored);
+    }
+
+    /// Unknown members are skipped, so a renamed one would otherwise be lost without an error.
+    #[test]
+    fn the_stored_format_holds() {
+        for header in [
+            r#"{"status":{"state":"TASK_STATE_AUTH_REQUIRED","at":1,"keeps_streams":true}}"#,
+            r#"{"chunk":{"id":"a","name":"n","description":"d","metadata":{"k":1},"append":true,"last":true}}"#,
+            r#"{"message":{"resumable":true}}"#,
+            r#""request""#,
+            r#""resume""#,
+            r#"{"turn":"TASK_STATE_INPUT_REQUIRED"}"#,
+            r#""retry""#,
+            r#"{"step":["outer","inner"]}"#,
+            r#"{"delegation":"d"}"#,
+            r#"{"question":"d"}"#,
+        ] {
+            reads_whole::<super::Record>(header);
+        }
+        reads_whole::<crate::agent::Request>(concat!(
+            r#"{"accepted_output_modes":["text/plain"],"metadata":{"k":1},"standing":"#,
+            r#"{"scopes":["s"],"claims":{"c":1},"extensions":["e"],"traceparent":"t"}}"#,
+        ));
+    }
+}

@@ -84,3 +84,16 @@ pub(super) async fn persist<T>(engine: &Engine, attempt: impl AsyncFn() -> Resul
     }
     attempt().await
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_stored_format_holds() {
+        let message = r#"{"messageId":"m","role":"ROLE_AGENT","parts":[{"text":"Which?"}]}"#;
+        let status = format!(r#"{{"state":"TASK_STATE_INPUT_REQUIRED","message":{message}}}"#);
+        assert_eq!(
+            super::mark(&serde_json::from_str(&status).unwrap()),
+            "2a534f35b82e4d019eead106e0c06448"
+        );
+    }
+}
