@@ -7,4 +7,5 @@ export default typescript.config(
   js.configs.recommended,
   { files: ["**/*.ts", "**/*.tsx"], extends: [typescript.configs.strict] },
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["crates/worker/**"], languageOptions: { globals: { IdentityTransformStream: "readonly" } } },
 );
