@@ -143,6 +143,13 @@ test("the manual has every command's options", async () => {
   }
 });
 
+test("check says whether the credentials that it is given are taken", async () => {
+  assert.equal((await cli(["check", keyed, "--bearer", "alice-key"])).code, 0);
+  const { code, stdout } = await cli(["check", keyed, "--bearer", "wrong"]);
+  assert.match(stdout, /^error +JSONRPC: .* refused the credentials/m);
+  assert.equal(code, 1);
+});
+
 test("check passes our own agents, and names an origin that is not let in", async () => {
   for (const address of [open, keyed]) {
     const result = await cli(["check", address, "--strict", "--json"]);

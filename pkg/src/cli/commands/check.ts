@@ -1,7 +1,7 @@
 import { A2AError, cardWarnings, toAddress, type Agent } from "../../index.js";
 import { browserFaults, type Probe } from "../support/browser-access.js";
 import { UsageError, command } from "../support/command.js";
-import { CONNECTION, open, type ConnectionValues } from "../support/connection.js";
+import { CONNECTION, hasCredentials, open, type ConnectionValues } from "../support/connection.js";
 import { EXIT } from "../support/exit.js";
 import { print, printJson } from "../support/output.js";
 
@@ -83,7 +83,7 @@ async function* endpoint(url: string, values: ConnectionValues, origin: string):
     yield { level: "error", subject, message: "GetTask found a task under a random id." };
   } catch (error) {
     if (!(error instanceof A2AError)) throw error;
-    yield { subject, ...judge(error, agent) };
+    yield { subject, ...judge(error, agent, values) };
     if (!error.status) return;
   }
   if (!agent || !probe) return;
@@ -91,13 +91,14 @@ async function* endpoint(url: string, values: ConnectionValues, origin: string):
   yield* verdict("browser", "error", faults, `A page at ${origin} can call ${subject}.`);
 }
 
-function judge({ code, message }: A2AError, agent: Agent | undefined): Omit<Finding, "subject"> {
+function judge({ code, message }: A2AError, agent: Agent | undefined, values: ConnectionValues): Omit<Finding, "subject"> {
   if (!agent) return { level: "error", message };
   const { url } = agent.interface;
   if (code === "TASK_NOT_FOUND") return { level: "ok", message: `${url} answers.` };
   if (code !== "UNAUTHENTICATED" && code !== "PERMISSION_DENIED") {
     return { level: "error", message: `${url} should answer GetTask on an unknown id with TASK_NOT_FOUND. It gave ${code}: ${message}` };
   }
+  if (hasCredentials(values)) return { level: "error", message: `${url} refused the credentials: ${message}` };
   return agent.card.securityRequirements?.length
     ? { level: "ok", message: `${url} asks for credentials, as the card says.` }
     : { level: "error", message: `${url} asks for credentials, and the card has no securityRequirements.` };

@@ -66,6 +66,10 @@ function signIn(card: AgentCard, values: ConnectionValues): Promise<Session> {
   return signInWithDeviceCode(card, { ...options, onCode: ({ code, url }) => tell(`To sign in, enter ${code} at ${url}`) });
 }
 
+export function hasCredentials(values: ConnectionValues): boolean {
+  return Object.values(credentials(values)).some(Boolean) || Boolean(values.provider);
+}
+
 function credentials(values: ConnectionValues): Credentials {
   const { A2A_BEARER, A2A_API_KEY, A2A_BASIC } = process.env;
   const basic = values.basic ?? (A2A_BASIC || undefined);
