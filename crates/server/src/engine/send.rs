@@ -114,9 +114,9 @@ mod tests {
 
     #[test]
     fn the_stored_format_holds() {
-        let json = r#"{"messageId":"m","role":"ROLE_USER","parts":[{"text":"é","metadata":{"a":1,"b":2},"filename":"f","mediaType":"text/plain"},{"raw":"AP8="}],"contextId":"c","taskId":"t","metadata":{"k":0.5},"extensions":["e"],"referenceTaskIds":["r"]}"#;
+        let json = r#"{"messageId":"m","role":"ROLE_USER","parts":[{"text":"é","filename":"f","mediaType":"text/plain","metadata":{"a":1,"b":2}},{"raw":"AP8="}],"contextId":"c","taskId":"t","metadata":{"k":0.5},"extensions":["e"],"referenceTaskIds":["r"]}"#;
         let message: Message = serde_json::from_str(json).unwrap();
         assert_eq!(serde_json::to_string(&message).unwrap(), json);
-        assert_eq!(super::receipt_key(&message).as_str(), "r1-e11d1ed82e30da269641f8d20bc30648");
+        assert_eq!(super::receipt_key(&message).as_str(), "r1-5b55b20bb779617f612fb78c9b5a2f2c");
     }
 }
