@@ -2,15 +2,16 @@
 import { join } from "node:path";
 import { launchChromium } from "../tests/support/chromium.mjs";
 import { bundle, clientBytes, gzipped, typescriptWorkerBytes, workerBytes } from "../tests/support/sizes.mjs";
-import { median, row } from "./report.mjs";
+import { mediansInTurn, row } from "./report.mjs";
 
 export async function client() {
   const browser = await launchChromium();
   try {
     const page = await browser.newPage();
     await page.addScriptTag({ content: bundle(`import "${join(import.meta.dirname, "client-page.mjs")}";`, "iife") });
-    const rate = (name) => median(() => page.evaluate((name) => globalThis.eventsPerSecond(name), name));
-    row("Client in Chromium, events a second", { peer: await rate("peer"), rust: await rate("ours") }, { better: "more" });
+    const rate = (name) => page.evaluate((name) => globalThis.eventsPerSecond(name), name);
+    const { peer, ours } = await mediansInTurn(["peer", "ours"], rate, 15, 5);
+    row("Client in Chromium, events a second", { peer, rust: ours }, { better: "more" });
   } finally {
     await browser.close();
   }

@@ -3,9 +3,16 @@ export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Ma
 
 /** The median of `runs` results, after `warmUps` that are dropped. */
 export async function median(measure, runs = 7, warmUps = 3) {
-  const values = [];
-  for (let run = 0; run < warmUps + runs; run += 1) values.push(await measure());
-  return percentile(values.slice(warmUps), 0.5);
+  return (await mediansInTurn(["only"], measure, runs, warmUps)).only;
+}
+
+/** The median for each of `sides`, which take turns, so that a slow spell of the machine falls on them all. */
+export async function mediansInTurn(sides, measure, runs, warmUps) {
+  const values = Object.fromEntries(sides.map((side) => [side, []]));
+  for (let run = 0; run < warmUps + runs; run += 1) {
+    for (const side of sides) values[side].push(await measure(side));
+  }
+  return Object.fromEntries(sides.map((side) => [side, percentile(values[side].slice(warmUps), 0.5)]));
 }
 
 const show = (value) => Number(value >= 100 ? value.toFixed() : value.toPrecision(2 + (value >= 10))).toLocaleString("en");

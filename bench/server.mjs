@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { cpSync, mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { median, percentile, row } from "./report.mjs";
-import { assertChunks, call, eachSide, load, message, onSide, send, stream, streamChunks } from "./sides.mjs";
+import { median, mediansInTurn, percentile, row } from "./report.mjs";
+import { allSides, assertChunks, call, eachSide, load, message, onSide, send, stream, streamChunks } from "./sides.mjs";
 
 const MB = 1e6;
 
@@ -48,7 +48,10 @@ export async function paced() {
 
 export async function sends() {
   for (const [mount, callers] of [["/keyed", "one caller"], ["/open", "anonymous"]]) {
-    const rates = await eachSide((server) => median(() => load(2000, () => send(server, "hello", mount)), 5, 2));
+    const rates = await allSides((servers) => {
+      const rate = (side) => load(2000, () => send(servers[side], "hello", mount));
+      return mediansInTurn(Object.keys(servers), rate, 7, 5);
+    });
     row(`Small blocking sends a second, 16 connections, ${callers}`, rates, { better: "more" });
   }
   const counts = await eachSide(async (server) => {

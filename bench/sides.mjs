@@ -16,6 +16,12 @@ export async function eachSide(measure, { metered = false } = {}) {
   return results;
 }
 
+/** `measure(servers)` with every side running, each on a new workerd with empty storage. */
+export async function allSides(measure, servers = {}) {
+  const side = Object.keys(SIDES).find((side) => !servers[side]);
+  return side ? onSide(side, (server) => allSides(measure, { ...servers, [side]: server })) : measure(servers);
+}
+
 export async function onSide(side, measure, { metered, prepare } = {}) {
   const server = await (metered ? startMetered : startWorkerd)(SIDES[side], { prepare });
   try {
