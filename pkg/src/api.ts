@@ -1,21 +1,21 @@
-export { toAddress } from "./address.js";
-export type { AgentSource } from "./agent-source.js";
-export type { Agent, CallOptions, CardSignature, SendOptions } from "./agent.js";
-export { cardWarnings } from "./card-warnings.js";
-export { findAgents, type AgentMatch, type FindOptions, type SkillQuery } from "./catalogue.js";
-export { connect, type AgentAddress } from "./connect.js";
-export type { Content, MessageInit, PartInit } from "./content.js";
+export { toAddress } from "./client/address.js";
+export type { AgentSource } from "./client/agent-source.js";
+export type { Agent, CallOptions, CardSignature, SendOptions } from "./client/agent.js";
+export { cardWarnings } from "./cards/warnings.js";
+export { findAgents, type AgentMatch, type FindOptions, type SkillQuery } from "./cards/catalogue.js";
+export { connect, type AgentAddress } from "./client/connect.js";
+export type { Content, MessageInit, PartInit } from "./content/message.js";
 export {
   Conversation,
   type ConversationListener,
   type ConversationOptions,
   type ConversationState,
   type TurnOptions,
-} from "./conversation.js";
+} from "./conversation/conversation.js";
 export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
-export { toFile, type FileOptions } from "./file.js";
+export { toFile, type FileOptions } from "./content/file.js";
 export type * from "./model.js";
-export type { SavedConversation } from "./saved-conversation.js";
+export type { SavedConversation } from "./conversation/saved.js";
 export type {
   AddedBinding,
   ConnectOptions,
@@ -25,8 +25,8 @@ export type {
   Notice,
   TokenSource,
   Verification,
-} from "./settings.js";
-export { textOf, textPieces, type TextOptions, type TextPiece } from "./text.js";
-export type { Turn } from "./turn.js";
-export type { Update } from "./updates.js";
-export { receiveNotification, type Notification, type ReceiveOptions } from "./webhook.js";
+} from "./client/settings.js";
+export { textOf, textPieces, type TextOptions, type TextPiece } from "./content/text.js";
+export type { Turn } from "./conversation/turn.js";
+export type { Update } from "./boundary/updates.js";
+export { receiveNotification, type Notification, type ReceiveOptions } from "./client/webhook.js";

@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useState, useSyncExternalStore } from "react";
-import type { AgentSource } from "./agent-source.js";
-import { ConversationStore, type ConversationView, type StoreOptions } from "./conversation-store.js";
+import type { AgentSource } from "./client/agent-source.js";
+import { ConversationStore, type ConversationView, type StoreOptions } from "./conversation/store.js";
 
 export type UseConversationOptions = StoreOptions;
 export type UseConversation = ConversationView;

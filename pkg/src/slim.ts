@@ -1,2 +1,2 @@
 export * from "./api.js";
-export { loadWasm, type WasmSource } from "./wasm.js";
+export { loadWasm, type WasmSource } from "./boundary/wasm.js";

@@ -52,7 +52,7 @@ impl Options {
         self.get(name, "must be a function", |value| value.dyn_into().ok())
     }
 
-    /// `pkg/src/settings.ts` gives the options this shape.
+    /// `pkg/src/client/settings.ts` gives the options this shape.
     pub(crate) fn builder(&self) -> Result<Builder, JsValue> {
         let transport = self.function("fetch")?.map(FetchTransport::with_function);
         let mut builder = Client::builder(transport.unwrap_or_default());

@@ -1,7 +1,7 @@
 import type { UIMessageChunk } from "ai";
 import type { Part, Task, TaskState } from "../model.js";
-import { TextTracker, type TextPiece } from "../text.js";
-import type { Update } from "../updates.js";
+import { TextTracker, type TextPiece } from "../content/text.js";
+import type { Update } from "../boundary/updates.js";
 import { fromPart } from "./parts.js";
 
 /** The metadata of each assistant message. */

@@ -1,9 +1,9 @@
 import type { ChatTransport, UIMessage, UIMessageChunk } from "ai";
-import { lazyAgent, type AgentSource } from "../agent-source.js";
-import type { Agent } from "../agent.js";
+import { lazyAgent, type AgentSource } from "../client/agent-source.js";
+import type { Agent } from "../client/agent.js";
 import type { Task } from "../model.js";
-import { isActive, isPaused, untilAsked, waitingTask } from "../task-state.js";
-import type { Update } from "../updates.js";
+import { isActive, isPaused, untilAsked, waitingTask } from "../conversation/task-state.js";
+import type { Update } from "../boundary/updates.js";
 import { toChunks, type A2AMetadata } from "./chunks.js";
 import { toParts } from "./parts.js";
 

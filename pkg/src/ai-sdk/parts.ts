@@ -1,6 +1,6 @@
 import type { UIMessage, UIMessageChunk } from "ai";
-import type { PartInit } from "../content.js";
-import { toFile } from "../file.js";
+import type { PartInit } from "../content/message.js";
+import { toFile } from "../content/file.js";
 import type { Part } from "../model.js";
 
 /** A user's text, files and data. Attachments come as data URLs, which agents expect inline. */

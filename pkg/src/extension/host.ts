@@ -1,4 +1,4 @@
-import type { Agent } from "../agent.js";
+import type { Agent } from "../client/agent.js";
 import { invalid } from "../error.js";
 import { toErrorJson } from "./failure.js";
 import { PORT_NAME, type ConversationCommands, type Report, type Request } from "./messages.js";

@@ -1,8 +1,8 @@
-import type { AgentSource } from "../agent-source.js";
-import { Conversation } from "../conversation.js";
+import type { AgentSource } from "../client/agent-source.js";
+import { Conversation } from "../conversation/conversation.js";
 import type { ErrorJson } from "../error.js";
-import type { SavedConversation } from "../saved-conversation.js";
-import type { Update } from "../updates.js";
+import type { SavedConversation } from "../conversation/saved.js";
+import type { Update } from "../boundary/updates.js";
 import { toErrorJson } from "./failure.js";
 import type { HostedConversation, RelayContent } from "./messages.js";
 import { erase, put, type Stored } from "./store.js";

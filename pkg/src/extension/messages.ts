@@ -2,7 +2,7 @@
 // What passes between a relay and the background. Ports carry JSON only.
 import type { ErrorJson } from "../error.js";
 import type { Part } from "../model.js";
-import type { SavedConversation } from "../saved-conversation.js";
+import type { SavedConversation } from "../conversation/saved.js";
 
 /** @internal */
 export const PORT_NAME = "a2a-edge";

@@ -1,4 +1,4 @@
-import type { Agent } from "../agent.js";
+import type { Agent } from "../client/agent.js";
 import { invalid } from "../error.js";
 import { KeptConversation } from "./kept-conversation.js";
 import type { ConversationCommands, HostedConversation, Report } from "./messages.js";

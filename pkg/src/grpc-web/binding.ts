@@ -1,6 +1,6 @@
 // gRPC-Web as a wrapper around `fetch`, so that protobuf stays out of the client's own download.
 import instantiate, { Reader, requestHeaders, writeRequest } from "../generated/grpc-web/codec.js";
-import type { AddedBinding, Fetch } from "../settings.js";
+import type { AddedBinding, Fetch } from "../client/settings.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 

@@ -1,6 +1,6 @@
 // From a card to a provider's endpoints, all of them at origins that the caller chose.
 import type { AuthorizationServer } from "oauth4webapi";
-import { isPrivate } from "../address.js";
+import { isPrivate } from "../client/address.js";
 import { A2AError, invalid } from "../error.js";
 import type { AgentCard } from "../model.js";
 import { addressesOf, offersOf, type Flow } from "./offers.js";

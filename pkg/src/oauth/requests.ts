@@ -1,7 +1,7 @@
 // Calls to a provider, through oauth4webapi.
 import * as oauth from "oauth4webapi";
 import { A2AError } from "../error.js";
-import type { Fetch } from "../settings.js";
+import type { Fetch } from "../client/settings.js";
 import type { Registration } from "./provider.js";
 
 const WAIT_MS = 30_000;

@@ -1,6 +1,6 @@
 import type { TokenEndpointResponse } from "oauth4webapi";
 import { A2AError, invalid } from "../error.js";
-import type { Fetch, TokenSource } from "../settings.js";
+import type { Fetch, TokenSource } from "../client/settings.js";
 import type { Registration } from "./provider.js";
 import { requestTokens } from "./requests.js";
 

@@ -1,4 +1,4 @@
-import type { MessageInit } from "../content.js";
+import type { MessageInit } from "../content/message.js";
 import type { Artifact, Message } from "../model.js";
 import { toParts, type Output } from "./output.js";
 

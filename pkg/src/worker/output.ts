@@ -1,4 +1,4 @@
-import type { PartInit } from "../content.js";
+import type { PartInit } from "../content/message.js";
 import { toBase64 } from "../generated/worker/engine.js";
 import type { Part } from "../model.js";
 

@@ -1,4 +1,4 @@
-import type { MessageInit } from "../content.js";
+import type { MessageInit } from "../content/message.js";
 import type { Message, Metadata, Part, Task, TaskState } from "../model.js";
 import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
 import type { Caller } from "./access.js";

@@ -1,5 +1,5 @@
 import type { Agent, ListTasksRequest, TaskState } from "../../index.js";
-import { untilAsked } from "../../task-state.js";
+import { untilAsked } from "../../conversation/task-state.js";
 import { ANSWER, showAnswer, stateName } from "../support/answer.js";
 import { UsageError, command } from "../support/command.js";
 import { CONNECTION, open } from "../support/connection.js";

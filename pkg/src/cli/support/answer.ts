@@ -1,6 +1,6 @@
 // Shows an agent's answer: its text and data on standard output, and the rest as remarks.
 import { textPieces, type Part, type Task, type Update } from "../../index.js";
-import { isActive, isPaused } from "../../task-state.js";
+import { isActive, isPaused } from "../../conversation/task-state.js";
 import type { Values } from "./command.js";
 import { exitCodeAfter } from "./exit.js";
 import { save } from "./files.js";

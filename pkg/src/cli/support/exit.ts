@@ -1,5 +1,5 @@
 import type { Task } from "../../model.js";
-import { isActive, isPaused } from "../../task-state.js";
+import { isActive, isPaused } from "../../conversation/task-state.js";
 
 export const EXIT = {
   success: 0,

@@ -1,8 +1,8 @@
-import { connect, type AgentAddress } from "./connect.js";
-import { A2AError } from "./error.js";
-import { toFile } from "./file.js";
-import type { AgentCard, AgentSkill } from "./model.js";
-import type { ConnectOptions } from "./settings.js";
+import { connect, type AgentAddress } from "../client/connect.js";
+import { A2AError } from "../error.js";
+import { toFile } from "../content/file.js";
+import type { AgentCard, AgentSkill } from "../model.js";
+import type { ConnectOptions } from "../client/settings.js";
 
 /** As many as a browser or a Worker would run at once. */
 const AT_ONCE = 6;

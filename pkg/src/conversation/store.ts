@@ -1,6 +1,6 @@
-import { lazyAgent, type AgentSource } from "./agent-source.js";
-import type { Agent } from "./agent.js";
-import type { Content } from "./content.js";
+import { lazyAgent, type AgentSource } from "../client/agent-source.js";
+import type { Agent } from "../client/agent.js";
+import type { Content } from "../content/message.js";
 import { Conversation, type ConversationState, type TurnOptions } from "./conversation.js";
 import type { Turn } from "./turn.js";
 

@@ -1,4 +1,4 @@
-import type { StreamResponse, Task } from "./model.js";
+import type { StreamResponse, Task } from "../model.js";
 import { TaskCopy, withText, type Patch } from "./task-copy.js";
 
 export interface Update {

@@ -1,7 +1,7 @@
-import type { A2AError } from "./error.js";
-import type { Message, Task } from "./model.js";
-import { TextTracker, type TextPiece } from "./text.js";
-import type { Update } from "./updates.js";
+import type { A2AError } from "../error.js";
+import type { Message, Task } from "../model.js";
+import { TextTracker, type TextPiece } from "../content/text.js";
+import type { Update } from "../boundary/updates.js";
 
 /** One message of a conversation, and what came of it. */
 export interface Turn {

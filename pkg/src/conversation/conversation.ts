@@ -1,12 +1,12 @@
-import { lazyAgent, type AgentSource } from "./agent-source.js";
-import type { Agent, CallOptions, SendOptions } from "./agent.js";
-import { toMessage, type Content } from "./content.js";
-import { A2AError } from "./error.js";
-import type { Task } from "./model.js";
-import { fromSaved, toSaved, type SavedConversation } from "./saved-conversation.js";
+import { lazyAgent, type AgentSource } from "../client/agent-source.js";
+import type { Agent, CallOptions, SendOptions } from "../client/agent.js";
+import { toMessage, type Content } from "../content/message.js";
+import { A2AError } from "../error.js";
+import type { Task } from "../model.js";
+import { fromSaved, toSaved, type SavedConversation } from "./saved.js";
 import { asksForInput, isActive, isPaused, untilAsked, waitingTask } from "./task-state.js";
 import { TurnBuilder, type Turn } from "./turn.js";
-import type { Update } from "./updates.js";
+import type { Update } from "../boundary/updates.js";
 
 export interface ConversationOptions {
   /** Joins a context that exists. By default the agent starts one. */

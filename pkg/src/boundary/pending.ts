@@ -1,5 +1,5 @@
-import { fromBoundary } from "./error.js";
-import type { Pending } from "./generated/client.js";
+import { fromBoundary } from "../error.js";
+import type { Pending } from "../generated/client.js";
 
 /** The answers of work in wasm. However the loop ends, the work is freed, which aborts it. */
 export async function* answers<T>(

@@ -1,4 +1,4 @@
-import { A2AError, invalid, type ErrorJson } from "./error.js";
+import { A2AError, invalid, type ErrorJson } from "../error.js";
 import type { Turn } from "./turn.js";
 
 /** Plain JSON. It holds the messages and tasks, and no credentials. */

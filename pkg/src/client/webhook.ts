@@ -1,7 +1,7 @@
-import { fromBoundary } from "./error.js";
-import * as boundary from "./generated/client.js";
-import type { StreamResponse, TaskPushNotificationConfig } from "./model.js";
-import { wasmReady } from "./wasm.js";
+import { fromBoundary } from "../error.js";
+import * as boundary from "../generated/client.js";
+import type { StreamResponse, TaskPushNotificationConfig } from "../model.js";
+import { wasmReady } from "../boundary/wasm.js";
 
 /** What a notification must match. It needs a token or credentials; the registered config fits. */
 export type ReceiveOptions = Pick<TaskPushNotificationConfig, "token" | "authentication" | "taskId">;

@@ -1,8 +1,8 @@
-import { toMessage, type Content } from "./content.js";
-import type { Connection, Pending } from "./generated/client.js";
-import type * as a2a from "./model.js";
-import { answers, onlyAnswer } from "./pending.js";
-import { follow, type Update } from "./updates.js";
+import { toMessage, type Content } from "../content/message.js";
+import type { Connection, Pending } from "../generated/client.js";
+import type * as a2a from "../model.js";
+import { answers, onlyAnswer } from "../boundary/pending.js";
+import { follow, type Update } from "../boundary/updates.js";
 
 export interface CallOptions {
   /** Aborts the request. A task goes on: `cancelTask` stops it. */

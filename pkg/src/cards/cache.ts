@@ -1,5 +1,5 @@
 // HTTP caching of cards, for hosts whose `fetch` has none.
-import type { Fetch } from "./settings.js";
+import type { Fetch } from "../client/settings.js";
 
 const MOST_CARDS = 256;
 const LARGEST_CARD = 256 * 1024;

@@ -1,6 +1,6 @@
-import { isPrivate } from "./address.js";
-import type { Agent } from "./agent.js";
-import type { AgentCard } from "./model.js";
+import { isPrivate } from "../client/address.js";
+import type { Agent } from "../client/agent.js";
+import type { AgentCard } from "../model.js";
 
 const REQUIRED = ["name", "description", "version", "skills", "defaultInputModes", "defaultOutputModes"] as const;
 const REQUIRED_OF_SKILL = ["id", "name", "description", "tags"] as const;

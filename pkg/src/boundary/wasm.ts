@@ -1,5 +1,5 @@
-import { A2AError } from "./error.js";
-import instantiate from "./generated/client.js";
+import { A2AError } from "../error.js";
+import instantiate from "../generated/client.js";
 
 /** Where `a2a-edge/client.wasm` is: its address, a response, its bytes or the compiled module. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;

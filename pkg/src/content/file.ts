@@ -1,7 +1,7 @@
-import { fromBase64 } from "./base64.js";
-import { A2AError, invalid } from "./error.js";
-import type { Part } from "./model.js";
-import type { Fetch } from "./settings.js";
+import { fromBase64 } from "../boundary/base64.js";
+import { A2AError, invalid } from "../error.js";
+import type { Part } from "../model.js";
+import type { Fetch } from "../client/settings.js";
 
 export interface FileOptions {
   /** Downloads a `url` part. Give your own to add credentials or to limit the hosts. */

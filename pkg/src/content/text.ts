@@ -1,5 +1,5 @@
-import type { Artifact, Message, Part, SendMessageResponse, Task } from "./model.js";
-import type { Update } from "./updates.js";
+import type { Artifact, Message, Part, SendMessageResponse, Task } from "../model.js";
+import type { Update } from "../boundary/updates.js";
 
 export interface TextPiece {
   /** The artifact or message that the text belongs to. */

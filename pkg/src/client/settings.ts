@@ -1,4 +1,4 @@
-import { invalid, readFailure, type A2AError } from "./error.js";
+import { invalid, readFailure, type A2AError } from "../error.js";
 
 /** Stands in for the global `fetch`. It is called unbound. */
 export type Fetch = (url: string, init: RequestInit) => Response | Promise<Response>;

@@ -1,10 +1,10 @@
 import { Agent } from "./agent.js";
-import { cachingCards } from "./card-cache.js";
-import * as boundary from "./generated/client.js";
-import type { AgentCard } from "./model.js";
-import { onlyAnswer } from "./pending.js";
+import { cachingCards } from "../cards/cache.js";
+import * as boundary from "../generated/client.js";
+import type { AgentCard } from "../model.js";
+import { onlyAnswer } from "../boundary/pending.js";
 import { isAdded, toSettings, type ConnectOptions } from "./settings.js";
-import { wasmReady } from "./wasm.js";
+import { wasmReady } from "../boundary/wasm.js";
 
 /** An agent's address, its card's address, or the card itself in any version's form. */
 export type AgentAddress = string | URL | AgentCard;

@@ -1,7 +1,7 @@
-import type { Agent } from "./agent.js";
-import type { A2AError } from "./error.js";
-import type { Task } from "./model.js";
-import type { Update } from "./updates.js";
+import type { Agent } from "../client/agent.js";
+import type { A2AError } from "../error.js";
+import type { Task } from "../model.js";
+import type { Update } from "../boundary/updates.js";
 
 type WithStatus = Pick<Task, "status"> | undefined;
 

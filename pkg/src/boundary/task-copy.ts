@@ -1,5 +1,5 @@
 // Applies the patches that crates/client-wasm/src/patch.rs describes. The folding rules are there.
-import type * as a2a from "./model.js";
+import type * as a2a from "../model.js";
 import { VersionedList } from "./versioned-list.js";
 
 type ArtifactHead = Omit<a2a.Artifact, "parts">;
