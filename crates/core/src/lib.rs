@@ -30,3 +30,11 @@ pub const PROTOCOL_VERSION: &str = "1.0";
 
 /// The extension by which a card says that a repeated message, with a UUID for its id, runs once.
 pub const DUPLICATE_DETECTION: &str = "urn:a2a-edge:duplicate-detection:v1";
+
+/// The extension by which a card says that each streamed event has an id, and that a subscription
+/// with the header `Last-Event-ID` continues after that event.
+pub const STREAM_CURSORS: &str = "urn:a2a-edge:stream-cursors:v1";
+
+/// The extension by which an answer names its question: under this key, the answer's metadata holds
+/// the question's message id. The agent refuses the answer unless that question is still open.
+pub const NAMED_QUESTIONS: &str = "urn:a2a-edge:named-questions:v1";
