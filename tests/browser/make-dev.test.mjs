@@ -53,8 +53,11 @@ test("make dev serves a page that analyses this repository's manifests", async (
 
   const report = page.getByRole("region", { name: "report" });
   await report.getByRole("heading", { name: "Project analysis" }).waitFor();
+  await report.locator("[aria-busy=false]").waitFor();
   const text = await report.innerText();
-  const graph = JSON.parse(await page.getByRole("region", { name: "dependencies" }).locator("pre").textContent());
+  const dependencies = page.getByRole("region", { name: "dependencies" });
+  await dependencies.getByText(/^JSON, /).click();
+  const graph = JSON.parse(await dependencies.locator("pre").textContent());
   const crateNames = crates.map((path) => /^name = "(.+)"/m.exec(readFileSync(path, "utf8"))[1]);
   for (const name of ["a2a-edge", "a2a-edge-core", ...crateNames]) {
     assert.ok(text.includes(name), `the report names ${name}`);

@@ -1,7 +1,9 @@
 import type { Signal } from "@preact/signals";
 import type { Task } from "a2a-edge";
-import { useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { isOpen, isWaiting } from "../task/states";
+import { Attacher } from "./attacher";
+import { Attachments } from "./Attachments";
 
 export const MESSAGE_FIELD = "message";
 
@@ -16,53 +18,41 @@ interface Props {
   onCancel: () => void;
 }
 
-function Attachments({ files }: { files: Signal<File[]> }) {
-  if (files.value.length === 0) return null;
-  return (
-    <ul class="bare row wrap" aria-label="Attachments">
-      {files.value.map((file, index) => (
-        <li key={index} class="chip row">
-          <code class="clip">{file.name}</code>
-          <button
-            type="button"
-            class="quiet"
-            aria-label={`Remove ${file.name}`}
-            onClick={() => (files.value = files.value.toSpliced(index, 1))}
-          >
-            ×
-          </button>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
 export function Composer({ text, files, task, busy, onSend, onCancel }: Props) {
   const picker = useRef<HTMLInputElement>(null);
+  const attacher = useMemo(() => files && new Attacher(files), [files]);
   const hasContent = text.value.trim() !== "" || !!files?.value.length;
   const canSend = hasContent && (!busy || isWaiting(task));
 
-  function submit(event: Event) {
+  // Anywhere on the page, since a browser leaves the page for a file that nothing takes.
+  useEffect(() => {
+    function take(event: DragEvent) {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      if (event.type === "drop") attacher?.addDropped(event.dataTransfer.items);
+    }
+    const unmounted = new AbortController();
+    for (const type of ["dragover", "drop"] as const) addEventListener(type, take, { signal: unmounted.signal });
+    return () => unmounted.abort();
+  }, [attacher]);
+
+  async function submit(event: Event) {
     event.preventDefault();
-    if (canSend) onSend();
     document.getElementById(MESSAGE_FIELD)?.focus();
+    if (canSend && (!attacher || (await attacher.load()))) onSend();
   }
 
-  function attach(event: Event, added: FileList | null | undefined) {
-    if (!files || !added?.length) return;
-    event.preventDefault();
-    files.value = [...files.value, ...added];
+  function paste(event: ClipboardEvent) {
+    const pasted = event.clipboardData;
+    if (!attacher || !pasted?.files.length) return;
+    // A spreadsheet or a document gives its text and a picture of it.
+    if (!pasted.types.includes("text/plain")) event.preventDefault();
+    attacher.add([...pasted.files]);
   }
 
   return (
-    <form
-      class="composer box stack"
-      onSubmit={submit}
-      onDragOver={(event) => files && event.dataTransfer?.types.includes("Files") && event.preventDefault()}
-      onDrop={(event) => attach(event, event.dataTransfer?.files)}
-      onPaste={(event) => attach(event, event.clipboardData?.files)}
-    >
-      {files && <Attachments files={files} />}
+    <form class="composer box stack" onSubmit={submit} onPaste={paste}>
+      {attacher && <Attachments attacher={attacher} />}
       <textarea
         id={MESSAGE_FIELD}
         aria-label="Message"
@@ -84,7 +74,7 @@ export function Composer({ text, files, task, busy, onSend, onCancel }: Props) {
           multiple
           hidden
           onChange={(event) => {
-            attach(event, event.currentTarget.files);
+            attacher?.add([...(event.currentTarget.files ?? [])]);
             // Otherwise the same file could not be chosen twice in a row.
             event.currentTarget.value = "";
           }}

@@ -1,23 +1,15 @@
-import type { SavedConversation, Task, TaskStatus } from "a2a-edge";
+import type { TaskStatus } from "a2a-edge";
 import type { ComponentChildren } from "preact";
-import { Problem } from "../controls/Problem";
-import { ArtifactView } from "../task/ArtifactView";
+import { Problem, type Failure } from "../controls/Problem";
+import { Reconnecting } from "../controls/Reconnecting";
 import { lookOf } from "../task/states";
-import { Timeline } from "../task/Timeline";
-import { MessageView } from "./MessageView";
+import { Exchange, type ShownTurn } from "./Exchange";
 
-export type ShownTurn = SavedConversation["turns"][number];
-
-/** An answer shares its task with the question's turn, which has shown some artifacts already. */
-function newArtifacts(task: Task, before: Task | undefined) {
-  const shown = before?.id === task.id ? (before.artifacts ?? []) : [];
-  return (task.artifacts ?? []).filter((artifact) =>
-    shown.every((old) => old.artifactId !== artifact.artifactId || JSON.stringify(old) !== JSON.stringify(artifact)),
-  );
-}
+export type { ShownTurn };
 
 /** Screen readers hear changes of state, and not every chunk. */
-function announcement(turn: ShownTurn | undefined) {
+function announcement(turn: ShownTurn | undefined, reconnecting: Failure | undefined) {
+  if (reconnecting) return "Reconnecting";
   if (turn?.task) return `Task: ${lookOf(turn.task.status.state).label}`;
   return turn?.reply ? "The agent replied" : "";
 }
@@ -30,42 +22,35 @@ function troubleWith({ task, error }: ShownTurn) {
 interface Props {
   turns: readonly ShownTurn[];
   busy: boolean;
+  /** Why the last turn's connection is being tried again, while it is. */
+  reconnecting?: Failure | undefined;
+  /** Tries it at once. */
+  onRetry?: () => void;
   /** The statuses seen in each turn, by the id of its message. */
   timelines?: Record<string, TaskStatus[]>;
   /** Controls for a last turn that broke off. */
   remedy: (turn: ShownTurn) => ComponentChildren;
 }
 
-export function Transcript({ turns, busy, timelines, remedy }: Props) {
+export function Transcript({ turns, busy, reconnecting, onRetry, timelines, remedy }: Props) {
+  function ending(turn: ShownTurn) {
+    const { task, reply, error } = turn;
+    // The conversation has gone on, so this is a record and no longer an alarm.
+    if (turn !== turns.at(-1)) return error && <p class="muted" title={error.message}>{troubleWith(turn)}.</p>;
+    if (reconnecting) return <Reconnecting cause={reconnecting} onRetry={onRetry} />;
+    if (busy) return !task && !reply && <p class="muted">Waiting for the agent…</p>;
+    return error && <Problem title={troubleWith(turn)} failure={error}>{remedy(turn)}</Problem>;
+  }
   return (
     <div class="transcript stack">
-      {turns.map((turn, index) => {
-        const { message, task, reply, error } = turn;
-        const isLast = index === turns.length - 1;
-        return (
-          <article key={message.messageId} class="stack" aria-label={`Turn ${index + 1}`}>
-            {message.parts.length > 0 && <MessageView message={message} />}
-            {reply && <MessageView message={reply} />}
-            {task && (
-              <div class="task box stack">
-                <Timeline statuses={timelines?.[message.messageId] ?? [task.status]} />
-                {newArtifacts(task, turns[index - 1]?.task).map((artifact) => (
-                  <ArtifactView key={artifact.artifactId} artifact={artifact} />
-                ))}
-                {task.status.message && <MessageView message={task.status.message} />}
-              </div>
-            )}
-            {isLast && busy && !task && !reply && <p class="muted">Waiting for the agent…</p>}
-            {error && (
-              <Problem title={troubleWith(turn)} failure={error}>
-                {isLast && !busy && remedy(turn)}
-              </Problem>
-            )}
-          </article>
-        );
-      })}
+      {turns.map((turn, index) => (
+        <article key={turn.message.messageId} class="stack" aria-label={`Turn ${index + 1}`}>
+          <Exchange turn={turn} before={turns[index - 1]?.task} timeline={timelines?.[turn.message.messageId]} />
+          {ending(turn)}
+        </article>
+      ))}
       <p class="unseen" role="status">
-        {announcement(turns.at(-1))}
+        {announcement(turns.at(-1), reconnecting)}
       </p>
     </div>
   );

@@ -1,11 +1,17 @@
 import DOMPurify from "dompurify";
 import { Marked } from "marked";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { NEW_TAB, SAFE_LINK } from "./links";
+import { sectionsOf } from "./markdown-sections";
 
 const markdown = new Marked({
-  // With no HTML tokens, tags are escaped like any other text.
-  tokenizer: { html: () => undefined, tag: () => undefined },
+  tokenizer: {
+    // With no HTML tokens, tags are escaped like any other text.
+    html: () => undefined,
+    tag: () => undefined,
+    // One tilde is a range or "about". `false` leaves two to the usual rule.
+    del: (source) => (source.startsWith("~~") ? false : undefined),
+  },
   renderer: {
     checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
     // Fetching an image would tell its host that the text was read.
@@ -37,19 +43,35 @@ function Block({ html }: { html: string }) {
     }
     block.current?.replaceChildren(safe);
   }, [html]);
-  return <div ref={block} />;
+  // Code and tables scroll sideways, which the keyboard must be able to do.
+  return <div ref={block} tabIndex={/<(pre|table)>/.test(html) ? 0 : undefined} />;
 }
 
 /** Drawn block by block, so that a new chunk leaves earlier text, and a selection in it, alone. */
-export function Markdown({ text }: { text: string }) {
-  const blocks = useMemo(
-    () => markdown.lexer(text).map((token) => markdown.parser([token])).filter(Boolean),
-    [text],
+function Section({ source }: { source: string }) {
+  return useMemo(
+    () =>
+      markdown
+        .lexer(source)
+        .map((token) => markdown.parser([token]))
+        .filter(Boolean)
+        .map((html, index) => <Block key={index} html={html} />),
+    [source],
   );
+}
+
+/** A new chunk costs only the last section, and a long text that comes at once is drawn one section at a time. */
+export function Markdown({ text }: { text: string }) {
+  const sections = useMemo(() => sectionsOf(text), [text]);
+  const [drawn, setDrawn] = useState(1);
+  const isBehind = drawn < sections.length;
+  useEffect(() => {
+    if (isBehind) setDrawn(drawn + 1);
+  }, [drawn, isBehind]);
   return (
-    <div class="markdown">
-      {blocks.map((html, index) => (
-        <Block key={index} html={html} />
+    <div class="markdown" aria-busy={isBehind}>
+      {sections.slice(0, drawn).map((source, index) => (
+        <Section key={index} source={source} />
       ))}
     </div>
   );

@@ -1,8 +1,8 @@
 import type { Part } from "a2a-edge";
 import { useErrorBoundary } from "preact/hooks";
 import { asFailure, Problem } from "../controls/Problem";
+import { Data } from "./Data";
 import { InlineFile, RemoteFile } from "./Files";
-import { Json } from "./Json";
 import { Markdown } from "./Markdown";
 
 /** A streamed text arrives as many parts, cut anywhere. */
@@ -25,7 +25,7 @@ function OnePart({ part, verbatim }: { part: Part; verbatim: boolean }) {
   if (failure) return <Problem title="This part cannot be drawn" failure={asFailure(failure)} />;
   if (part.url !== undefined) return <RemoteFile key={part.url} url={part.url} part={part} />;
   if (part.raw !== undefined) return <InlineFile part={part} />;
-  if (part.text === undefined) return <Json value={part.data} />;
+  if (part.text === undefined) return <Data value={part.data} />;
   return isMarkdown(part) && !verbatim ? <Markdown text={part.text} /> : <p class="plain">{part.text}</p>;
 }
 

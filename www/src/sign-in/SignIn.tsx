@@ -1,6 +1,6 @@
 import type { AgentCard } from "a2a-edge";
 import type { Session, SignInOptions } from "a2a-edge/oauth";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { asFailure, Problem, type Failure } from "../controls/Problem";
 import type { Credential } from "./credential";
 import { credentialFrom, methodsOf, type Input, type Method } from "./methods";
@@ -17,7 +17,10 @@ interface Props {
   foreignOrigin?: string;
   oauth: OAuthHost;
   signedIn: boolean;
-  onChange: (credential: Credential | undefined) => void;
+  /** Why the agent no longer takes the credential. */
+  refusal?: Failure | undefined;
+  /** If this rejects, the form shows why, and keeps what was typed. */
+  onChange: (credential: Credential | undefined) => unknown;
 }
 
 const SECRET_LABELS = { token: "Token", key: "Key", password: "Password" };
@@ -61,42 +64,41 @@ function Client({ redirectUri, scopes }: { redirectUri: string; scopes: string[]
   );
 }
 
-export function SignIn({ card, foreignOrigin, oauth, signedIn, onChange }: Props) {
+function Form({ card, foreignOrigin, oauth, onChange }: Props) {
   const { methods, unsupported } = methodsOf(card);
   const [chosen, choose] = useState(0);
   const [failure, setFailure] = useState<Failure>();
+  const [attempts, setAttempts] = useState(0);
   const method = (methods[chosen] ?? methods[0]) as Method;
   const { inputs, offer } = method;
 
+  async function obtain(form: FormData): Promise<Credential> {
+    const credential = { ...credentialFrom(method, form), trustedOrigin: foreignOrigin };
+    if (!card || !offer) return credential;
+    const field = (name: string) => String(form.get(name)).trim();
+    const session = await oauth.signIn(card, {
+      scheme: offer.scheme,
+      provider: offer.origins,
+      clientId: field("clientId"),
+      scopes: field("scopes").split(/[\s,]+/).filter(Boolean),
+      parameters: Object.fromEntries(new URLSearchParams(field("parameters"))),
+    });
+    return { ...credential, session: session.save(), provider: offer.origins };
+  }
+
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    const form = new FormData(event.currentTarget as HTMLFormElement);
-    const credential = { ...credentialFrom(method, form), trustedOrigin: foreignOrigin };
-    if (!card || !offer) return onChange(credential);
-    const field = (name: string) => String(form.get(name)).trim();
     setFailure(undefined);
+    setAttempts((count) => count + 1);
     try {
-      const session = await oauth.signIn(card, {
-        scheme: offer.scheme,
-        provider: offer.origins,
-        clientId: field("clientId"),
-        scopes: field("scopes").split(/[\s,]+/).filter(Boolean),
-        parameters: Object.fromEntries(new URLSearchParams(field("parameters"))),
-      });
-      onChange({ ...credential, session: session.save(), provider: offer.origins });
+      await onChange(await obtain(new FormData(event.currentTarget as HTMLFormElement)));
     } catch (thrown) {
       setFailure(asFailure(thrown));
+    } finally {
+      setAttempts((count) => count - 1);
     }
   }
 
-  if (signedIn) {
-    return (
-      <div class="row">
-        <span class="grow">Requests carry your credential.</span>
-        <button onClick={() => onChange(undefined)}>Sign out</button>
-      </div>
-    );
-  }
   return (
     <form class="stack" onSubmit={submit}>
       <label>
@@ -119,7 +121,50 @@ export function SignIn({ card, foreignOrigin, oauth, signedIn, onChange }: Props
       )}
       {unsupported.length > 0 && <p class="muted">Not available here: {unsupported.join(", ")}.</p>}
       {failure && <Problem title="Could not sign in" failure={failure} />}
+      {attempts > 0 && <p class="muted">Signing in…</p>}
       <button>Sign in</button>
     </form>
+  );
+}
+
+export function SignIn(props: Props) {
+  const { signedIn, refusal, onChange } = props;
+  const [isReplacing, setReplacing] = useState(false);
+  const section = useRef<HTMLDivElement>(null);
+  const showsForm = !signedIn || !!refusal || isReplacing;
+
+  /** For when the control that has the focus is going, or has just gone. */
+  function keepFocus() {
+    const focused = document.activeElement;
+    if (focused === document.body || section.current?.contains(focused)) section.current?.focus();
+  }
+
+  function replace() {
+    keepFocus();
+    setReplacing(true);
+  }
+
+  async function signIn(credential: Credential | undefined) {
+    await onChange(credential);
+    keepFocus();
+    setReplacing(false);
+  }
+
+  return (
+    <div class="sign-in stack" ref={section} tabIndex={-1}>
+      {signedIn && refusal && <Problem title="The agent refused your credential" failure={refusal} />}
+      {signedIn && (
+        <div class="row wrap">
+          <span class="grow">{refusal ? "Sign in again to carry on." : "Requests carry your credential."}</span>
+          {!showsForm && (
+            <button class="quiet" onClick={replace}>
+              Sign in again
+            </button>
+          )}
+          <button onClick={() => onChange(undefined)}>Sign out</button>
+        </div>
+      )}
+      {showsForm && <Form {...props} onChange={signIn} />}
+    </div>
   );
 }

@@ -9,12 +9,15 @@ function suffixOf(part: Part) {
   return isMarkdown(part) ? "md" : "txt";
 }
 
+/** An artifact is often named like a file already. "Report v1.2" is not. */
+const filenameFor = (name: string, part: Part) => (/\.[a-z][a-z\d]{0,7}$/i.test(name) ? name : `${name}.${suffixOf(part)}`);
+
 export function ArtifactView({ artifact }: { artifact: Artifact }) {
   const parts = useMemo(() => joinChunks(artifact.parts), [artifact]);
   const name = artifact.name || "Artifact";
   // File parts carry their own buttons.
   const document = parts.length === 1 ? parts.find((part) => "text" in part || "data" in part) : undefined;
-  const filename = document && (document.filename ?? `${name}.${suffixOf(document)}`);
+  const filename = document && (document.filename ?? filenameFor(name, document));
   return (
     <section class="artifact" aria-label={name}>
       <header class="row">

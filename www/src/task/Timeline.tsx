@@ -1,4 +1,4 @@
-import { textOf, type TaskState, type TaskStatus } from "a2a-edge";
+import type { TaskState, TaskStatus } from "a2a-edge";
 import { Time } from "../controls/Time";
 import { lookOf } from "./states";
 
@@ -10,16 +10,17 @@ export function StateBadge({ state }: { state: TaskState }) {
 /** States within one second share the time that is shown after the last of them. */
 const secondOf = (timestamp = "") => Math.floor(Date.parse(timestamp) / 1000);
 
+/** When the task entered each state. */
 export function Timeline({ statuses }: { statuses: TaskStatus[] }) {
+  const changes = statuses.filter(({ state }, index) => state !== statuses[index - 1]?.state);
   return (
     <ol class="timeline bare row wrap" aria-label="Timeline">
-      {statuses.map(({ state, timestamp, message }, index) => {
-        const isLast = index === statuses.length - 1;
+      {changes.map(({ state, timestamp }, index) => {
+        const isLast = index === changes.length - 1;
         return (
           <li key={index} class="row wrap" aria-current={isLast}>
             {isLast ? <StateBadge state={state} /> : <span class="muted">{lookOf(state).label}</span>}
-            {!isLast && message && <q class="muted">{textOf(message)}</q>}
-            {(isLast || secondOf(timestamp) !== secondOf(statuses[index + 1]?.timestamp)) && <Time at={timestamp} />}
+            {(isLast || secondOf(timestamp) !== secondOf(changes[index + 1]?.timestamp)) && <Time at={timestamp} />}
           </li>
         );
       })}

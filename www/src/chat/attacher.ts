@@ -1,0 +1,81 @@
+import { signal, type Signal } from "@preact/signals";
+
+/** An a2a-edge agent takes 8 MiB by default, and base64 adds a third. A card cannot state its limit. */
+const USUAL_LIMIT = 6_000_000;
+
+const megabytes = (bytes: number) => `${(bytes / 1e6).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
+const sizeOf = (files: File[]) => files.reduce((sum, { size }) => sum + size, 0);
+const namesOf = (files: { name: string }[]) => files.map(({ name }) => name).join(", ");
+
+export interface Refusal {
+  title: string;
+  message: string;
+  /** Files that the user may attach all the same. */
+  tooLarge?: File[];
+}
+
+/** Decides which files join a draft, and says why others did not. */
+export class Attacher {
+  readonly refusal = signal<Refusal>();
+  #unreadable = new WeakSet<File>();
+  #isLoading = false;
+
+  constructor(readonly files: Signal<File[]>) {}
+
+  add(added: File[], limit = USUAL_LIMIT) {
+    const isReplaced = (file: File) => this.#unreadable.has(file) && added.some(({ name }) => name === file.name);
+    const kept = this.files.value.filter((file) => !isReplaced(file));
+    const tooLarge: File[] = [];
+    for (const file of added) (sizeOf(kept) + file.size > limit ? tooLarge : kept).push(file);
+    this.files.value = kept;
+    const total = megabytes(sizeOf([...kept, ...tooLarge]));
+    const message = `The message would hold ${total} of files. An a2a-edge agent takes ${megabytes(limit)}, unless its limit was raised.`;
+    this.refusal.value = tooLarge.length > 0 ? { title: `Not attached: ${namesOf(tooLarge)}`, message, tooLarge } : undefined;
+  }
+
+  addDropped(items: DataTransferItemList) {
+    const isFolder = (item: DataTransferItem) => item.webkitGetAsEntry()?.isDirectory;
+    const filesOf = (some: DataTransferItem[]) => some.flatMap((item) => item.getAsFile() ?? []);
+    const folders = filesOf([...items].filter(isFolder));
+    this.add(filesOf([...items].filter((item) => !isFolder(item))));
+    if (folders.length === 0) return;
+    const { message = "", tooLarge = [] } = this.refusal.value ?? {};
+    this.refusal.value = {
+      title: `Not attached: ${namesOf([...folders, ...tooLarge])}`,
+      message: `A folder cannot be sent. Zip it, or attach the files in it. ${message}`,
+      tooLarge,
+    };
+  }
+
+  remove(index: number) {
+    this.files.value = this.files.value.toSpliced(index, 1);
+    this.refusal.value = undefined;
+  }
+
+  /** Reads the files into memory, and says whether all could be. A browser refuses one that has changed on disk. */
+  async load(): Promise<boolean> {
+    if (this.#isLoading) return false;
+    this.#isLoading = true;
+    const copies = new Map(await Promise.all(this.files.value.map(async (file) => [file, await this.#copyOf(file)] as const)));
+    this.#isLoading = false;
+    const unreadable = this.files.value.filter((file) => this.#unreadable.has(file));
+    if (unreadable.length > 0) {
+      const message = "It was changed or moved after you attached it. Attach it again, or remove it.";
+      this.refusal.value = { title: `Could not read ${namesOf(unreadable)}`, message };
+      return false;
+    }
+    this.files.value = this.files.value.map((file) => copies.get(file) ?? file);
+    this.refusal.value = undefined;
+    return true;
+  }
+
+  async #copyOf(file: File): Promise<File | undefined> {
+    this.#unreadable.delete(file);
+    try {
+      return new File([await file.arrayBuffer()], file.name, { type: file.type });
+    } catch {
+      this.#unreadable.add(file);
+      return undefined;
+    }
+  }
+}
