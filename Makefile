@@ -67,9 +67,10 @@ test: build setup-test
 	cargo check --package no-std-proof --target $(WASM) --locked
 	node --test --test-concurrency=2 --test-timeout=300000 'tests/**/*.test.mjs'
 
-# The npm package in Next.js and on Node 20, which take minutes to install.
-test-environments: $(PACKAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) setup-test
-	NODE20="$(or $(NODE20),$(TOOLS)/node20/bin/node)" node --test tests/package/environments.slow.mjs
+# Next.js, Node 20 and Firefox, which take minutes to install, and the inspector over HTTPS.
+test-environments: $(PAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) $(TOOLS)/firefox/bin/geckodriver setup-test
+	NODE20="$(or $(NODE20),$(TOOLS)/node20/bin/node)" FIREFOX_HOME="$(TOOLS)/firefox" node --test --test-concurrency=1 \
+	  tests/package/environments.slow.mjs tests/browser/firefox.slow.mjs tests/browser/https.slow.mjs
 
 # What `a2a-edge init` writes, outside the checkout and from each source. It compiles for many minutes.
 test-templates: $(PACKAGE)
@@ -77,6 +78,11 @@ test-templates: $(PACKAGE)
 
 $(TOOLS)/node20/bin/node:
 	micromamba create --yes --quiet --prefix "$(TOOLS)/node20" --channel conda-forge nodejs=20
+
+# conda-forge's Firefox does not name the libraries that it loads.
+$(TOOLS)/firefox/bin/geckodriver:
+	micromamba create --yes --quiet --prefix "$(TOOLS)/firefox" --override-channels --channel conda-forge \
+	  firefox geckodriver gtk3 alsa-lib dbus xorg-libxtst
 
 soak: $(SCRIPTED)
 	node --test tests/worker/soak.slow.mjs

@@ -16,13 +16,13 @@ function findChromium() {
 }
 
 /** A headless Chromium, as a Playwright `Browser`. */
-export function launchChromium() {
-  return chromium.launch({ executablePath: findChromium(), args: QUIET });
+export function launchChromium({ args = [] } = {}) {
+  return chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...args] });
 }
 
-/** A headless Chromium with a throwaway profile and one unpacked extension, as a `BrowserContext`. */
-export function launchChromiumWithExtension(folder, options = {}) {
-  return chromium.launchPersistentContext("", {
+/** A headless Chromium with one unpacked extension, as a `BrowserContext`. Without `profile`, a folder, nothing is kept. */
+export function launchChromiumWithExtension(folder, { profile = "", ...options } = {}) {
+  return chromium.launchPersistentContext(profile, {
     executablePath: findChromium(),
     args: [...QUIET, `--disable-extensions-except=${folder}`, `--load-extension=${folder}`],
     ...options,

@@ -1,6 +1,7 @@
 // A real OpenID provider on a free 127.0.0.1 port, which gives JWT access tokens for the agents.
 import { once } from "node:events";
-import { createServer } from "node:http";
+import http from "node:http";
+import https from "node:https";
 import { exportJWK, generateKeyPair } from "jose";
 import Provider from "oidc-provider";
 
@@ -21,17 +22,18 @@ export async function makeKey(alg, kid = crypto.randomUUID()) {
  * submit the consent page. The login becomes the token's `sub`.
  *
  * `redirectUris` are those of `APP`; on 127.0.0.1, any port matches. `requests` lists the paths asked for.
+ * With `tls`, a key and its certificate, it serves HTTPS.
  */
-export async function startProvider({ redirectUris = ["http://127.0.0.1/callback"], tokenSeconds = 600 } = {}) {
+export async function startProvider({ redirectUris = ["http://127.0.0.1/callback"], tokenSeconds = 600, tls } = {}) {
   let handle;
   const requests = [];
-  const server = createServer((request, response) => {
+  const server = (tls ? https : http).createServer({ ...tls }, (request, response) => {
     requests.push(request.url.split("?")[0]);
     handle(request, response);
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const provider = {
-    issuer: `http://127.0.0.1:${server.address().port}`,
+    issuer: `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`,
     requests,
     /** Replaces the private keys. The first signs, and the provider needs an RSA key among them. */
     useKeys(keys) {
@@ -73,7 +75,8 @@ function configuration(keys, redirectUris, tokenSeconds) {
       },
       {
         client_id: APP.id,
-        application_type: "native",
+        // A native client may return to any port of 127.0.0.1, but only over HTTP.
+        application_type: redirectUris[0].startsWith("https:") ? "web" : "native",
         token_endpoint_auth_method: "none",
         grant_types: ["authorization_code", "refresh_token", "urn:ietf:params:oauth:grant-type:device_code"],
         redirect_uris: redirectUris,
