@@ -15,7 +15,8 @@ export {
 export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
 export { toFile, type FileOptions } from "./content/file.js";
 export type * from "./model.js";
-export type { SavedConversation } from "./conversation/saved.js";
+export { keepTrying, type KeepTryingOptions } from "./conversation/keep-trying.js";
+export type { PackedConversation, PackOptions, SavedConversation } from "./conversation/saved.js";
 export type {
   AddedBinding,
   ConnectOptions,
@@ -27,6 +28,6 @@ export type {
   Verification,
 } from "./client/settings.js";
 export { textOf, textPieces, type TextOptions, type TextPiece } from "./content/text.js";
-export type { Turn } from "./conversation/turn.js";
+export type { OmittedPart, Turn } from "./conversation/turn.js";
 export type { Update } from "./boundary/updates.js";
 export { receiveNotification, type Notification, type ReceiveOptions } from "./client/webhook.js";

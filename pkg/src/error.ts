@@ -29,6 +29,7 @@ export type ErrorCode =
   | "TIMEOUT"
   | "OUTCOME_UNKNOWN"
   | "CONVERSATION_BUSY"
+  | "CANCELED"
   | "WASM_UNAVAILABLE"
   | (string & {});
 

@@ -1,21 +1,27 @@
 "use client";
 
-import { useEffect, useState, useSyncExternalStore } from "react";
+import { useEffect, useMemo, useSyncExternalStore } from "react";
 import type { AgentSource } from "./client/agent-source.js";
-import { ConversationStore, type ConversationView, type StoreOptions } from "./conversation/store.js";
+import { agentName, conversationStore, type ConversationView, type StoreOptions } from "./conversation/store.js";
 
 export type UseConversationOptions = StoreOptions;
 export type UseConversation = ConversationView;
 
 /**
- * A conversation that lives as long as the component. Nothing connects or reads storage while
- * rendering. The arguments are read once: give the component a `key` to change them.
+ * A conversation that lives as long as the component. Nothing connects or reads storage while rendering.
+ * Another agent, `agentKey` or `storageKey` gives another conversation. A function or a promise may be
+ * new at every render, so it counts as another agent only when `agentKey` changes.
  */
 export function useConversation(
   agent: AgentSource,
   options: UseConversationOptions = {},
 ): UseConversation {
-  const [store] = useState(() => new ConversationStore(agent, options));
-  useEffect(() => store.mount(), [store]);
-  return useSyncExternalStore(store.subscribe, store.view, store.serverView);
+  const [store, beforeStorage] = useMemo(() => {
+    const store = conversationStore(agent, options);
+    return [store, store.get()] as const;
+  }, [agentName(agent, options), options.storageKey]);
+  // The same agent may come with other credentials.
+  const connection = "cardUrl" in agent ? agent : undefined;
+  useEffect(() => connection && store.setAgent(connection), [store, connection]);
+  return useSyncExternalStore(store.subscribe, store.get, () => beforeStorage);
 }

@@ -115,7 +115,7 @@ test("a failed connection is tried again by the next send", async () => {
 });
 
 test("another version of the saved format is refused", () => {
-  for (const saved of [{ version: 2, turns: [] }, { version: 1 }, { version: 1, turns: [null] }]) {
+  for (const saved of [{ version: 3, turns: [] }, { version: 2 }, { version: 2, turns: [{ message: "m" }] }, { version: 1 }, { version: 1, turns: [null] }]) {
     assert.throws(() => new Conversation(agent, { saved }), { code: "INVALID_PARAMS", field: "saved" });
   }
 });

@@ -13,3 +13,13 @@ export function lazyAgent(source: AgentSource): () => Promise<Agent> {
       throw error;
     }));
 }
+
+/** @internal Stops waiting for a connection that others may share, and so cannot be aborted. */
+export function untilAborted(connecting: Promise<Agent>, signal: AbortSignal): Promise<Agent> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    connecting.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

@@ -1,18 +1,25 @@
-import { lazyAgent, type AgentSource } from "../client/agent-source.js";
+import type { Update } from "../boundary/updates.js";
+import { lazyAgent, untilAborted, type AgentSource } from "../client/agent-source.js";
 import type { Agent, CallOptions, SendOptions } from "../client/agent.js";
 import { toMessage, type Content } from "../content/message.js";
-import { A2AError } from "../error.js";
+import { A2AError, invalid } from "../error.js";
 import type { Task } from "../model.js";
-import { fromSaved, toSaved, type SavedConversation } from "./saved.js";
-import { asksForInput, isActive, isPaused, untilAsked, waitingTask } from "./task-state.js";
+import { Delivery, isLost, outcomeUnknown, type Progress } from "./delivery.js";
+import { keepTrying } from "./keep-trying.js";
+import { refilled } from "./omitted.js";
+import { fromSaved, toPacked, toSaved } from "./saved.js";
+import type { PackedConversation, PackOptions, SavedConversation } from "./saved.js";
+import { findTask, isActive, isOver, isPaused, pausedAnew } from "./task-state.js";
 import { TurnBuilder, type Turn } from "./turn.js";
-import type { Update } from "../boundary/updates.js";
+import { brokenOff, caughtUp, idOf, taskBefore, type Contents } from "./turns.js";
 
 export interface ConversationOptions {
   /** Joins a context that exists. By default the agent starts one. */
   contextId?: string | undefined;
-  /** What `save` gave. Call `resume` to go on following its last task. */
-  saved?: SavedConversation | null | undefined;
+  /** What `save` or `pack` gave. Call `resume` to go on following its last task. */
+  saved?: SavedConversation | PackedConversation | null | undefined;
+  /** Whether a turn that is under way waits for an unreachable agent for as long as it takes. */
+  keepTrying?: boolean | undefined;
 }
 
 export interface ConversationState {
@@ -20,6 +27,8 @@ export interface ConversationState {
   turns: readonly Turn[];
   /** Whether a turn is being sent or followed. */
   busy: boolean;
+  /** Why the agent cannot be reached, while the last turn is being tried again. */
+  reconnecting?: A2AError | undefined;
 }
 
 export type TurnOptions = Omit<SendOptions, "taskId" | "contextId" | "returnImmediately">;
@@ -27,16 +36,39 @@ export type TurnOptions = Omit<SendOptions, "taskId" | "contextId" | "returnImme
 /** `update` is what caused the change, if an event did. */
 export type ConversationListener = (state: ConversationState, update?: Update) => void;
 
+/** The work on one turn. It has no `turnId` while its message is being prepared. */
+interface Run {
+  stop: AbortController;
+  signal: AbortSignal;
+  turnId?: string;
+  delivery?: Delivery;
+  /** The user canceled before the agent named the task. */
+  canceled?: boolean;
+}
+
+/** How long `cancel` waits for the agent to name the task, before it frees the conversation. */
+const CANCEL_WAIT_MS = 2000;
+
 /** Messages in one context. While a task waits for an answer, the next message goes to it. */
 export class Conversation {
   #agent: () => Promise<Agent>;
+  #keepTrying: boolean;
   #state: ConversationState;
   #listeners = new Set<ConversationListener>();
-  #running: AbortController | undefined;
+  /** The run that makes the conversation busy. */
+  #current: Run | undefined;
+  /** Every run, with those that bring earlier turns up to date. */
+  #runs = new Set<Run>();
 
-  constructor(agent: AgentSource, { contextId, saved }: ConversationOptions = {}) {
+  constructor(agent: AgentSource, { contextId, saved, keepTrying = false }: ConversationOptions = {}) {
     this.#agent = lazyAgent(agent);
+    this.#keepTrying = keepTrying;
     this.#state = { ...(saved ? fromSaved(saved) : { contextId, turns: [] }), busy: false };
+  }
+
+  /** @internal Vue puts no proxy around an object with a tag, and private fields cannot be read through one. */
+  get [Symbol.toStringTag](): string {
+    return "Conversation";
   }
 
   /** A new object after each change. */
@@ -50,122 +82,266 @@ export class Conversation {
     return () => void this.#listeners.delete(listener);
   }
 
+  /** Uses another connection to the same agent from the next request on, such as after a new sign-in. */
+  setAgent(agent: AgentSource): void {
+    this.#agent = lazyAgent(agent);
+    this.#tryNow();
+  }
+
   /** Sends a message and follows it until the task finishes or pauses. */
   async send(content: Content, options: TurnOptions = {}): Promise<Turn> {
     // A stream can stay open on a task that waits for authorisation.
-    if (this.#running && !isPaused(this.#state.turns.at(-1)?.task)) {
-      throw new A2AError("CONVERSATION_BUSY", "The last turn is running: wait, cancel or stop it");
-    }
-    return this.#run(options, async (agent, signal) => {
-      const waiting = await this.#waitingTask(agent, signal);
-      const { contextId } = this.#state;
-      const message = await toMessage(content, { ...options, contextId, taskId: waiting?.id });
-      signal.throwIfAborted();
-      const turn = { message, text: "" };
+    const followed = this.#turn(this.#current?.turnId);
+    if (this.#current && !(followed && pausedAnew(followed.task, this.#before(followed)))) throw busy();
+    return this.#runAsCurrent(options, async (run) => {
+      const waiting = await this.#waitingTask(run.signal);
+      const message = await toMessage(content, { ...options, contextId: this.#state.contextId, taskId: waiting?.id });
+      run.signal.throwIfAborted();
+      const named = { questionId: waiting?.status.message?.messageId, ...options };
+      const turn = { message, text: "", unanswered: unanswered(named) };
+      run.turnId = idOf(turn);
       this.#change({ turns: [...this.#state.turns, turn] });
-      return this.#follow(turn, waiting, agent.stream(message, { ...options, signal }));
+      if (this.#keepTrying) this.#followEarlier();
+      return this.#follow(run, turn, { send: "new", options: named });
     });
   }
 
-  /** Goes on following the last turn, after a reload, a `stop` or an error. Does nothing if it is over. */
+  /**
+   * Goes on following the last turn, after a reload, a `stop` or an error, or tries at once if it is
+   * reconnecting. It also brings earlier turns up to date, and fetches what was omitted.
+   */
   async resume(options: CallOptions = {}): Promise<Turn | undefined> {
-    const turn = this.#state.turns.at(-1);
-    if (!turn || turn.reply || this.#running) return turn;
-    const { task, message } = turn;
-    if (!task) {
-      const problem = "The agent had not answered, so the message may or may not have arrived";
-      const error = turn.error ?? new A2AError("OUTCOME_UNKNOWN", problem);
-      return this.#replaceLast({ ...turn, error });
+    this.#tryNow();
+    if (!this.#current) {
+      this.#followEarlier();
+      await Promise.all([this.#resumeLast(options), this.#fetchOmitted(options)]);
     }
-    if (asksForInput(task) || !(isActive(task) || isPaused(task))) return turn;
-    const after = message.taskId ? this.#lastTask(-1) : undefined;
-    return this.#run(options, (agent, signal) =>
-      this.#follow(turn, after, untilAsked(agent.subscribe(task.id, { ...options, signal }))),
-    );
+    return this.#state.turns.at(-1);
   }
 
-  /** Asks the agent to stop the last task, if it is running or waiting. */
+  /** Sends the last turn's message again, under the same id, unless it is known to have arrived. Then it resumes. */
+  async sendAgain(options: TurnOptions = {}): Promise<Turn | undefined> {
+    const last = this.#state.turns.at(-1);
+    if (!last || last.task || last.reply || this.#current) return this.resume(options);
+    if (lacksOwnParts(last)) throw invalid("message", "was too large to keep whole, so it cannot be sent again");
+    for (const run of this.#runs) if (run.turnId === idOf(last)) run.stop.abort();
+    const same = { ...last.unanswered?.options, ...options };
+    const turn = { ...last, error: undefined, unanswered: unanswered(same) };
+    return this.#runAsCurrent(options, (run) => this.#follow(run, this.#put(turn), { send: "again", options: same }));
+  }
+
+  /** Asks the agent to stop the last task, if it is running or waiting, or else as soon as it has a name. */
   async cancel(options: CallOptions = {}): Promise<void> {
-    while (this.#running && !this.#followsTask()) await this.#nextChange();
-    const task = this.#lastTask();
-    if (!task || !(isActive(task) || isPaused(task))) return;
-    const canceled = await (await this.#agent()).cancelTask(task.id, options);
-    const turn = this.#state.turns.at(-1);
-    if (turn && !this.#running && this.#lastTask() === task) {
-      this.#replaceLast({ ...turn, task: canceled });
-    }
+    await this.#untilNamed();
+    this.#abandonUnanswered();
+    const turn = this.#state.turns.findLast(({ task }) => task);
+    if (!turn?.task || !(isActive(turn.task) || isPaused(turn.task))) return;
+    const task = await (await this.#agent()).cancelTask(turn.task.id, options);
+    const latest = this.#turn(idOf(turn));
+    if (this.#isFollowed(turn)) this.#tryNow();
+    else if (latest) this.#put({ ...latest, task, error: undefined });
   }
 
   /** Stops listening. The task goes on, and `resume` finds it again. */
   stop(): void {
-    const running = this.#running;
-    if (!running) return;
-    this.#running = undefined;
-    running.abort();
-    this.#change({ busy: false });
+    for (const run of this.#runs) if (!run.canceled) this.#end(run);
   }
 
+  /** The whole conversation, in a form that is easy to read. To store it, prefer `pack`. */
   save(): SavedConversation {
     return toSaved(this.#state);
   }
 
-  async #run(
-    options: CallOptions,
-    work: (agent: Agent, signal: AbortSignal) => Promise<Turn>,
-  ): Promise<Turn> {
-    this.#running?.abort();
-    const running = (this.#running = new AbortController());
-    const signal = AbortSignal.any([running.signal, options.signal ?? []].flat());
-    this.#change({ busy: true });
-    try {
-      return await work(await this.#agent(), signal);
-    } finally {
-      if (this.#running === running) this.stop();
+  /** The conversation in little more space than its text takes. */
+  pack(options: PackOptions = {}): PackedConversation {
+    return toPacked(this.#state, options);
+  }
+
+  /** @internal Takes in the turns of another tab. */
+  adopt({ contextId, turns }: Contents): void {
+    this.#change({ contextId, turns });
+  }
+
+  async #resumeLast(options: CallOptions): Promise<void> {
+    const turn = this.#state.turns.at(-1);
+    if (!turn || turn.reply || this.#isFollowed(turn)) return;
+    if (turn.task) {
+      if (!isOver(turn.task, this.#before(turn))) await this.#runAsCurrent(options, (run) => this.#follow(run, turn, { options }));
+      return;
+    }
+    if (turn.error && !isLost(turn.error)) return;
+    const sentAt = lacksOwnParts(turn) ? undefined : turn.unanswered?.sentAt;
+    if (!sentAt && !turn.message.taskId) return void this.#put({ ...turn, error: turn.error ?? outcomeUnknown() });
+    const progress = { sentAt, options: { ...turn.unanswered?.options, ...options } };
+    await this.#runAsCurrent(options, (run) => this.#follow(run, turn, progress)).catch((thrown: unknown) => {
+      // A message that is still unanswered says why in its turn.
+      const latest = this.#turn(idOf(turn));
+      if (latest?.task || latest?.error !== thrown) throw thrown;
+    });
+  }
+
+  #followEarlier(): void {
+    for (const turn of brokenOff(this.#state.turns)) {
+      // Nobody waits for these: a failure shows in the turn.
+      if (!this.#isFollowed(turn)) this.#run({}, (run) => this.#follow(run, turn, {})).catch(() => {});
     }
   }
 
-  async #follow(turn: Turn, after: Task | undefined, updates: AsyncIterable<Update>) {
-    const running = this.#running;
-    const builder = new TurnBuilder(turn, after);
-    try {
-      for await (const update of updates) turn = this.#replaceLast(builder.read(update), update);
-      return this.#replaceLast(builder.end());
-    } catch (error) {
-      if (error instanceof A2AError && this.#running === running) {
-        this.#replaceLast({ ...turn, error });
+  async #fetchOmitted(options: CallOptions): Promise<void> {
+    const lacking = this.#state.turns.filter((turn) => turn.omitted && !this.#isFollowed(turn));
+    const ids = new Set(lacking.flatMap(({ task }) => task?.id ?? []));
+    if (ids.size === 0) return;
+    const fetchAll = async ({ signal }: { signal: AbortSignal }) => {
+      for (const id of ids) {
+        const stored = await findTask(await untilAborted(this.#agent(), signal), id, signal);
+        const turns: Turn[] = [];
+        for (const turn of this.#state.turns) {
+          const isIts = turn.task?.id === id && !this.#isFollowed(turn);
+          turns.push(isIts ? refilled(turn, stored, turns.findLast(({ task }) => task?.id === id)?.task) : turn);
+        }
+        ids.delete(id);
+        this.#change({ turns });
       }
+    };
+    // After a failure the turns go on saying what they lack.
+    await this.#run(options, ({ signal }) => (this.#keepTrying ? keepTrying(fetchAll, { signal }) : fetchAll({ signal }))).catch(() => {});
+  }
+
+  #runAsCurrent<T>(options: CallOptions, work: (run: Run) => Promise<T>): Promise<T> {
+    this.#current?.stop.abort();
+    return this.#run(options, (run) => {
+      this.#current = run;
+      this.#change({ busy: true, ...(this.#state.reconnecting && { reconnecting: undefined }) });
+      return work(run);
+    });
+  }
+
+  async #run<T>(options: CallOptions, work: (run: Run) => Promise<T>): Promise<T> {
+    const stop = new AbortController();
+    const run = { stop, signal: AbortSignal.any([stop.signal, options.signal ?? []].flat()) };
+    this.#runs.add(run);
+    try {
+      return await work(run);
+    } finally {
+      this.#end(run);
+    }
+  }
+
+  #end(run: Run): void {
+    this.#runs.delete(run);
+    run.stop.abort();
+    this.#release(run);
+  }
+
+  #release(run: Run): void {
+    if (this.#current !== run) return;
+    this.#current = undefined;
+    this.#change({ busy: false, ...(this.#state.reconnecting && { reconnecting: undefined }) });
+  }
+
+  async #follow(run: Run, turn: Turn, progress: Progress): Promise<Turn> {
+    const after = this.#before(turn);
+    run.turnId = idOf(turn);
+    run.delivery = new Delivery(
+      () => this.#agent(),
+      { ...progress, message: turn.message, taskId: turn.task?.id, after },
+      { keepTrying: this.#keepTrying, signal: run.signal, onReconnecting: (cause) => this.#reconnecting(run, cause) },
+    );
+    let builder: TurnBuilder | undefined;
+    try {
+      for await (const update of run.delivery.updates()) {
+        // A failure to cancel shows in the task, which is followed on.
+        if (!builder && run.canceled && update.task) this.#cancelTask(update.task).catch(() => {});
+        builder ??= new TurnBuilder({ ...refilled(turn, update.task, after), unanswered: undefined }, after);
+        turn = this.#put(builder.read(update), update);
+      }
+      return builder ? this.#put(builder.end()) : turn;
+    } catch (error) {
+      if (!(error instanceof A2AError) || run.stop.signal.aborted) throw error;
+      this.#put({ ...turn, error });
+      // The question is no longer open: show what became of it.
+      if (!turn.task && after && error.code === "UNSUPPORTED_OPERATION") await this.#catchUp(after.id, run.signal).catch(() => {});
       throw error;
     }
   }
 
+  #reconnecting(run: Run, reconnecting: A2AError | undefined): void {
+    if (run === this.#current) this.#change({ reconnecting });
+    // A canceled message must not be repeated.
+    else if (reconnecting && run.canceled && run.delivery?.awaitsFirstEvent) this.#end(run);
+  }
+
+  #tryNow(): void {
+    for (const run of this.#runs) run.delivery?.reconnection.tryNow();
+  }
+
+  async #cancelTask({ id }: Task): Promise<void> {
+    await (await this.#agent()).cancelTask(id);
+  }
+
   /** If the last turn broke off, only the agent knows whether its task still waits. */
-  async #waitingTask(agent: Agent, signal: AbortSignal): Promise<Task | undefined> {
+  async #waitingTask(signal: AbortSignal): Promise<Task | undefined> {
+    await untilAborted(this.#agent(), signal);
     const last = this.#state.turns.at(-1);
     const id = last?.task?.id ?? last?.message.taskId;
     if (!id || last?.reply) return undefined;
-    const task = last?.task;
-    if (!task || last.error || isActive(task)) return waitingTask(agent, id, signal);
+    const isCurrent = last?.task && !last.error && !isActive(last.task);
+    const task = isCurrent ? last.task : await this.#catchUp(id, signal);
     return isPaused(task) ? task : undefined;
   }
 
-  #followsTask(): boolean {
-    const task = this.#state.turns.at(-1)?.task;
-    return isActive(task) || (isPaused(task) && !asksForInput(task));
+  async #catchUp(id: string, signal: AbortSignal): Promise<Task | undefined> {
+    const task = await findTask(await this.#agent(), id, signal);
+    const turn = task && caughtUp(this.#state.turns, task);
+    if (turn) this.#put(turn);
+    return task;
   }
 
-  #lastTask(end?: number): Task | undefined {
-    return this.#state.turns.slice(0, end).findLast((turn) => turn.task)?.task;
-  }
-
-  #nextChange(): Promise<void> {
+  /** Waits, though not for long, until the current run follows a task that can be canceled, or is over. */
+  #untilNamed(): Promise<void> {
+    const isSettled = () => {
+      const turn = this.#turn(this.#current?.turnId);
+      return !this.#current || this.#state.reconnecting || (turn?.task && !isOver(turn.task, this.#before(turn)));
+    };
     return new Promise((resolve) => {
-      const unsubscribe = this.subscribe(() => resolve(unsubscribe()));
+      if (isSettled()) return resolve();
+      const finish = () => (clearTimeout(timer), unsubscribe(), resolve());
+      const timer = setTimeout(finish, CANCEL_WAIT_MS);
+      const unsubscribe = this.subscribe(() => isSettled() && finish());
     });
   }
 
-  #replaceLast(turn: Turn, update?: Update): Turn {
-    const contextId = (turn.task ?? turn.reply)?.contextId ?? this.#state.contextId;
-    this.#change({ contextId, turns: this.#state.turns.with(-1, turn) }, update);
+  /** A message that has not left never will. For one that is out, the request stays open to learn its task. */
+  #abandonUnanswered(): void {
+    const run = this.#current;
+    if (run && !run.turnId) return this.#end(run);
+    const turn = this.#state.turns.at(-1);
+    if (!turn || turn.task || turn.reply || (!run && turn.error && !isLost(turn.error))) return;
+    this.#put({ ...turn, error: new A2AError("CANCELED", "Canceled before the agent answered. The message may have arrived") });
+    if (!run) return;
+    run.canceled = run.delivery?.awaitsFirstEvent && !this.#state.reconnecting;
+    if (run.canceled) this.#release(run);
+    else this.#end(run);
+  }
+
+  #isFollowed(turn: Turn): boolean {
+    return [...this.#runs].some(({ turnId, signal }) => turnId === idOf(turn) && !signal.aborted);
+  }
+
+  #turn(id: string | undefined): Turn | undefined {
+    return this.#state.turns.findLast((turn) => idOf(turn) === id);
+  }
+
+  #before(turn: Turn): Task | undefined {
+    return taskBefore(this.#state.turns, turn);
+  }
+
+  /** Takes the place of the turn with the same message. */
+  #put(turn: Turn, update?: Update): Turn {
+    const { turns, contextId } = this.#state;
+    const index = turns.findLastIndex((other) => idOf(other) === idOf(turn));
+    const named = index === turns.length - 1 ? (turn.task ?? turn.reply)?.contextId : undefined;
+    if (index >= 0) this.#change({ contextId: named ?? contextId, turns: turns.with(index, turn) }, update);
     return turn;
   }
 
@@ -173,4 +349,19 @@ export class Conversation {
     this.#state = { ...this.#state, ...changes };
     for (const listener of this.#listeners) listener(this.#state, update);
   }
+}
+
+function busy(): A2AError {
+  return new A2AError("CONVERSATION_BUSY", "The last turn is running: wait, cancel or stop it");
+}
+
+function lacksOwnParts(turn: Turn): boolean {
+  return turn.omitted?.some(({ id }) => id === idOf(turn)) ?? false;
+}
+
+/** What it takes to repeat a send after a reload. A webhook has secrets, so such a send is not repeated unasked. */
+function unanswered(options: TurnOptions & { questionId?: string | undefined }): Turn["unanswered"] {
+  const { acceptedOutputModes, historyLength, metadata, questionId, taskPushNotificationConfig } = options;
+  const kept = { acceptedOutputModes, historyLength, metadata, questionId };
+  return { sentAt: taskPushNotificationConfig ? undefined : Date.now(), options: kept };
 }

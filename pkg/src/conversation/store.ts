@@ -1,7 +1,9 @@
+import type { Update } from "../boundary/updates.js";
 import { lazyAgent, type AgentSource } from "../client/agent-source.js";
 import type { Agent } from "../client/agent.js";
 import type { Content } from "../content/message.js";
-import { Conversation, type ConversationState, type TurnOptions } from "./conversation.js";
+import { Conversation, type ConversationOptions, type ConversationState, type TurnOptions } from "./conversation.js";
+import { ConversationStorage } from "./storage.js";
 import type { Turn } from "./turn.js";
 
 export interface StoreOptions {
@@ -9,8 +11,14 @@ export interface StoreOptions {
   contextId?: string | undefined;
   /** Keeps the conversation under this key, and resumes it after a reload. */
   storageKey?: string | undefined;
-  /** By default, `sessionStorage`. */
+  /** By default, `sessionStorage`. With `localStorage`, all tabs share the conversation. */
   storage?: Pick<Storage, "getItem" | "setItem"> | undefined;
+  /** Names the agent, where a function or a promise gives it. Each name has a conversation of its own. */
+  agentKey?: string | undefined;
+  /** What to begin with, where storage holds nothing. */
+  saved?: ConversationOptions["saved"];
+  /** Whether a turn that is under way waits for an unreachable agent. It does, unless this is `false`. */
+  keepTrying?: boolean | undefined;
 }
 
 /** The functions never change, and never reject: a failure becomes `error`. */
@@ -18,90 +26,165 @@ export interface ConversationView extends ConversationState {
   /** The failure of the latest action, or of saving. */
   error: Error | undefined;
   send(content: Content, options?: TurnOptions): Promise<Turn | undefined>;
-  /** Goes on following the last turn, after an error. */
+  /** Sends the last message again if the agent never answered it, and otherwise resumes. */
+  sendAgain(): Promise<Turn | undefined>;
+  /** Goes on following the last turn after an error, or tries at once while reconnecting. */
   resume(): Promise<Turn | undefined>;
   /** Asks the agent to stop the last task. */
   cancel(): Promise<void>;
+  /** Stops listening, and reconnecting. The task goes on. */
+  stop(): void;
   /** Forgets the turns, and starts a new context. */
   reset(): void;
+  /** Forgets the turns, and goes on with those that `save` or `pack` gave. */
+  open(saved: NonNullable<ConversationOptions["saved"]>): void;
 }
 
-/** @internal A conversation in the shape that `useSyncExternalStore` needs. */
-export class ConversationStore {
+/** `update` is what caused the change, if an event did. */
+export type StoreListener = (view: ConversationView, update?: Update) => void;
+
+/** A conversation for a user interface, with the contract of a Svelte store. */
+export interface ConversationStore {
+  /** A new object after each change. Storage is not read before the first subscriber or action. */
+  get(): ConversationView;
+  /** Calls `listener` at once and after each change. The first subscriber resumes, and the last to leave stops. */
+  subscribe(listener: StoreListener): () => void;
+  /** Uses another connection to the same agent, such as after a new sign-in. */
+  setAgent(agent: AgentSource): void;
+}
+
+/** A conversation that saves itself, reconnects, and turns failures into state. */
+export function conversationStore(agent: AgentSource, options: StoreOptions = {}): ConversationStore {
+  const { get, subscribe, setAgent } = new Store(agent, options);
+  return { get, subscribe, setAgent };
+}
+
+/** @internal What tells one agent's conversation from another's. A function or a promise does not show it. */
+export function agentName(agent: AgentSource, { agentKey }: StoreOptions): string | undefined {
+  return agentKey ?? ("cardUrl" in agent ? `${agent.cardUrl} ${agent.interface.tenant ?? ""}`.trim() : undefined);
+}
+
+class Store {
   #agent: () => Promise<Agent>;
   #options: StoreOptions;
   #opened: Conversation | undefined;
+  #storage: ConversationStorage | undefined;
   #unsubscribe: (() => void) | undefined;
-  #listeners = new Set<() => void>();
-  #mounted = false;
-  #initial: ConversationView;
+  #listeners = new Set<StoreListener>();
+  /** Whether anyone has subscribed or acted since the last subscriber left. */
+  #wanted = false;
+  /** Turns that came from storage, and need not go back. */
+  #justRead: readonly Turn[] | undefined;
   #view: ConversationView;
 
   constructor(agent: AgentSource, options: StoreOptions) {
     this.#agent = lazyAgent(agent);
-    this.#options = options;
-    this.#view = this.#initial = {
+    this.#options = { ...options, agentKey: agentName(agent, options) };
+    this.#view = {
       contextId: options.contextId,
       turns: [],
       busy: false,
       error: undefined,
       send: (content, how) => this.#attempt((open) => open.send(content, how)),
+      sendAgain: () => this.#attempt((open) => open.sendAgain()),
       resume: () => this.#attempt((open) => open.resume()),
       cancel: () => this.#attempt((open) => open.cancel()),
-      reset: () => {
-        this.#opened?.stop();
-        this.#show({ error: undefined });
-        this.#save(this.#adopt(new Conversation(this.#agent)));
-      },
+      stop: () => this.#opened?.stop(),
+      reset: () => void this.#attempt(async () => this.#startOver(undefined)),
+      open: (saved) => void this.#attempt(async () => this.#startOver(saved)),
     };
   }
 
-  view = (): ConversationView => this.#view;
+  get = (): ConversationView => this.#view;
 
-  serverView = (): ConversationView => this.#initial;
-
-  subscribe = (listener: () => void): (() => void) => {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+  subscribe = (listener: StoreListener): (() => void) => {
+    if (this.#listeners.size === 0) this.#start();
+    const own: StoreListener = (view, update) => listener(view, update);
+    this.#listeners.add(own);
+    listener(this.#view);
+    return () => {
+      if (!this.#listeners.delete(own) || this.#listeners.size > 0) return;
+      globalThis.removeEventListener?.("storage", this.#onStorage);
+      this.#wanted = false;
+      // React's StrictMode subscribes again at once, and that must not cut off a send.
+      queueMicrotask(() => this.#wanted || this.#opened?.stop());
+    };
   };
 
-  mount(): () => void {
-    this.#mounted = true;
-    const conversation = this.#opened ?? this.#open();
+  setAgent = (agent: AgentSource): void => {
+    this.#agent = lazyAgent(agent);
+    this.#opened?.setAgent(this.#agent);
+  };
+
+  #start(): void {
+    this.#wanted = true;
+    globalThis.addEventListener?.("storage", this.#onStorage);
+    const conversation = this.#open();
     if (conversation.state.turns.length > 0) void this.#view.resume();
-    return () => {
-      this.#mounted = false;
-      // StrictMode mounts again at once, and that must not cut off a send.
-      queueMicrotask(() => this.#mounted || this.#opened?.stop());
-    };
   }
+
+  #onStorage = ({ key }: StorageEvent): void => {
+    if (key === this.#storage?.key) this.#readStorage();
+  };
 
   #open(): Conversation {
-    const { contextId, storageKey } = this.#options;
-    try {
-      const json = storageKey === undefined ? null : this.#storage.getItem(storageKey);
-      const saved = JSON.parse(json ?? "null");
-      return this.#adopt(new Conversation(this.#agent, { contextId, saved }));
-    } catch (error) {
-      this.#show({ error: error as Error });
-      return this.#adopt(new Conversation(this.#agent, { contextId }));
+    if (this.#opened) {
+      this.#readStorage();
+      return this.#opened;
     }
+    const { contextId, saved, storageKey, agentKey } = this.#options;
+    const conversation = this.#adopt({ contextId });
+    this.#showingFailure(() => {
+      // A server that renders the page has no storage.
+      const area = storageKey === undefined ? undefined : (this.#options.storage ?? globalThis.sessionStorage);
+      this.#storage = area && new ConversationStorage(area, storageKey as string, agentKey);
+    });
+    this.#readStorage();
+    if (saved && conversation.state.turns.length === 0) this.#showingFailure(() => this.#adopt({ saved }));
+    return this.#opened ?? conversation;
   }
 
-  #adopt(conversation: Conversation): Conversation {
+  #startOver(saved: ConversationOptions["saved"]): void {
+    const { state } = this.#adopt({ saved });
+    this.#showingFailure(() => this.#storage?.reset(state));
+    if (saved) void this.#view.resume();
+  }
+
+  #adopt(options: ConversationOptions): Conversation {
+    const conversation = new Conversation(this.#agent, { ...options, keepTrying: this.#options.keepTrying ?? true });
     this.#unsubscribe?.();
-    this.#unsubscribe = conversation.subscribe((state, update) => {
-      const named = this.#view.turns.at(-1)?.task;
-      this.#show(state);
-      // Chunks are not saved one by one: resuming fetches them.
-      if (!update?.event.artifactUpdate || !named) this.#save(conversation);
+    this.#opened?.stop();
+    this.#opened = conversation;
+    this.#unsubscribe = conversation.subscribe((state, update) => this.#changed(state, update));
+    this.#show({ reconnecting: undefined, ...conversation.state });
+    return conversation;
+  }
+
+  #changed(state: ConversationState, update: Update | undefined): void {
+    const before = this.#view;
+    const stateOf = ({ turns }: ConversationState) => turns.at(-1)?.task?.status.state;
+    // Chunks and progress are not saved one by one: resuming fetches them.
+    const isNews = update ? stateOf(state) !== stateOf(before) : state.turns !== before.turns || (before.busy && !state.busy);
+    if (isNews && state.turns !== this.#justRead) this.#showingFailure(() => this.#storage?.write(state));
+    this.#show(state, update);
+    if (before.busy && !state.busy) this.#readStorage();
+  }
+
+  /** Takes in what other tabs have stored. While a turn runs here it must stay the last, so that waits. */
+  #readStorage(): void {
+    const conversation = this.#opened;
+    if (!conversation || conversation.state.busy) return;
+    this.#showingFailure(() => {
+      const merged = this.#storage?.read(conversation.state);
+      if (!merged || merged === conversation.state) return;
+      this.#justRead = merged.turns;
+      conversation.adopt(merged);
     });
-    this.#show(conversation.state);
-    return (this.#opened = conversation);
   }
 
   async #attempt<T>(action: (conversation: Conversation) => Promise<T>): Promise<T | undefined> {
-    const conversation = this.#opened ?? this.#open();
+    this.#wanted = true;
+    const conversation = this.#open();
     if (this.#view.error) this.#show({ error: undefined });
     try {
       return await action(conversation);
@@ -112,22 +195,16 @@ export class ConversationStore {
     }
   }
 
-  #save(conversation: Conversation): void {
-    const { storageKey } = this.#options;
-    if (storageKey === undefined) return;
+  #showingFailure(work: () => unknown): void {
     try {
-      this.#storage.setItem(storageKey, JSON.stringify(conversation.save()));
+      work();
     } catch (error) {
       this.#show({ error: error as Error });
     }
   }
 
-  get #storage() {
-    return this.#options.storage ?? sessionStorage;
-  }
-
-  #show(changes: Partial<ConversationView>): void {
+  #show(changes: Partial<ConversationView>, update?: Update): void {
     this.#view = { ...this.#view, ...changes };
-    for (const listener of this.#listeners) listener();
+    for (const listener of this.#listeners) listener(this.#view, update);
   }
 }

@@ -1,3 +1,4 @@
+import type { SendOptions } from "../client/agent.js";
 import type { A2AError } from "../error.js";
 import type { Message, Task } from "../model.js";
 import { TextTracker, type TextPiece } from "../content/text.js";
@@ -15,6 +16,17 @@ export interface Turn {
   text: string;
   /** Why the turn broke off. A task that failed is not an error: see its status. */
   error?: A2AError | undefined;
+  /** Parts that were too large to keep, and are absent. `resume` fetches them from the agent, if it still has them. */
+  omitted?: OmittedPart[] | undefined;
+  /** @internal What it takes to repeat the message, until the agent's first event. */
+  unanswered?: { sentAt?: number | undefined; options: SendOptions } | undefined;
+}
+
+export interface OmittedPart {
+  /** The message or artifact that lacks the part. */
+  id: string;
+  filename?: string | undefined;
+  mediaType?: string | undefined;
 }
 
 /** @internal Folds updates into a turn. */

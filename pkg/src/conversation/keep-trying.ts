@@ -1,0 +1,125 @@
+import type { CallOptions } from "../client/agent.js";
+import type { Notice } from "../client/settings.js";
+import { A2AError, type ErrorCode } from "../error.js";
+
+export interface KeepTryingOptions {
+  /** Stops trying, and rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+  /** Hears the cause of each failure, and `undefined` when the trying is over. */
+  onReconnecting?: ((cause: A2AError | undefined) => void) | undefined;
+}
+
+const PASSING: ErrorCode[] = ["NETWORK", "TIMEOUT", "OUTCOME_UNKNOWN", "UNAVAILABLE", "RESOURCE_EXHAUSTED"];
+const FIRST_WAIT_MS = 1000;
+const LONGEST_WAIT_MS = 30_000;
+
+/**
+ * Repeats a call for as long as the agent cannot be reached: slowly, and at once when the browser
+ * is online or visible again. The call must be safe to repeat, as `connect` and `getTask` are.
+ */
+export async function keepTrying<T>(
+  call: (options: { signal: AbortSignal }) => Promise<T>,
+  options: KeepTryingOptions = {},
+): Promise<T> {
+  const attempts = new Reconnection(options).follow(async function* ({ signal }) {
+    yield await call({ signal });
+  });
+  const { value } = await attempts.next();
+  await attempts.return();
+  return value as T;
+}
+
+/** @internal Whether the same request may succeed later. */
+export function isPassing(error: unknown): error is A2AError {
+  return error instanceof A2AError && PASSING.includes(error.code);
+}
+
+/** @internal */
+export type Attempt = CallOptions & { signal: AbortSignal; onNotice(notice: Notice): void };
+
+/** @internal Makes one attempt after another, and says when it is between two that worked. */
+export class Reconnection {
+  #options: KeepTryingOptions;
+  #mayRepeat: (cause: A2AError) => boolean;
+  #cause: A2AError | undefined;
+  #attempt: AbortController | undefined;
+
+  constructor(options: KeepTryingOptions, mayRepeat: (cause: A2AError) => boolean = () => true) {
+    this.#options = options;
+    this.#mayRepeat = mayRepeat;
+  }
+
+  /** Cuts a wait short, unless the agent asked for it. */
+  tryNow = (): void => {
+    if (this.#cause && !askedWait(this.#cause) && this.#mayRepeat(this.#cause)) this.#attempt?.abort();
+  };
+
+  async *follow<T>(attempt: (options: Attempt) => AsyncIterable<T>): AsyncGenerator<T, void> {
+    const stop = this.#options.signal;
+    const stopListening = whenBack(this.tryNow);
+    let failures = 0;
+    let last: unknown;
+    try {
+      for (;;) {
+        stop?.throwIfAborted();
+        this.#attempt = new AbortController();
+        const signal = AbortSignal.any([this.#attempt.signal, stop ?? []].flat());
+        try {
+          for await (const value of attempt({ signal, onNotice: this.#hear })) {
+            failures = 0;
+            this.#report(undefined);
+            yield value;
+          }
+          return;
+        } catch (thrown) {
+          if (signal.aborted) continue;
+          // The very same error comes from a promise that has rejected, and always will.
+          if (!isPassing(thrown) || thrown === last || !this.#mayRepeat(thrown)) throw thrown;
+          this.#report((last = thrown));
+          await sleep(Math.max(backoff(failures++), askedWait(thrown)), signal);
+        }
+      }
+    } finally {
+      stopListening();
+      this.#report(undefined);
+    }
+  }
+
+  /** The client's own quick retries, inside one attempt. */
+  #hear = (notice: Notice): void => {
+    if (notice.type === "retrying") this.#report(notice.error);
+    if ((notice.type as string) === "reconnected") this.#report(undefined);
+  };
+
+  #report(cause: A2AError | undefined): void {
+    if (cause === this.#cause) return;
+    this.#cause = cause;
+    this.#options.onReconnecting?.(cause);
+  }
+}
+
+function askedWait(error: A2AError): number {
+  return (error as { retryAfterMs?: number }).retryAfterMs ?? 0;
+}
+
+/** Jitter keeps the callers of a restarted agent from returning at once. */
+function backoff(failures: number): number {
+  return Math.min(FIRST_WAIT_MS * 2 ** failures, LONGEST_WAIT_MS) * (1 - Math.random() / 4);
+}
+
+/** Ends early, without an error, at an abort. */
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, signal.aborted ? 0 : ms);
+    signal.addEventListener("abort", () => resolve(clearTimeout(timer)));
+  });
+}
+
+/** Node has neither event, and a worker has no document. */
+function whenBack(listener: () => void): () => void {
+  const listening = new AbortController();
+  const { signal } = listening;
+  globalThis.addEventListener?.("online", listener, { signal });
+  globalThis.document?.addEventListener("visibilitychange", () => document.hidden || listener(), { signal });
+  return () => listening.abort();
+}
