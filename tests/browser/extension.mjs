@@ -21,6 +21,7 @@ export async function loadExtension(t, folder, options) {
 
   const settings = await open("chrome://extensions");
   return {
+    context,
     worker,
     open,
     openPage: (path) => open(`chrome-extension://${id}/${path}`),

@@ -1,74 +1,65 @@
 /* global chrome */
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { test } from "node:test";
 import { connect } from "a2a-edge";
-import { root, startWorkerd } from "../support/workerd.mjs";
-import { button, isMidStream, output, reaches, send, showsEveryChunkOnce, signIn } from "./chat.mjs";
-import { addAgent, loadExtension } from "./extension.mjs";
+import { ARTICLE, servePages } from "./article.mjs";
+import { button, isMidStream, output, reaches, send, showsEveryChunkOnce } from "./chat.mjs";
+import { addAgent } from "./extension.mjs";
+import { agree, entry, HOST, picker, signInAt, useExtension } from "./panel.mjs";
 import { startSite } from "./site.mjs";
 
-const HOST = "http://127.0.0.1/*";
-
-let server, site;
-before(async () => {
-  server = await startWorkerd("scripted");
-  site = await startSite();
-});
-after(() => Promise.all([site?.stop(), server?.stop()]));
+const world = useExtension();
 
 const grantedOrigins = (panel) => panel.evaluate(async () => (await chrome.permissions.getAll()).origins);
 
-/** The built extension with one saved agent, and its panel in a tab. */
-async function withAgent(t, mount) {
-  const extension = await loadExtension(t, join(root, "www/extension/dist/chrome"));
-  const panel = await extension.openPage("panel.html");
-  const address = `${server.url}/${mount}`;
-  assert.deepEqual(await grantedOrigins(panel), []);
-  await extension.allowHost(HOST);
-  await addAgent(panel, address);
-  await panel.getByRole("listitem").getByText(address).waitFor();
-  return { ...extension, panel, address };
-}
-
-/** The native menu cannot be clicked from here. Updating the item first fails if it does not exist. */
-function clickMenu(worker, page, subject, address) {
-  const click = { menuItemId: JSON.stringify({ subject, address }), pageUrl: page.url(), frameId: 0 };
-  return worker.evaluate(async (click) => {
-    await navigator.locks.request("menu", () => chrome.contextMenus.update(click.menuItemId, {}));
-    const [tab] = await chrome.tabs.query({ url: click.pageUrl });
-    chrome.contextMenus.onClicked.dispatch(click, tab);
-  }, click);
-}
-
 test("the menu sends a selection or a page to a saved agent, and the panel shows the answer", async (t) => {
-  const { panel, worker, open, address } = await withAgent(t, "open");
+  const { site } = world;
+  const address = world.agent("open");
+  const { panel, clickMenu, open } = await world.open(t, [address]);
   site.app.get("/article", (_request, response) =>
     response.send("<title>Tides</title><pre>first line\nsecond &lt;b>line</pre><p>Elsewhere<p hidden>Unseen"),
   );
   const article = await open(`${site.url}/article`);
   await article.locator("pre").selectText();
 
-  await clickMenu(worker, article, "selection", address);
+  await clickMenu(article, "selection", address);
   await reaches(panel, "Completed");
   assert.equal(await output(panel).locator("p").textContent(), "first line\nsecond <b>line");
 
-  await clickMenu(worker, article, "page", address);
+  await clickMenu(article, "page", address);
   await output(panel).getByText("Elsewhere").waitFor();
   const echoed = await output(panel).innerText();
   assert.match(echoed, /\/article.*Tides.*first line/s);
   assert.doesNotMatch(echoed, /Unseen/);
 
-  const picker = panel.getByRole("combobox", { name: "Show conversation" });
-  assert.equal(await picker.getByRole("option").count(), 3);
+  assert.equal(await picker(panel).getByRole("option").count(), 3);
   await button(panel, "Delete this conversation").click();
-  await picker.getByRole("option", { name: "Page:" }).waitFor({ state: "detached" });
+  await agree(panel, "Delete");
+  await picker(panel).getByRole("option", { name: "Page:" }).waitFor({ state: "detached" });
+
+  await t.test("frames and shadow roots are sent, and a frame that cannot be read is named", async () => {
+    const other = await startSite();
+    t.after(other.stop);
+    servePages(site, other);
+    await clickMenu(await open(site.url + ARTICLE.path), "page", address);
+    await reaches(panel, "Completed");
+    const [heading, text] = await panel.locator(".sent .plain").allTextContents();
+    assert.equal(heading, `Page: ${site.url}${ARTICLE.path}\nNot included: content embedded from ${new URL(other.url).host}`);
+    assert.deepEqual(text.split(/\n+/), ARTICLE.lines);
+  });
+
+  await t.test("a page with no text is not sent, and the panel says why", async () => {
+    site.app.get("/blank", (_request, response) => response.send("<title>Blank</title><canvas></canvas>"));
+    await clickMenu(await open(`${site.url}/blank`), "page", address);
+    await panel.getByRole("alert").getByText("The page has no text").waitFor();
+    assert.equal(await picker(panel).getByRole("option").count(), 3);
+  });
 });
 
 test("host access is held for saved agents only, and nothing is sent without it", async (t) => {
-  const { panel, address } = await withAgent(t, "open");
+  const address = world.agent("open");
+  const { panel } = await world.open(t, [address]);
   assert.deepEqual(await grantedOrigins(panel), [HOST]);
-  await button(panel, "Done").click();
   await send(panel, "ask");
   await reaches(panel, "Needs input");
 
@@ -76,13 +67,16 @@ test("host access is held for saved agents only, and nothing is sent without it"
   await button(panel, "Cancel task").click();
   await panel.getByRole("alert").getByText(`Access to ${address} was withdrawn`).waitFor();
 
+  await button(panel, "Allow access").click();
+  await button(panel, "Allow access").waitFor({ state: "hidden" });
+  await button(panel, "Cancel task").click();
+  await reaches(panel, "Canceled");
+
   await button(panel, "Agents").click();
-  await addAgent(panel, address);
-  await button(panel, "Add").and(panel.locator(":enabled")).waitFor();
-  assert.deepEqual(await grantedOrigins(panel), [HOST]);
-  await panel.getByRole("button", { name: /^Remove/ }).click();
+  await entry(panel, address).getByRole("button", { name: /^Remove/ }).click();
+  await agree(panel, "Remove");
   await panel.getByRole("heading", { name: "Add an agent" }).waitFor();
-  await addAgent(panel, `${site.url}/no-agent`);
+  await addAgent(panel, `${world.site.url}/no-agent`);
   await panel.getByRole("alert").getByText("No agent card at").waitFor();
   assert.deepEqual(await grantedOrigins(panel), []);
 
@@ -92,11 +86,9 @@ test("host access is held for saved agents only, and nothing is sent without it"
 });
 
 test("a signed-in task goes on after the service worker is stopped mid-stream", async (t) => {
-  const { panel, address, stopWorker } = await withAgent(t, "keyed");
-  await panel.getByText("Not signed in").click();
-  await signIn(panel, "alice-key");
-  await button(panel, "Sign out").waitFor();
-  await button(panel, "Done").click();
+  const address = world.agent("keyed");
+  const { panel, stopWorker } = await world.open(t, [address]);
+  await signInAt(panel, address, "alice-key");
 
   await send(panel, "chunks 80 50 4");
   await isMidStream(panel);

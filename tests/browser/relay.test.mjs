@@ -24,7 +24,7 @@ before(async () => {
     entryPoints: [join(import.meta.dirname, "relay-extension/*")],
     outdir: folder,
     loader: { ".json": "copy", ".html": "copy" },
-    define: { AGENT_ADDRESS: JSON.stringify(`${server.url}/open`) },
+    define: { SERVER: JSON.stringify(server.url) },
     bundle: true,
   });
 });
@@ -68,7 +68,7 @@ test("a content script talks through the background, and reaches only its own or
 
   const id = await first.finish("private");
   assert.deepEqual((await own.sees(id)).map((conversation) => conversation.id), [id]);
-  for (const command of ["send", "resume", "cancel", "remove"]) {
+  for (const command of ["send", "resume", "sendAgain", "cancel", "remove"]) {
     assert.deepEqual(await second.call(command, id, "hello"), { code: "INVALID_PARAMS", message: "id names no conversation" });
   }
   assert.deepEqual(await second.sees(), []);
@@ -78,6 +78,23 @@ test("a content script talks through the background, and reaches only its own or
   for (const text of ["one", "two", "three"]) newest.push(await second.finish(text));
   const kept = (await own.sees('"text":"three"')).map((conversation) => conversation.id);
   assert.deepEqual(kept, [id, ...newest.slice(1)]);
+});
+
+test("failed sends push out only each other, and the conversation that was used last stays", async (t) => {
+  const { openPage } = await loadExtension(t, folder);
+  const own = await relayIn(openPage("page.html"));
+  const [older, newer] = [await own.finish("older"), await own.finish("newer")];
+  for (const name of ["first", "second"]) assert.equal((await own.call("start", name, "hello")).code, "UNKNOWN");
+  const { result: refused } = await own.call("start", "keyed", "hello");
+  const all = await own.sees("UNAUTHENTICATED", `"id":"${refused}","agent":"keyed","busy":false`);
+  assert.deepEqual(all.map(({ agent }) => agent), ["scripted", "scripted", "second", "keyed"]);
+
+  await own.call("send", older, "reply again");
+  await own.sees('"text":"again"', `"id":"${older}","agent":"scripted","busy":false`);
+  const newest = await own.finish("newest");
+  const answered = (await own.sees(newest)).filter(({ agent }) => agent === "scripted");
+  assert.deepEqual(answered.map(({ id }) => id), [older, newest], `${newer} makes way`);
+  assert.deepEqual(answered[0].turns.map(({ text }) => text), ["older", "again"]);
 });
 
 test("with no relay open, the alarm restarts a stopped worker, which finishes the task", async (t) => {

@@ -3,7 +3,7 @@ import { invalid } from "../error.js";
 import { toErrorJson } from "./failure.js";
 import { PORT_NAME, type ConversationCommands, type Report, type Request } from "./messages.js";
 import { Registry } from "./registry.js";
-import { listenForAlarm } from "./stay-awake.js";
+import { listenForWakeUps } from "./stay-awake.js";
 
 export interface HostOptions {
   /**
@@ -11,19 +11,24 @@ export interface HostOptions {
    * a content script asks. A page may have taken that over, so look the name up: never use it as a URL.
    */
   connect(agent: string, pageOrigin: string | undefined): Agent | Promise<Agent>;
-  /** How many idle conversations are kept for the extension, and for each page origin: 20. */
+  /**
+   * How many idle conversations are kept for the extension, and for each page origin: 20.
+   * One that the agent never answered does not count against those that it did.
+   */
   limit?: number | undefined;
+  /** With `false`, a turn ends with an `error` when the client's own retries are spent. */
+  keepTrying?: boolean | undefined;
 }
 
 /**
  * Runs conversations in the background, serves relays, and resumes what a stopped worker left.
  * Call it at the top level of the background script. It needs the `alarms` permission.
  */
-export function hostConversations({ connect, limit = 20 }: HostOptions): ConversationCommands {
+export function hostConversations({ connect, limit = 20, keepTrying = true }: HostOptions): ConversationCommands {
   if (!chrome.alarms) throw invalid("permissions", 'in the manifest must include "alarms"');
   if (!(limit >= 1)) throw invalid("limit", "must be at least 1");
-  const registry = new Registry(connect, limit);
-  listenForAlarm();
+  const registry = new Registry(connect, limit, keepTrying);
+  listenForWakeUps();
   chrome.runtime.onConnect.addListener((port) => {
     if (port.name === PORT_NAME) serve(port, registry);
   });

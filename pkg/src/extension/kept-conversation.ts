@@ -1,55 +1,91 @@
-import type { AgentSource } from "../client/agent-source.js";
-import { Conversation } from "../conversation/conversation.js";
-import type { ErrorJson } from "../error.js";
-import type { SavedConversation } from "../conversation/saved.js";
 import type { Update } from "../boundary/updates.js";
+import type { AgentSource } from "../client/agent-source.js";
+import { Conversation, type ConversationState } from "../conversation/conversation.js";
+import { toSaved } from "../conversation/saved.js";
+import type { ErrorJson } from "../error.js";
 import { toErrorJson } from "./failure.js";
 import type { HostedConversation, RelayContent } from "./messages.js";
 import { erase, put, type Stored } from "./store.js";
 
-/** Each report carries the whole conversation, so chunks share one. */
+/** A report carries a whole turn, so chunks share one. */
 const CHUNK_REPORT_MS = 100;
+/** The characters of a conversation that are stored when all of it does not fit. */
+const LENGTH_WHEN_FULL = 32_000;
 
 const NEVER_SENT = { code: "NETWORK", message: "The browser stopped the extension before the message was sent" };
+
+export interface Keeper {
+  agent: AgentSource;
+  keepTrying: boolean;
+  /** Told of each change, without the first `unchanged` turns. */
+  report(conversation: HostedConversation, unchanged: number): void;
+}
+
+/** What a new worker needs to know. It gets the rest, chunks and progress, from the agent again. */
+function stageOf({ turns }: ConversationState): string {
+  const { task, reply } = turns.at(-1) ?? {};
+  return [turns.length, task?.id, task?.status.state, !!reply].join();
+}
 
 /** A conversation that is stored at each change of state, so that a new worker can take it up. */
 export class KeptConversation {
   readonly owner: string | undefined;
+  /** When a message was last sent. */
+  usedAt: number;
   #stored: Stored;
-  #agent: AgentSource;
+  #keeper: Keeper;
   #conversation: Conversation;
   #error: ErrorJson | undefined;
-  #report: (() => void) | undefined;
+  #storageError: ErrorJson | undefined;
+  #reported: ConversationState;
   #nextReport: ReturnType<typeof setTimeout> | undefined;
+  #lastWrite: unknown;
+  #isDiscarded = false;
 
-  constructor(stored: Stored, agent: AgentSource, report: () => void) {
+  constructor(stored: Stored, keeper: Keeper) {
     this.owner = stored.owner;
+    this.usedAt = stored.usedAt ?? stored.startedAt;
     this.#stored = stored;
     this.#error = stored.conversation.error;
-    this.#report = report;
-    this.#agent = agent;
-    this.#conversation = this.#open(stored.conversation);
+    this.#keeper = keeper;
+    this.#conversation = new Conversation(keeper.agent, { saved: stored.conversation, keepTrying: keeper.keepTrying });
+    this.#conversation.subscribe((_state, update) => this.#changed(update));
+    this.#reported = this.#conversation.state;
   }
 
   get busy(): boolean {
     return this.#conversation.state.busy;
   }
 
-  toJSON(): HostedConversation {
+  /** Whether the agent has answered any of its messages. */
+  get isAnswered(): boolean {
+    return this.#conversation.state.turns.some(({ task, reply }) => task ?? reply);
+  }
+
+  describe(firstTurn = 0): HostedConversation {
     const { id, agent } = this.#stored.conversation;
-    return { ...this.#conversation.save(), id, agent, busy: this.busy, error: this.#error };
+    const { state } = this.#conversation;
+    return {
+      ...toSaved({ ...state, turns: state.turns.slice(firstTurn) }),
+      id,
+      agent,
+      busy: state.busy,
+      error: this.#error ?? this.#storageError,
+      reconnecting: state.reconnecting?.toJSON(),
+    };
   }
 
   /** Takes up what an earlier worker was doing when it stopped. */
   recover(): void {
-    const { busy, turns } = this.#stored.conversation;
+    const { busy } = this.#stored.conversation;
+    const { turns } = this.#conversation.state;
     if (busy && turns.length === 0) this.#fail(NEVER_SENT);
-    else if (busy) this.resume();
+    else if (busy || turns.some(({ omitted }) => omitted)) this.resume();
   }
 
   /** Resolves when the message has become a turn, and rejects if it never does. */
   send(content: RelayContent): Promise<void> {
-    this.#renewConnection();
+    this.usedAt = Date.now();
     const turnsBefore = this.#conversation.state.turns.length;
     return new Promise((resolve, reject) => {
       const unsubscribe = this.#conversation.subscribe(({ turns }) => {
@@ -59,11 +95,9 @@ export class KeptConversation {
     });
   }
 
-  resume(): void {
-    this.#renewConnection();
-    // Relays hear of a failure as a change.
-    this.#attempt(() => this.#conversation.resume()).catch(() => {});
-  }
+  // Relays hear of a failure of these two as a change.
+  resume = (): void => void this.#attempt(() => this.#conversation.resume()).catch(() => {});
+  sendAgain = (): void => void this.#attempt(() => this.#conversation.sendAgain()).catch(() => {});
 
   cancel(): Promise<void> {
     this.#renewConnection();
@@ -71,23 +105,18 @@ export class KeptConversation {
   }
 
   async discard(): Promise<void> {
-    this.#report = undefined;
+    this.#isDiscarded = true;
     this.#conversation.stop();
     await erase(this.#stored.conversation.id);
   }
 
-  #open(saved: SavedConversation): Conversation {
-    const conversation = new Conversation(this.#agent, { saved });
-    conversation.subscribe((_state, update) => this.#changed(update));
-    return conversation;
-  }
-
   /** A `Conversation` connects once, but credentials and permissions change between turns. */
   #renewConnection(): void {
-    if (!this.busy) this.#conversation = this.#open(this.#conversation.save());
+    if (!this.busy || this.#conversation.state.reconnecting) this.#conversation.setAgent(this.#keeper.agent);
   }
 
   async #attempt(action: () => Promise<unknown>): Promise<void> {
+    this.#renewConnection();
     this.#error = undefined;
     try {
       await action();
@@ -104,20 +133,42 @@ export class KeptConversation {
     this.#changed();
   }
 
-  /** Chunks are not stored: a new worker gets them from the agent again. */
   #changed(update?: Update): void {
-    if (!this.#report) return;
-    if (update?.event.artifactUpdate) {
-      this.#nextReport ??= setTimeout(() => this.#reportNow(), CHUNK_REPORT_MS);
+    if (this.#isDiscarded) return;
+    if (update && stageOf(this.#conversation.state) === stageOf(this.#reported)) {
+      this.#nextReport ??= setTimeout(() => this.#report(), CHUNK_REPORT_MS);
     } else {
-      void put({ ...this.#stored, conversation: this.toJSON() });
-      this.#reportNow();
+      void this.#store();
+      this.#report();
     }
   }
 
-  #reportNow(): void {
+  async #store(): Promise<void> {
+    const write = (maxLength?: number) => {
+      const { id, agent } = this.#stored.conversation;
+      const conversation = { ...this.#conversation.pack({ maxLength }), id, agent, busy: this.busy, error: this.#error };
+      return put({ ...this.#stored, usedAt: this.usedAt, conversation });
+    };
+    const writing = (this.#lastWrite = write());
+    const failure = await writing.then(() => undefined, toErrorJson);
+    if (writing !== this.#lastWrite || this.#isDiscarded || !(failure ?? this.#storageError)) return;
+    this.#storageError = failure && {
+      code: "RESOURCE_EXHAUSTED",
+      message: `The browser could not store all of this conversation. Delete others to make room. ${failure.message}`.trim(),
+    };
+    this.#report();
+    // If not even this fits, the last record that did is still there.
+    if (failure) await write(LENGTH_WHEN_FULL).catch(() => {});
+  }
+
+  #report(): void {
     clearTimeout(this.#nextReport);
     this.#nextReport = undefined;
-    this.#report?.();
+    if (this.#isDiscarded) return;
+    const before = this.#reported.turns;
+    const { turns } = (this.#reported = this.#conversation.state);
+    const firstChanged = turns.findIndex((turn, index) => turn !== before[index]);
+    const unchanged = firstChanged < 0 ? turns.length : firstChanged;
+    this.#keeper.report(this.describe(unchanged), unchanged);
   }
 }

@@ -17,6 +17,8 @@ export interface HostedConversation extends SavedConversation {
   busy: boolean;
   /** A failure that belongs to no turn, such as an agent that could not be reached. */
   error?: ErrorJson | undefined;
+  /** Why the agent cannot be reached, while the background keeps trying. `busy` is true meanwhile. */
+  reconnecting?: ErrorJson | undefined;
 }
 
 /** Each resolves once the background has taken the work on. What comes of it arrives as changes. */
@@ -25,8 +27,10 @@ export interface ConversationCommands {
   start(agent: string, content: RelayContent): Promise<string>;
   /** Sends the next message, or the answer to a question. */
   send(id: string, content: RelayContent): Promise<void>;
-  /** Follows the last task again, after its turn broke off. */
+  /** Follows the last task again, after its turn broke off. While reconnecting, it tries at once. */
   resume(id: string): Promise<void>;
+  /** Repeats a last message that got no answer, unless its task shows that it arrived. */
+  sendAgain(id: string): Promise<void>;
   cancel(id: string): Promise<void>;
   /** Forgets a conversation. Its task goes on unless it was canceled. */
   remove(id: string): Promise<void>;
@@ -42,6 +46,7 @@ export interface Request {
 /** @internal */
 export type Report =
   | { type: "all"; conversations: HostedConversation[] }
-  | { type: "changed"; conversation: HostedConversation }
+  // Without the first `unchanged` turns, which the relay has.
+  | { type: "changed"; conversation: HostedConversation; unchanged: number }
   | { type: "removed"; id: string }
   | { type: "answer"; call: number; result?: unknown; error?: ErrorJson };

@@ -21,9 +21,17 @@ export class Registry {
   constructor(
     private readonly connect: Connect,
     private readonly limit: number,
+    private readonly keepTrying: boolean,
   ) {
     this.#loaded = loadAll().then((all) => {
-      for (const stored of all) this.#add(stored).recover();
+      for (const stored of all) {
+        try {
+          this.#add(stored).recover();
+        } catch (error) {
+          // A record that a later release wrote stays in storage, and must not hide the others.
+          reportError(error);
+        }
+      }
       this.#stayAwakeIfBusy();
     });
   }
@@ -35,7 +43,7 @@ export class Registry {
     this.#watchers.set(watcher, caller);
     signal.addEventListener("abort", () => this.#watchers.delete(watcher));
     const visible = [...this.#conversations.values()].filter((kept) => maySee(caller, kept));
-    watcher({ type: "all", conversations: visible.map((kept) => kept.toJSON()) });
+    watcher({ type: "all", conversations: visible.map((kept) => kept.describe()) });
   }
 
   commandsFor(caller: Caller): ConversationCommands {
@@ -51,11 +59,12 @@ export class Registry {
         const id = crypto.randomUUID();
         const conversation: HostedConversation = { version: 1, turns: [], id, agent, busy: false };
         const kept = this.#add({ conversation, owner: caller, startedAt: Date.now() });
-        await Promise.all([kept.send(content), this.#removeOldest(caller)]);
+        await Promise.all([kept.send(content), this.#makeRoomFor(kept)]);
         return id;
       },
       send: async (id, content) => (await find(id)).send(content),
       resume: async (id) => (await find(id)).resume(),
+      sendAgain: async (id) => (await find(id)).sendAgain(),
       cancel: async (id) => (await find(id)).cancel(),
       remove: async (id) => this.#remove(id, await find(id)),
     };
@@ -63,11 +72,15 @@ export class Registry {
 
   #add(stored: Stored): KeptConversation {
     const { id, agent } = stored.conversation;
-    const kept: KeptConversation = new KeptConversation(
-      stored,
-      () => this.connect(agent, stored.owner),
-      () => this.#tell(kept, { type: "changed", conversation: kept.toJSON() }),
-    );
+    const kept: KeptConversation = new KeptConversation(stored, {
+      agent: () => this.connect(agent, stored.owner),
+      keepTrying: this.keepTrying,
+      report: (conversation, unchanged) => {
+        if (!wasAnswered && (wasAnswered = kept.isAnswered)) void this.#makeRoomFor(kept);
+        this.#tell(kept, { type: "changed", conversation, unchanged });
+      },
+    });
+    let wasAnswered = kept.isAnswered;
     this.#conversations.set(id, kept);
     return kept;
   }
@@ -78,10 +91,13 @@ export class Registry {
     return kept.discard();
   }
 
-  /** Counted by owner, so that a page cannot push out the conversations of others. */
-  async #removeOldest(owner: Caller): Promise<void> {
+  /** Counted by owner, so that a page cannot push out the conversations of others. A failed send pushes out only its like. */
+  async #makeRoomFor({ owner, isAnswered }: KeptConversation): Promise<void> {
     const own = [...this.#conversations].filter(([, kept]) => kept.owner === owner);
-    const surplus = own.slice(0, -this.limit).filter(([, kept]) => !kept.busy);
+    own.sort(([, one], [, other]) => one.usedAt - other.usedAt);
+    const oldestToStay = own.filter(([, kept]) => kept.isAnswered === isAnswered).at(-this.limit);
+    const older = oldestToStay ? own.slice(0, own.indexOf(oldestToStay)) : [];
+    const surplus = older.filter(([, kept]) => !kept.busy && (isAnswered || !kept.isAnswered));
     await Promise.all(surplus.map(([id, kept]) => this.#remove(id, kept)));
   }
 

@@ -3,6 +3,7 @@ import { PORT_NAME } from "./messages.js";
 import type { ConversationCommands, HostedConversation, Report, Request } from "./messages.js";
 
 const RECONNECT_MS = 250;
+const CHANCES_TO_RECONNECT = ["online", "visibilitychange"];
 
 export interface Relay extends ConversationCommands {
   /** Stops listening. Conversations go on in the background. */
@@ -29,8 +30,11 @@ export function openRelay(onChange: (conversations: HostedConversation[]) => voi
     if (report.type === "all") {
       conversations.clear();
       for (const conversation of report.conversations) conversations.set(conversation.id, conversation);
+      tryNow();
     } else if (report.type === "changed") {
-      conversations.set(report.conversation.id, report.conversation);
+      const { conversation, unchanged } = report;
+      const earlier = conversations.get(conversation.id)?.turns.slice(0, unchanged) ?? [];
+      conversations.set(conversation.id, { ...conversation, turns: [...earlier, ...conversation.turns] });
     } else {
       conversations.delete(report.id);
     }
@@ -65,14 +69,22 @@ export function openRelay(onChange: (conversations: HostedConversation[]) => voi
         waiting.set(request.call, { resolve, reject });
       });
 
+  /** A service worker is never visible, and is not told when the browser is online again. */
+  function tryNow(): void {
+    for (const { id, reconnecting } of conversations.values()) if (reconnecting) remote("resume")(id).catch(() => {});
+  }
+
   connect();
+  for (const type of CHANCES_TO_RECONNECT) addEventListener(type, tryNow);
   return {
     start: remote("start"),
     send: remote("send"),
     resume: remote("resume"),
+    sendAgain: remote("sendAgain"),
     cancel: remote("cancel"),
     remove: remote("remove"),
     close() {
+      for (const type of CHANCES_TO_RECONNECT) removeEventListener(type, tryNow);
       clearTimeout(reconnection);
       port?.disconnect();
       abandon("the relay was closed");

@@ -4,9 +4,11 @@ const PULSE_MS = 20_000;
 
 let pulse: ReturnType<typeof setInterval> | undefined;
 
-/** A browser starts the worker for an alarm only if the worker listens. Starting is all that is needed. */
-export function listenForAlarm(): void {
+/** A browser starts the worker only for events that it listens to. Starting is all that is needed. */
+export function listenForWakeUps(): void {
   chrome.alarms.onAlarm.addListener(() => {});
+  // Alarms may not outlast the browser.
+  chrome.runtime.onStartup.addListener(() => {});
 }
 
 /** Keeps the worker running, and has it started again if the browser stops it all the same. */

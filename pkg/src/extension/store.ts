@@ -1,11 +1,14 @@
 // IndexedDB, since content scripts can read `storage.local` and `storage.session` holds only 10 MB.
+import type { ConversationOptions } from "../conversation/conversation.js";
 import type { HostedConversation } from "./messages.js";
 
 export interface Stored {
-  conversation: HostedConversation;
+  /** In either version of the saved format. */
+  conversation: NonNullable<ConversationOptions["saved"]> & Pick<HostedConversation, "id" | "agent" | "busy" | "error">;
   /** The origin of the page whose content script started it. */
   owner: string | undefined;
   startedAt: number;
+  usedAt?: number;
 }
 
 const DATABASE = "a2a-edge";
@@ -13,22 +16,23 @@ const TABLE = "conversations";
 
 let database: Promise<IDBDatabase> | undefined;
 
-function outcome<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
 function open(): Promise<IDBDatabase> {
   const opening = indexedDB.open(DATABASE, 1);
   opening.onupgradeneeded = () => opening.result.createObjectStore(TABLE, { keyPath: "conversation.id" });
-  return outcome(opening);
+  return new Promise((resolve, reject) => {
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = () => reject(opening.error);
+  });
 }
 
+/** Waits for the commit, since that is when a full disk shows. */
 async function transact<T>(work: (table: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-  const opened = await (database ??= open());
-  return outcome(work(opened.transaction(TABLE, "readwrite").objectStore(TABLE)));
+  const transaction = (await (database ??= open())).transaction(TABLE, "readwrite");
+  const request = work(transaction.objectStore(TABLE));
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
 }
 
 /** Oldest first. */

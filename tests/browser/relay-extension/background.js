@@ -1,11 +1,13 @@
-/* global AGENT_ADDRESS */
+/* global SERVER */
 import { connect } from "a2a-edge";
 import { hostConversations } from "a2a-edge/extension";
+
+const MOUNTS = new Map([["scripted", "open"], ["keyed", "keyed"]]);
 
 hostConversations({
   limit: 2,
   connect(name, pageOrigin) {
-    if (name !== "scripted") throw new Error(`No ${name} for ${pageOrigin}`);
-    return connect(AGENT_ADDRESS);
+    if (!MOUNTS.has(name)) throw new Error(`No ${name} for ${pageOrigin}`);
+    return connect(`${SERVER}/${MOUNTS.get(name)}`);
   },
 });

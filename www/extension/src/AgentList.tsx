@@ -1,68 +1,83 @@
-import { toAddress } from "a2a-edge";
 import { useState } from "preact/hooks";
-import { foreignOrigin } from "../../src/address";
-import { Disclosure } from "../../src/controls/Disclosure";
+import { checkedAddress, foreignOrigin } from "../../src/address";
 import { Problem } from "../../src/controls/Problem";
-import { SignIn } from "../../src/sign-in/SignIn";
-import { addAgent, oauth, removeAgent, saveAgent, type SavedAgent } from "./agents";
-import { attempt, conversations, failure, managesAgents, relay } from "./panel-state";
+import { AccessNotice } from "./AccessNotice";
+import { addAgent } from "./agent-actions";
+import { AgentSignIn } from "./AgentSignIn";
+import { askToRemove } from "./forget";
+import { attempt, managesAgents, trouble } from "./panel-state";
+import { labelOf, type SavedAgent } from "./saved-agents";
 
-async function forget(address: string) {
-  await Promise.all(conversations.value.filter(({ agent }) => agent === address).map(({ id }) => relay.remove(id)));
-  await removeAgent(address);
+const ADDRESS_FIELD = "address";
+
+function signInState({ credential, refused }: SavedAgent) {
+  if (!credential) return "Not signed in";
+  return refused ? "Sign-in refused" : "Signed in";
 }
 
-function AgentEntry({ agent: { address, card, endpoint, credential } }: { agent: SavedAgent }) {
+function AgentEntry({ agent, label }: { agent: SavedAgent; label: string }) {
+  const { address, card, endpoint, credential } = agent;
   const elsewhere = foreignOrigin(endpoint, address);
+  async function remove() {
+    if (await askToRemove(agent)) document.getElementById(ADDRESS_FIELD)?.focus();
+  }
   return (
     <li class="box stack">
       <div class="row">
         <h2 class="clip grow">{card.name}</h2>
-        <button class="quiet" aria-label={`Remove ${card.name}`} onClick={() => attempt(() => forget(address))}>
+        <button class="quiet" aria-label={`Remove ${label}`} onClick={remove}>
           Remove
         </button>
       </div>
       <code class="muted">{address}</code>
       <p>{card.description}</p>
+      <AccessNotice address={address} />
       {elsewhere && <p class="notice caution">Messages go to {elsewhere}.</p>}
-      {card.securitySchemes && (
-        <Disclosure summary={credential ? "Signed in" : "Not signed in"}>
-          <SignIn
-            card={card}
-            foreignOrigin={elsewhere}
-            oauth={oauth}
-            signedIn={!!credential}
-            onChange={(changed) => attempt(() => saveAgent(address, changed))}
-          />
-        </Disclosure>
+      {new URL(endpoint).hostname !== new URL(address).hostname && <AccessNotice address={endpoint} />}
+      {(card.securitySchemes || credential) && (
+        <details class="disclosure">
+          <summary class="row">{signInState(agent)}</summary>
+          <div class="stack">
+            <AgentSignIn agent={agent} />
+          </div>
+        </details>
       )}
     </li>
   );
 }
 
-export function AgentList({ agents }: { agents: SavedAgent[] }) {
+/** It is hidden, and not unmounted, so that what is half typed stays. */
+export function AgentList({ agents, hidden }: { agents: SavedAgent[]; hidden: boolean }) {
   const [adding, setAdding] = useState(false);
 
   async function add(event: SubmitEvent) {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
-    const address = toAddress(String(new FormData(form).get("address")));
-    const credential = agents.find((agent) => agent.address === address)?.credential;
+    const typed = String(new FormData(form).get("address"));
     managesAgents.value = true;
     setAdding(true);
-    if (await attempt(() => addAgent(address, credential))) form.reset();
+    if (await attempt("Could not add the agent", () => addAgent(checkedAddress(typed)))) form.reset();
     setAdding(false);
   }
 
   return (
-    <main class="agents stack">
+    <main class="agents stack" hidden={hidden}>
       <form class="row" onSubmit={add}>
-        <input class="grow" name="address" aria-label="Agent address" placeholder="https://agent.example" required />
+        <input
+          id={ADDRESS_FIELD}
+          class="grow"
+          name="address"
+          aria-label="Agent address"
+          placeholder="https://agent.example"
+          autocapitalize="off"
+          spellcheck={false}
+          required
+        />
         <button class="primary" disabled={adding}>
           Add
         </button>
       </form>
-      {failure.value && <Problem title="That did not work" failure={failure.value} />}
+      {!hidden && trouble.value && <Problem {...trouble.value} />}
       {agents.length === 0 && (
         <div class="empty stack">
           <h2>Add an agent</h2>
@@ -71,7 +86,7 @@ export function AgentList({ agents }: { agents: SavedAgent[] }) {
       )}
       <ul class="bare stack" aria-label="Saved agents">
         {agents.map((agent) => (
-          <AgentEntry key={agent.address} agent={agent} />
+          <AgentEntry key={agent.address} agent={agent} label={labelOf(agent, agents)} />
         ))}
       </ul>
     </main>

@@ -1,8 +1,9 @@
 import { hostConversations } from "a2a-edge/extension";
-import { connectToSaved, onAgentsChanged } from "./agents";
+import { connectToSaved } from "./connection";
 import { chosenIn, rebuildMenu } from "./menu";
 import { setMenuFailure } from "./menu-failure";
 import { pageIn, selectionIn } from "./page-content";
+import { agentNamed, onAgentsChanged, ownerName, savedAgents } from "./saved-agents";
 
 /** Firefox's counterpart of `chrome.sidePanel`. */
 declare const browser: { sidebarAction: { open(): Promise<void> } };
@@ -25,7 +26,9 @@ chrome.contextMenus.onClicked.addListener(async (click, tab) => {
   const { subject, address } = chosenIn(click);
   try {
     await setMenuFailure(null);
-    await conversations.start(address, await (subject === "page" ? pageIn : selectionIn)(tab.id, click));
+    const content = await (subject === "page" ? pageIn : selectionIn)(tab.id, click);
+    const agent = agentNamed(await savedAgents(), address);
+    await conversations.start(agent ? ownerName(agent) : address, content);
   } catch (thrown) {
     await setMenuFailure({ message: (thrown as Error).message });
   }

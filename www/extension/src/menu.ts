@@ -1,4 +1,4 @@
-import { savedAgents } from "./agents";
+import { labelOf, savedAgents } from "./saved-agents";
 
 const SUBJECTS = ["selection", "page"] as const;
 
@@ -6,12 +6,13 @@ const SUBJECTS = ["selection", "page"] as const;
 export function rebuildMenu() {
   return navigator.locks.request("menu", async () => {
     await chrome.contextMenus.removeAll();
-    for (const { address, card } of await savedAgents()) {
+    const agents = await savedAgents();
+    for (const agent of agents) {
       // In a title, "%s" stands for the selection and "&" marks an access key.
-      const name = card.name.replaceAll("%s", "% s").replaceAll("&", "&&");
+      const name = labelOf(agent, agents).replaceAll("%s", "% s").replaceAll("&", "&&");
       for (const subject of SUBJECTS) {
         chrome.contextMenus.create({
-          id: JSON.stringify({ subject, address }),
+          id: JSON.stringify({ subject, address: agent.address }),
           title: `Send ${subject} to ${name}`,
           contexts: [subject],
           documentUrlPatterns: ["https://*/*", "http://*/*"],

@@ -1,37 +1,56 @@
-import { computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { openRelay, type HostedConversation } from "a2a-edge/extension";
 import { asFailure, type Failure } from "../../src/controls/Problem";
-import { onAgentsChanged, savedAgents, type SavedAgent } from "./agents";
+import { keepDraftsOnlyFor } from "./drafts";
 import { setMenuFailure, watchMenuFailure } from "./menu-failure";
+import { addressIn, agentNamed, onAgentsChanged, savedAgents, type SavedAgent } from "./saved-agents";
 
 /** Undefined until storage has been read. */
 export const agents = signal<SavedAgent[]>();
-export const conversations = signal<HostedConversation[]>([]);
-/** A conversation's id, or an agent's address for a new conversation with it. */
-export const chosen = signal<string>();
+/** Undefined until the background has answered. */
+export const conversations = signal<HostedConversation[]>();
 export const managesAgents = signal(false);
-export const failure = signal<Failure>();
+/** Why the user's last action failed. It is cleared by the next, and by a change of view. */
+export const trouble = signal<{ title: string; failure: Failure }>();
 
-export const shown = computed(() => conversations.value.find(({ id }) => id === chosen.value));
+/** The agent's name stays beside the id, so that deleting a conversation does not change the agent. */
+const chosen = signal<{ agent: string; id?: string }>();
 
-/** A new conversation comes to the front, since it may have been started from a page's menu. */
-export const relay = openRelay((latest) => {
-  const newest = latest.at(-1)?.id;
-  if (newest && !conversations.value.some(({ id }) => id === newest)) {
-    chosen.value = newest;
-    managesAgents.value = false;
-  }
-  conversations.value = latest;
+/** What the chat shows: a conversation, or none yet, with its agent unless that is gone. */
+export const shown = computed(() => {
+  const saved = agents.value ?? [];
+  const conversation = conversations.value?.find(({ id }) => id === chosen.value?.id);
+  if (conversation) return { conversation, agent: agentNamed(saved, conversation.agent) };
+  return { agent: saved.find(({ address }) => address === addressIn(chosen.value?.agent ?? "")) ?? saved[0] };
 });
 
-/** Shows a failure, and says whether there was none. */
-export async function attempt(action: () => Promise<unknown>): Promise<boolean> {
-  failure.value = undefined;
+/** Shows a conversation, or a new one with the agent that has this name. */
+export function show({ agent, id }: { agent: string; id?: string }) {
+  batch(() => {
+    chosen.value = { agent, id };
+    managesAgents.value = false;
+    trouble.value = undefined;
+  });
+}
+
+/** A new conversation comes to the front, since it may have been started from a page's menu. */
+export const relay = openRelay((latest) =>
+  batch(() => {
+    // One that is still connecting has nothing to show, and if that fails its draft comes back.
+    const newest = latest.findLast(({ turns }) => turns.length > 0);
+    if (newest && !conversations.value?.some(({ id, turns }) => id === newest.id && turns.length > 0)) show(newest);
+    conversations.value = latest;
+  }),
+);
+
+/** Shows a failure under `title`, and says whether there was none. */
+export async function attempt(title: string, action: () => Promise<unknown>): Promise<boolean> {
+  trouble.value = undefined;
   try {
     await action();
     return true;
   } catch (thrown) {
-    failure.value = asFailure(thrown);
+    trouble.value = { title, failure: asFailure(thrown) };
     return false;
   }
 }
@@ -40,10 +59,21 @@ async function readAgents() {
   agents.value = await savedAgents();
 }
 
+const hasLoaded = new Promise<string[]>((resolve) =>
+  effect(() => {
+    if (!agents.value || !conversations.value) return;
+    resolve([...agents.value.map(({ address }) => address), ...conversations.value.map(({ id }) => id)]);
+  }),
+);
+
 onAgentsChanged(readAgents);
 void readAgents();
-watchMenuFailure((fromMenu) => {
-  if (!fromMenu) return;
-  failure.value = fromMenu;
-  void setMenuFailure(null);
+void hasLoaded.then((draftKeys) => {
+  keepDraftsOnlyFor(draftKeys);
+  // Not sooner, since showing the first conversation clears a failure.
+  watchMenuFailure((failure) => {
+    if (!failure) return;
+    trouble.value = { title: "Nothing was sent", failure };
+    void setMenuFailure(null);
+  });
 });

@@ -1,57 +1,41 @@
-import { textOf } from "a2a-edge";
 import { render } from "preact";
 import { AgentList } from "./AgentList";
-import type { SavedAgent } from "./agents";
+import { Confirmation } from "./Confirmation";
 import { ConversationView } from "./ConversationView";
-import { agents, chosen, conversations, failure, managesAgents, shown } from "./panel-state";
+import { agents, conversations, managesAgents, trouble } from "./panel-state";
+import { Picker } from "./Picker";
 
-const TITLE_LENGTH = 60;
-
-function Picker({ saved, agent }: { saved: SavedAgent[]; agent: SavedAgent }) {
-  const nameOf = (address: string) => saved.find((each) => each.address === address)?.card.name ?? address;
-  function choose(value: string) {
-    chosen.value = value;
-    failure.value = undefined;
-  }
-  return (
-    <select
-      class="grow"
-      aria-label="Show conversation"
-      value={shown.value?.id ?? agent.address}
-      onChange={(event) => choose(event.currentTarget.value)}
-    >
-      {saved.map(({ address, card }) => (
-        <option key={address} value={address}>
-          New with {card.name}
-        </option>
-      ))}
-      {conversations.value.toReversed().map(({ id, agent, turns: [first] }) => (
-        <option key={id} value={id}>
-          {nameOf(agent)}: {first ? textOf(first.message).slice(0, TITLE_LENGTH) : "not sent"}
-        </option>
-      ))}
-    </select>
-  );
+function switchView() {
+  managesAgents.value = !managesAgents.value;
+  trouble.value = undefined;
 }
 
 function Panel() {
   const saved = agents.value;
-  if (!saved) return null;
-  const agent = saved.find(({ address }) => address === chosen.value) ?? saved[0];
-  const showsChat = agent && !managesAgents.value;
-  function switchView() {
-    managesAgents.value = !managesAgents.value;
-    failure.value = undefined;
-  }
+  if (!saved || !conversations.value) return null;
+  const hasAgents = saved.length > 0;
+  const showsChat = hasAgents && !managesAgents.value;
   return (
     <>
       <header class="bar row">
-        {showsChat ? <Picker saved={saved} agent={agent} /> : <h1 class="grow">Agents</h1>}
-        {agent && <button onClick={switchView}>{showsChat ? "Agents" : "Done"}</button>}
+        <h1 class={showsChat ? "unseen" : "grow"}>{showsChat ? "Conversations" : "Agents"}</h1>
+        {showsChat && <Picker agents={saved} />}
+        {hasAgents && <button onClick={switchView}>{showsChat ? "Agents" : "Done"}</button>}
       </header>
-      {showsChat ? <ConversationView agent={agent} /> : <AgentList agents={saved} />}
+      {showsChat && <ConversationView />}
+      <AgentList agents={saved} hidden={showsChat} />
+      <Confirmation />
     </>
   );
+}
+
+// Left to the browser, a dropped file would open in place of the panel.
+for (const type of ["dragover", "drop"] as const) {
+  addEventListener(type, (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (type === "drop") trouble.value = { title: "The file was not attached", failure: { message: "This panel sends only text." } };
+  });
 }
 
 render(<Panel />, document.body);
