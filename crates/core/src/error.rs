@@ -1,62 +1,98 @@
-use alloc::{format, string::String, vec::Vec};
+use crate::json::Node;
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
+use once_cell::race::OnceBox;
 use serde_json::Value;
 
 /// An A2A error, the same on every binding.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Error {
+#[derive(Clone)]
+// Behind one pointer, since every fallible call moves it.
+pub struct Error(Arc<Facts>);
+
+struct Facts {
     kind: ErrorKind,
     message: String,
     field: Option<String>,
-    details: Vec<Value>,
+    details: Node<'static>,
+    /// Made on first use, which in a browser is never.
+    detail_values: OnceBox<Vec<Value>>,
 }
 
 impl Error {
     /// An error of this kind. The message goes to the peer, so it names the cause and no secret.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), field: None, details: Vec::new() }
+        Self::received(kind, message.into(), None, Vec::new())
     }
 
     /// Invalid params, with the field's path and a `problem` that reads on from it.
     pub fn invalid_params(field: impl Into<String>, problem: &str) -> Self {
         let field = field.into();
-        let error = Self::new(ErrorKind::InvalidParams, format!("{field} {problem}"));
-        Self { field: Some(field), ..error }
+        let message = format!("{field} {problem}");
+        Self::received(ErrorKind::InvalidParams, message, Some(field), Vec::new())
     }
 
     pub(crate) fn received(
         kind: ErrorKind,
         message: String,
         field: Option<String>,
-        details: Vec<Value>,
+        details: Vec<Node<'static>>,
     ) -> Self {
-        Self { kind, message, field, details }
+        let (details, detail_values) = (Node::List(details), OnceBox::new());
+        Self(Arc::new(Facts { kind, message, field, details, detail_values }))
     }
 
     /// What went wrong, for programs.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// What went wrong, for people.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.0.message
     }
 
     /// The path of the field at fault, such as `message.parts[0].raw`.
     pub fn field(&self) -> Option<&str> {
-        self.field.as_deref()
+        self.0.field.as_deref()
     }
 
     /// The detail objects that a peer sent with the error, as they came.
     pub fn details(&self) -> &[Value] {
-        &self.details
+        self.0.detail_values.get_or_init(|| {
+            let details = self.0.details.items().iter().cloned();
+            details.map(Node::into_value).collect::<Vec<_>>().into()
+        })
+    }
+
+    /// The array of those details, as a tree.
+    #[doc(hidden)]
+    pub fn details_tree(&self) -> &Node<'static> {
+        &self.0.details
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|it| (it.kind(), it.message(), it.field(), it.details_tree()));
+        ours == theirs
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        (formatter.debug_struct("Error"))
+            .field("kind", &self.kind())
+            .field("message", &self.message())
+            .field("field", &self.field())
+            .field("details", &self.details())
+            .finish()
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
+        formatter.write_str(self.message())
     }
 }
 

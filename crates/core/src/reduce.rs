@@ -1,9 +1,12 @@
-//! The reducer: how each event changes a task. Clients and servers both fold with it.
+//! The reducer: how each event changes a task. Clients and servers both fold with it, on typed
+//! values and on trees.
 
-use crate::{
-    Artifact, Message, StreamResponse, Task, TaskArtifactUpdateEvent, TaskState, TaskStatus,
-    TaskStatusUpdateEvent,
-};
+use crate::json::form::{Edit, Form, Owned, Typed, View};
+use crate::json::{Fields, Node};
+use crate::model::event::Event;
+use crate::{Artifact, StreamResponse, Task, TaskArtifactUpdateEvent, TaskState};
+use crate::{Id, TaskStatus, TaskStatusUpdateEvent, at, at_mut, json_name};
+use alloc::string::String;
 
 /// What [`Task::apply`] did, so that a copy or a view of the task can follow without comparing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,71 +40,119 @@ impl Task {
             StreamResponse::ArtifactUpdate(update) => (&update.task_id, &update.context_id),
             StreamResponse::Message(_) => return None,
         };
-        let mut task = Self::new(id, TaskStatus::new(TaskState::Working));
-        task.context_id.clone_from(context_id);
-        Some(task)
+        implied_task::<Typed>(View(id), View(context_id)).map(|task| task.0)
     }
 
     /// Folds one event into the task. The first terminal state is final for updates; only a
     /// snapshot, which is the agent's own word on the whole task, replaces it.
     pub fn apply(&mut self, event: StreamResponse) -> Change {
-        if event.task_id().is_some_and(|id| *id != self.id) {
-            return Change::Ignored;
-        }
-        match event {
-            StreamResponse::Task(snapshot) => {
-                *self = snapshot;
-                Change::Replaced
-            }
-            _ if self.status.state.is_terminal() => Change::Ignored,
-            StreamResponse::Message(message) => {
-                self.history.push(message);
-                Change::Message
-            }
-            StreamResponse::StatusUpdate(update) => self.apply_status(update),
-            StreamResponse::ArtifactUpdate(update) => self.apply_artifact(update),
-        }
+        Edit::<Typed, Self>(self).apply(&event.into())
     }
+}
 
-    fn apply_status(&mut self, update: TaskStatusUpdateEvent) -> Change {
-        let is_new = |message: &&Message| self.history.last() != Some(message);
-        let joining = update.status.message.as_ref().filter(is_new).cloned();
-        let joined_history = joining.is_some();
-        self.history.extend(joining);
-        self.status = update.status;
-        self.metadata.extend(update.metadata);
-        Change::Status { joined_history }
-    }
-
-    fn apply_artifact(&mut self, update: TaskArtifactUpdateEvent) -> Change {
-        // From the end, where the artifact being streamed nearly always is.
-        let mut newest_first = self.artifacts.iter_mut().enumerate().rev();
-        match newest_first.find(|(_, known)| known.artifact_id == update.artifact.artifact_id) {
-            Some((index, known)) if update.append => {
-                known.extend(update.artifact);
-                Change::ArtifactExtended(index)
-            }
-            Some((index, known)) => {
-                *known = update.artifact;
-                Change::ArtifactSet(index)
-            }
-            None => {
-                self.artifacts.push(update.artifact);
-                Change::ArtifactSet(self.artifacts.len() - 1)
-            }
+impl<F: Form> Event<F> {
+    /// [`Task::implied_by`], in this form.
+    pub fn implied_task(&self) -> Option<Owned<F, Task>> {
+        match self {
+            Self::Task(task) => implied_task(at!(task.id), at!(task.context_id)),
+            Self::StatusUpdate(it) => implied_task(at!(it.task_id), at!(it.context_id)),
+            Self::ArtifactUpdate(it) => implied_task(at!(it.task_id), at!(it.context_id)),
+            Self::Message(_) => None,
         }
     }
 }
 
-impl Artifact {
-    fn extend(&mut self, chunk: Self) {
-        self.parts.extend(chunk.parts);
-        self.name = chunk.name.or(self.name.take());
-        self.description = chunk.description.or(self.description.take());
-        self.metadata.extend(chunk.metadata);
-        for extension in chunk.extensions {
-            if !self.extensions.contains(&extension) {
-                self.extensions.push(extension);
+fn implied_task<F: Form>(id: View<F, Id>, context: View<F, Option<Id>>) -> Option<Owned<F, Task>> {
+    let mut fields = Fields::default();
+    fields.add(json_name!(id), Node::text(String::from(id.text())));
+    let working = Node::text(TaskState::Working.name());
+    fields.add(json_name!(status), Node::wrap(json_name!(state), working));
+    let mut task = Owned::<F, Task>(F::from_normal(Node::Object(fields))?);
+    if context.is_set() {
+        at_mut!(task.context_id).set(context);
+    }
+    Some(task)
+}
+
+impl<F: Form> View<'_, F, TaskStatus> {
+    /// The state.
+    pub fn state(self) -> TaskState {
+        F::scalar(at!(self.state).0).unwrap_or(TaskState::Working)
+    }
+}
+
+impl<F: Form> Edit<'_, F, Task> {
+    /// [`Task::apply`], in this form.
+    pub fn apply(mut self, event: &Event<F>) -> Change {
+        if event.task_id().is_some_and(|id| id != at!(self.id).text()) {
+            return Change::Ignored;
+        }
+        match event {
+            Event::Task(snapshot) => {
+                self.set(snapshot.view());
+                Change::Replaced
+            }
+            _ if at!(self.status).state().is_terminal() => Change::Ignored,
+            Event::Message(message) => {
+                at_mut!(self.history).push(message.view());
+                Change::Message
+            }
+            Event::StatusUpdate(update) => self.apply_status(update.view()),
+            Event::ArtifactUpdate(update) => self.apply_artifact(update.view()),
+        }
+    }
+
+    fn apply_status(mut self, update: View<F, TaskStatusUpdateEvent>) -> Change {
+        let last = at!(self.history).items().next_back();
+        let joining = at!(update.status.message).some().filter(|message| last != Some(*message));
+        let joined_history = joining.is_some();
+        if let Some(message) = joining {
+            at_mut!(self.history).push(message);
+        }
+        at_mut!(self.status).set(at!(update.status));
+        if at!(update.metadata).is_set() {
+            at_mut!(self.metadata).merge(at!(update.metadata));
+        }
+        Change::Status { joined_history }
+    }
+
+    fn apply_artifact(mut self, update: View<F, TaskArtifactUpdateEvent>) -> Change {
+        let (given, count) = (at!(update.artifact), at!(self.artifacts).items().len());
+        // From the end, where the artifact being streamed nearly always is.
+        let place = (at!(self.artifacts).items())
+            .rposition(|known| at!(known.artifact_id).text() == at!(given.artifact_id).text());
+        let Some(index) = place else {
+            at_mut!(self.artifacts).push(given);
+            return Change::ArtifactSet(count);
+        };
+        let Some(known) = at_mut!(self.artifacts).item(index) else { return Change::Ignored };
+        if at!(update.append).is(true) {
+            known.extend(given);
+            Change::ArtifactExtended(index)
+        } else {
+            known.set(given);
+            Change::ArtifactSet(index)
+        }
+    }
+}
+
+impl<F: Form> Edit<'_, F, Artifact> {
+    fn extend(mut self, chunk: View<F, Artifact>) {
+        for part in at!(chunk.parts).items() {
+            at_mut!(self.parts).push(part);
+        }
+        if at!(chunk.name).is_set() {
+            at_mut!(self.name).set(at!(chunk.name));
+        }
+        if at!(chunk.description).is_set() {
+            at_mut!(self.description).set(at!(chunk.description));
+        }
+        if at!(chunk.metadata).is_set() {
+            at_mut!(self.metadata).merge(at!(chunk.metadata));
+        }
+        for extension in at!(chunk.extensions).items() {
+            if !at!(self.extensions).items().any(|known| known == extension) {
+                at_mut!(self.extensions).push(extension);
             }
         }
     }

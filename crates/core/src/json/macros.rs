@@ -1,7 +1,7 @@
 use crate::Metadata;
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
-/// Declares a protocol struct once, for writing and for reading.
+/// Declares a protocol struct once: the type, how it is written, and the normaliser's table for it.
 ///
 /// Fields under `always` are written even when empty, as the specification's required fields are.
 /// `prepare` names a function that rewrites other spellings before the fields are read.
@@ -35,18 +35,35 @@ macro_rules! model {
             }
         }
 
-        impl crate::json::Decode for $name {
-            fn decode(node: crate::json::Node) -> Result<Self, crate::json::Invalid> {
-                let mut fields = crate::json::Fields::of(node)?;
-                $($prepare(&mut fields)?;)?
-                Ok(Self {
-                    $($always: fields.get(stringify!($always))?,)*
-                    $($set: fields.get(stringify!($set))?,)*
+        impl crate::json::Model for $name {
+            const KIND: crate::json::Kind = crate::json::Kind::Record(&crate::json::Table {
+                always: &[$(member!($always: $always_type)),*],
+                if_set: &[$(member!($set: $set_type)),*],
+                prepare: model!(@prepare $($prepare)?),
+            });
+
+            fn from_normal(node: crate::json::Node) -> Option<Self> {
+                let mut members = crate::json::Members::of(node)?;
+                Some(Self {
+                    $($always: members.next($crate::json_name!($always))?,)*
+                    $($set: members.next($crate::json_name!($set))?,)*
                 })
             }
         }
 
         deserialize_by_decode!($name);
+    };
+    (@prepare) => { None };
+    (@prepare $prepare:expr) => { Some($prepare) };
+}
+
+/// A field's row in its struct's table.
+macro_rules! member {
+    ($field:ident: $type:ty) => {
+        crate::json::Member {
+            name: $crate::json_name!($field),
+            kind: &<$type as crate::json::Model>::KIND,
+        }
     };
 }
 
@@ -63,7 +80,8 @@ macro_rules! deserialize_by_decode {
 }
 
 /// A field whose default is left out of the JSON.
-pub(crate) trait Unset {
+pub trait Unset {
+    /// Whether it has that default.
     fn is_unset(&self) -> bool;
 }
 

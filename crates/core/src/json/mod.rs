@@ -1,18 +1,31 @@
-//! ProtoJSON: text becomes a borrowed tree, and the tree becomes checked types.
+//! ProtoJSON: text becomes a tree, one normaliser makes that tree strict, and the strict tree is
+//! either used as it is or moved into the model's types.
 //!
 //! Derived `Deserialize` can neither name a field's path nor accept the spellings that ProtoJSON
 //! allows, and it costs several times the code size in WebAssembly.
 
 #[macro_use]
 mod macros;
-mod decode;
+mod fields;
+pub mod form;
+mod host;
+mod invalid;
 mod limits;
 mod node;
+mod normalise;
+pub mod text;
+mod typed;
 
-pub(crate) use decode::{Decode, Fields, Invalid, same_name};
+pub use fields::Fields;
+pub(crate) use fields::same_name;
+pub use host::{Host, Native};
+pub use invalid::Invalid;
 pub use limits::JsonLimits;
-pub(crate) use macros::is_unset;
-pub(crate) use node::Node;
+pub(crate) use macros::{Unset, is_unset};
+pub use node::Node;
+pub(crate) use normalise::{Enumeration, Kind, Member, Normaliser, Outcome, Table};
+pub use typed::Model;
+pub(crate) use typed::{Decode, Members};
 
 use alloc::vec::Vec;
 

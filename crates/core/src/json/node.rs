@@ -6,8 +6,10 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Number, Value};
 
 /// A JSON value whose strings borrow from the input where they can.
-#[derive(Clone, PartialEq)]
-pub(crate) enum Node<'a> {
+#[derive(Clone, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub enum Node<'a> {
+    #[default]
     Null,
     Bool(bool),
     Number(Number),
@@ -23,7 +25,8 @@ impl<'a> Node<'a> {
             .map_err(|cause| Error::new(ErrorKind::Parse, format!("Invalid JSON: {cause}")))
     }
 
-    pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {
+    /// A string.
+    pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
         Self::Text(text.into())
     }
 
@@ -32,7 +35,39 @@ impl<'a> Node<'a> {
         Self::Object(Fields(alloc::vec![(name.into(), value)]))
     }
 
-    pub(crate) fn as_str(&self) -> Option<&str> {
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// The member with exactly this name.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        let Self::Object(fields) = self else { return None };
+        fields.0.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    /// The items of an array. Anything else has none.
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// The members of an object. Anything else has none.
+    pub fn members(&self) -> &[(Cow<'a, str>, Self)] {
+        if let Self::Object(fields) = self { &fields.0 } else { &[] }
+    }
+
+    /// Whether this is `null`, or a string, an array or an object with nothing in it.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::Bool(_) | Self::Number(_) => false,
+            Self::Text(text) => text.is_empty(),
+            Self::List(items) => items.is_empty(),
+            Self::Object(fields) => fields.0.is_empty(),
+        }
+    }
+
+    /// The text, if this is a string.
+    pub fn as_str(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
             _ => None,
@@ -50,7 +85,38 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(crate) fn into_value(self) -> Value {
+    /// A tree that borrows nothing, with each object's names once and in order, as in a [`Value`].
+    pub fn into_sorted(self) -> Node<'static> {
+        self.into_owned(Fields::sort)
+    }
+
+    /// A tree that borrows nothing. Each of its objects has been through `finish`.
+    pub(crate) fn into_owned(self, finish: fn(&mut Fields<'static>)) -> Node<'static> {
+        match self {
+            Self::Null => Node::Null,
+            Self::Bool(value) => Node::Bool(value),
+            Self::Number(number) => Node::Number(number),
+            Self::Text(text) => Node::text(text.into_owned()),
+            Self::List(items) => {
+                let mut owned = Vec::with_capacity(items.len());
+                for item in items {
+                    owned.push(item.into_owned(finish));
+                }
+                Node::List(owned)
+            }
+            Self::Object(fields) => {
+                let mut owned = Fields(Vec::with_capacity(fields.0.len()));
+                for (name, value) in fields.0 {
+                    owned.0.push((name.into_owned().into(), value.into_owned(finish)));
+                }
+                finish(&mut owned);
+                Node::Object(owned)
+            }
+        }
+    }
+
+    /// The same JSON as serde's type.
+    pub fn into_value(self) -> Value {
         match self {
             Self::Null => Value::Null,
             Self::Bool(value) => Value::Bool(value),

@@ -3,12 +3,12 @@
 //! A member that only describes the agent is mended or dropped, since the agent is still usable.
 //! One about security is never dropped: what cannot be read there is an error.
 
-use crate::json::{Fields, Invalid, Node};
+use crate::json::{Fields, Host, Invalid, Node, text};
 use alloc::{string::ToString, vec, vec::Vec};
 use core::mem;
 
-pub(super) fn read_card(card: &mut Fields) -> Result<(), Invalid> {
-    mend_texts(card, &["name", "description", "version", "documentationUrl", "iconUrl"]);
+pub(super) fn read_card(card: &mut Fields, host: &dyn Host) -> Result<(), Invalid> {
+    mend_texts(host, card, &["name", "description", "version", "documentationUrl", "iconUrl"]);
     mend_text_lists(card, &["defaultInputModes", "defaultOutputModes"]);
     mend(card, "skills", |skills| list_of(skills, |skill| matches!(skill, Node::Object(_))));
     mend(card, "provider", |provider| match provider {
@@ -22,14 +22,14 @@ pub(super) fn read_card(card: &mut Fields) -> Result<(), Invalid> {
     read_top_level_endpoints(card)
 }
 
-pub(super) fn read_skill(skill: &mut Fields) -> Result<(), Invalid> {
-    mend_texts(skill, &["id", "name", "description"]);
+pub(super) fn read_skill(skill: &mut Fields, host: &dyn Host) -> Result<(), Invalid> {
+    mend_texts(host, skill, &["id", "name", "description"]);
     mend_text_lists(skill, &["tags", "examples", "inputModes", "outputModes"]);
     read_requirements(skill)
 }
 
-pub(super) fn read_interface(interface: &mut Fields) -> Result<(), Invalid> {
-    mend_texts(interface, &["protocolVersion"]);
+pub(super) fn read_interface(interface: &mut Fields, host: &dyn Host) -> Result<(), Invalid> {
+    mend_texts(host, interface, &["protocolVersion"]);
     if !interface.has("protocolBinding") {
         interface.alias("transport", "protocolBinding");
     }
@@ -140,13 +140,13 @@ fn mend<'a>(fields: &mut Fields<'a>, name: &str, mended: fn(Node<'a>) -> Node<'a
     }
 }
 
-fn mend_texts(fields: &mut Fields, names: &[&str]) {
+fn mend_texts(host: &dyn Host, fields: &mut Fields, names: &[&str]) {
     for name in names {
-        mend(fields, name, |given| match given {
-            Node::Text(_) => given,
-            Node::Number(number) => Node::text(number.to_string()),
-            _ => Node::Null,
-        });
+        match fields.peek(name) {
+            None | Some(Node::Text(_)) => {}
+            Some(number @ Node::Number(_)) => *number = Node::text(text::to_string(host, number)),
+            Some(other) => *other = Node::Null,
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 use super::message::complete_agent_message;
-use crate::json::{Decode, Fields, Invalid, Node};
-use crate::{Artifact, Id, Message, Metadata, Task, TaskStatus};
+use crate::json::form::{Form, Owned, Typed};
+use crate::json::{Decode, Fields, Host, Invalid, Native, Node};
+use crate::{Artifact, Id, Message, Metadata, Task, TaskStatus, at};
+use alloc::string::String;
 
 model! {
     /// A task's new status.
@@ -67,30 +69,11 @@ impl StreamResponse {
             Self::ArtifactUpdate(update) => Some(&update.task_id),
         }
     }
-
-    /// `None` for a kind of event that this version does not know.
-    pub(crate) fn decode_known(node: Node) -> Result<Option<Self>, Invalid> {
-        let mut fields = Fields::of(node)?;
-        fields.alias("taskArtifactUpdate", "artifactUpdate");
-        fields.alias("taskStatusUpdate", "statusUpdate");
-        Ok(Some(if fields.has("artifactUpdate") {
-            Self::ArtifactUpdate(fields.get("artifactUpdate")?)
-        } else if fields.has("statusUpdate") {
-            Self::StatusUpdate(fields.get("statusUpdate")?)
-        } else if fields.has("task") {
-            Self::Task(fields.get("task")?)
-        } else if let Some(message) = fields.peek("message") {
-            complete_agent_message(message);
-            Self::Message(fields.get("message")?)
-        } else {
-            return Ok(None);
-        }))
-    }
 }
 
 impl Decode for StreamResponse {
     fn decode(node: Node) -> Result<Self, Invalid> {
-        Self::decode_known(node)?.ok_or_else(|| {
+        Event::read(&Native, node)?.map(Self::from).ok_or_else(|| {
             Invalid::new("must hold one of task, message, statusUpdate or artifactUpdate")
         })
     }
@@ -129,12 +112,111 @@ impl From<SendMessageResponse> for StreamResponse {
 
 impl Decode for SendMessageResponse {
     fn decode(node: Node) -> Result<Self, Invalid> {
-        match StreamResponse::decode_known(node)? {
-            Some(StreamResponse::Task(task)) => Ok(Self::Task(task)),
-            Some(StreamResponse::Message(message)) => Ok(Self::Message(message)),
-            _ => Err(Invalid::new("must hold a task or a message")),
+        Event::read_answer(&Native, node)?.into_answer().ok_or_else(not_an_answer)
+    }
+}
+
+fn not_an_answer() -> Invalid {
+    Invalid::new("must hold a task or a message")
+}
+
+deserialize_by_decode!(StreamResponse, SendMessageResponse);
+
+/// A [`StreamResponse`] in either [`Form`].
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Event<F: Form> {
+    Task(Owned<F, Task>),
+    Message(Owned<F, Message>),
+    StatusUpdate(Owned<F, TaskStatusUpdateEvent>),
+    ArtifactUpdate(Owned<F, TaskArtifactUpdateEvent>),
+}
+
+impl<F: Form> Event<F> {
+    /// `None` for a kind of event that this version does not know.
+    pub(crate) fn read(host: &dyn Host, node: Node) -> Result<Option<Self>, Invalid> {
+        let mut fields = Fields::of(node)?;
+        fields.alias("taskArtifactUpdate", "artifactUpdate");
+        fields.alias("taskStatusUpdate", "statusUpdate");
+        for name in ["artifactUpdate", "statusUpdate", "task", "message"] {
+            let Some(mut body) = fields.take(name)? else { continue };
+            let event = match name {
+                "artifactUpdate" => Owned::read(host, body).map(Self::ArtifactUpdate),
+                "statusUpdate" => Owned::read(host, body).map(Self::StatusUpdate),
+                "task" => Owned::read(host, body).map(Self::Task),
+                _ => {
+                    complete_agent_message(&mut body);
+                    Owned::read(host, body).map(Self::Message)
+                }
+            };
+            return event.map(Some).map_err(|invalid| invalid.at(name));
+        }
+        Ok(None)
+    }
+
+    /// Reads the answer to a message, which is a task or a message.
+    pub(crate) fn read_answer(host: &dyn Host, node: Node) -> Result<Self, Invalid> {
+        let event = Self::read(host, node)?;
+        event.filter(|it| matches!(it, Self::Task(_) | Self::Message(_))).ok_or_else(not_an_answer)
+    }
+
+    /// The task that the event is about. A direct reply has none.
+    pub fn task_id(&self) -> Option<&str> {
+        Some(match self {
+            Self::Task(task) => at!(task.id).text(),
+            Self::Message(message) => at!(message.task_id).some()?.text(),
+            Self::StatusUpdate(update) => at!(update.task_id).text(),
+            Self::ArtifactUpdate(update) => at!(update.task_id).text(),
+        })
+    }
+
+    /// Appends its JSON.
+    pub fn write(&self, host: &dyn Host, json: &mut String) {
+        json.push_str(match self {
+            Self::Task(_) => r#"{"task":"#,
+            Self::Message(_) => r#"{"message":"#,
+            Self::StatusUpdate(_) => r#"{"statusUpdate":"#,
+            Self::ArtifactUpdate(_) => r#"{"artifactUpdate":"#,
+        });
+        match self {
+            Self::Task(task) => task.view().write(host, json),
+            Self::Message(message) => message.view().write(host, json),
+            Self::StatusUpdate(update) => update.view().write(host, json),
+            Self::ArtifactUpdate(update) => update.view().write(host, json),
+        }
+        json.push('}');
+    }
+}
+
+impl Event<Typed> {
+    /// `None` for an update.
+    pub fn into_answer(self) -> Option<SendMessageResponse> {
+        match self {
+            Self::Task(task) => Some(SendMessageResponse::Task(task.0)),
+            Self::Message(message) => Some(SendMessageResponse::Message(message.0)),
+            _ => None,
         }
     }
 }
 
-deserialize_by_decode!(StreamResponse, SendMessageResponse);
+impl From<Event<Typed>> for StreamResponse {
+    fn from(event: Event<Typed>) -> Self {
+        match event {
+            Event::Task(task) => Self::Task(task.0),
+            Event::Message(message) => Self::Message(message.0),
+            Event::StatusUpdate(update) => Self::StatusUpdate(update.0),
+            Event::ArtifactUpdate(update) => Self::ArtifactUpdate(update.0),
+        }
+    }
+}
+
+impl From<StreamResponse> for Event<Typed> {
+    fn from(event: StreamResponse) -> Self {
+        match event {
+            StreamResponse::Task(task) => Self::Task(Owned(task)),
+            StreamResponse::Message(message) => Self::Message(Owned(message)),
+            StreamResponse::StatusUpdate(update) => Self::StatusUpdate(Owned(update)),
+            StreamResponse::ArtifactUpdate(update) => Self::ArtifactUpdate(Owned(update)),
+        }
+    }
+}

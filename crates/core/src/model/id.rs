@@ -1,5 +1,5 @@
 use crate::Error;
-use crate::json::{Decode, Invalid, Node};
+use crate::json::{Invalid, Kind, Model, Node};
 use alloc::{format, string::String};
 use core::{borrow::Borrow, fmt, ops::Deref, str::FromStr};
 
@@ -70,13 +70,15 @@ impl fmt::Display for Id {
     }
 }
 
-impl Decode for Id {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        Self::new(String::decode(node)?).ok_or_else(|| Invalid::new("must not be empty"))
-    }
+impl Model for Id {
+    const KIND: Kind = Kind::Custom(|normaliser, given| match given {
+        None => Err(Invalid::new("is required, as a non-empty string")),
+        Some(Node::Text(id)) if id.is_empty() => Err(Invalid::new("must not be empty")),
+        given => normaliser.value(&Kind::Text, given),
+    });
 
-    fn absent() -> Result<Self, Invalid> {
-        Err(Invalid::new("is required, as a non-empty string"))
+    fn from_normal(node: Node) -> Option<Self> {
+        String::from_normal(node).map(Self)
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::json::{Decode, Invalid, Node, same_name};
+use crate::json::{Enumeration, Kind, Model, Node};
 use crate::{Id, Metadata, Part, Parts};
 use alloc::{string::String, vec, vec::Vec};
 
@@ -47,45 +47,36 @@ pub enum Role {
     Agent,
 }
 
-impl Decode for Role {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        match enum_number(node, "ROLE_", &["UNSPECIFIED", "USER", "AGENT"]) {
-            Some(1) => Ok(Self::User),
-            Some(2) => Ok(Self::Agent),
-            _ => Self::absent(),
-        }
-    }
+const ROLES: Enumeration = Enumeration {
+    prefix: "ROLE_",
+    names: &["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"],
+    aliases: &[],
+    problem: r#"must be "ROLE_USER" or "ROLE_AGENT""#,
+};
 
-    fn absent() -> Result<Self, Invalid> {
-        Err(Invalid::new(r#"must be "ROLE_USER" or "ROLE_AGENT""#))
+impl Model for Role {
+    const KIND: Kind = Kind::Enum(&ROLES);
+
+    fn from_normal(node: Node) -> Option<Self> {
+        Some(if ROLES.number_of_normal(&node)? == 1 { Self::User } else { Self::Agent })
     }
 }
 
 deserialize_by_decode!(Role);
 
-/// The number of an enum value given by number, by full name, or by name without its prefix.
-pub(super) fn enum_number(node: Node, prefix: &str, names: &[&str]) -> Option<usize> {
-    let by_name = node.as_str().and_then(|text| {
-        let name = match text.split_at_checked(prefix.len()) {
-            Some((head, name)) if head.eq_ignore_ascii_case(prefix) => name,
-            _ => text,
-        };
-        names.iter().position(|known| same_name(known, name))
-    });
-    by_name.or_else(|| u32::decode(node).ok().map(|number| number as usize))
-}
-
 /// Fills in what agents leave out of their own messages, since a whole reply should not be lost
 /// over it. A client's message gets no such help: its sender can be told what to mend.
 pub(super) fn complete_agent_message(node: &mut Node) {
     let Node::Object(message) = node else { return };
-    let no_text = Node::List(vec![Node::wrap("text", Node::text(""))]);
-    for (name, stand_in) in
-        [("messageId", Node::text("unnamed")), ("role", Node::text("agent")), ("parts", no_text)]
-    {
+    for name in ["messageId", "role", "parts"] {
+        let stand_in = || match name {
+            "messageId" => Node::text("unnamed"),
+            "role" => Node::text("agent"),
+            _ => Node::List(vec![Node::wrap("text", Node::text(""))]),
+        };
         match message.peek(name) {
-            None => message.add(name, stand_in),
-            Some(given) if is_blank(given) => *given = stand_in,
+            None => message.add(name, stand_in()),
+            Some(given) if is_blank(given) => *given = stand_in(),
             Some(_) => {}
         }
     }

@@ -1,23 +1,32 @@
+mod base64;
 mod card;
 mod card_dialects;
-mod event;
+pub(crate) mod event;
 mod id;
 mod message;
 mod part;
 mod push;
 mod request;
-mod security;
+pub(crate) mod security;
 mod task;
 mod timestamp;
 
+#[cfg(feature = "grpc-web")]
+pub(crate) use base64::read_base64;
 pub use card::*;
-pub use event::*;
+pub use event::{
+    SendMessageResponse, StreamResponse, TaskArtifactUpdateEvent, TaskStatusUpdateEvent,
+};
 pub use id::*;
 pub use message::*;
 pub use part::*;
 pub use push::*;
 pub use request::*;
-pub use security::*;
+pub use security::{
+    ApiKeyLocation, ApiKeySecurityScheme, HttpAuthSecurityScheme, MutualTlsSecurityScheme,
+    OAuth2SecurityScheme, OAuthFlow, OAuthFlows, OpenIdConnectSecurityScheme, SecurityRequirement,
+    SecurityScheme, StringList,
+};
 pub use task::*;
 pub use timestamp::*;
 

@@ -1,8 +1,8 @@
+use super::base64;
 use crate::Metadata;
-use crate::json::{Decode, Fields, Invalid, Node, is_unset};
+use crate::json::{Fields, Host, Invalid, Kind, Members, Model, Native, Node, Normaliser};
+use crate::json::{Outcome, Table, is_unset};
 use alloc::{format, string::String, vec, vec::Vec};
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig, general_purpose};
 use core::ops::Deref;
 use serde::Serialize;
 use serde_json::Value;
@@ -151,28 +151,60 @@ impl From<String> for Parts {
     }
 }
 
-impl Decode for Parts {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        Self::new(Vec::decode(node)?).map_or_else(Self::absent, Ok)
-    }
+impl Model for Parts {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let parts = normaliser.value(&<Vec<Part>>::KIND, given)?;
+        if parts.is_empty() {
+            return Err(Invalid::new(r#"must hold at least one part, like [{"text":"Hello"}]"#));
+        }
+        Ok(parts)
+    });
 
-    fn absent() -> Result<Self, Invalid> {
-        Err(Invalid::new(r#"must hold at least one part, like [{"text":"Hello"}]"#))
+    fn from_normal(node: Node) -> Option<Self> {
+        Vec::from_normal(node).map(Self)
     }
 }
 
-impl Decode for Part {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        let mut fields = Fields::of(node)?;
+/// What follows a part's content.
+const LABELS: Table = Table {
+    always: &[],
+    if_set: &[
+        member!(filename: Option<String>),
+        member!(media_type: Option<String>),
+        member!(metadata: Metadata),
+    ],
+    prepare: None,
+};
+
+impl Model for Part {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let mut fields = Fields::of(given.unwrap_or_default())?;
         if fields.has("file") {
             lift_file(&mut fields)?;
         }
         fields.alias("mimeType", "mediaType");
-        Ok(Self {
-            content: content(&mut fields)?,
-            filename: fields.get("filename")?,
-            media_type: fields.get("mediaType")?,
-            metadata: fields.get("metadata")?,
+        let mut normal = Fields(Vec::with_capacity(fields.0.len().min(4)));
+        let (name, content) = take_content(&mut fields)?;
+        normal.add(name, read_content(normaliser, name, content).map_err(|bad| bad.at(name))?);
+        normaliser.record(&LABELS, fields, normal)
+    });
+
+    fn from_normal(node: Node) -> Option<Self> {
+        let mut members = Members::of(node)?;
+        let content = if let Some(text) = members.take("text") {
+            Content::Text(String::from_normal(text)?)
+        } else if let Some(raw) = members.take("raw") {
+            Content::Raw(Native.decode_base64(raw.as_str()?).ok()?)
+        } else if let Some(url) = members.take("url") {
+            Content::Url(String::from_normal(url)?)
+        } else {
+            Content::Data(members.take("data")?.into_value())
+        };
+        Some(Self {
+            content,
+            filename: members.next("filename")?,
+            media_type: members.next("mediaType")?,
+            metadata: members.next("metadata")?,
         })
     }
 }
@@ -198,8 +230,8 @@ fn lift_file(fields: &mut Fields) -> Result<(), Invalid> {
     Ok(())
 }
 
-fn content(fields: &mut Fields) -> Result<Content, Invalid> {
-    let mut found: Option<(&str, Node)> = None;
+fn take_content<'a>(fields: &mut Fields<'a>) -> Result<(&'static str, Node<'a>), Invalid> {
+    let mut found = None;
     for name in ["text", "raw", "url", "data"] {
         if let Some(node) = fields.take(name)?
             && let Some((earlier, _)) = found.replace((name, node))
@@ -209,39 +241,25 @@ fn content(fields: &mut Fields) -> Result<Content, Invalid> {
             )));
         }
     }
-    let Some((name, node)) = found else {
-        // `null` is itself a JSON value, so on its own it is the content.
-        return fields.mentions("data").then_some(Content::Data(Value::Null)).ok_or_else(|| {
-            Invalid::new(r#"must hold one of text, raw, url or data, like {"text":"Hello"}"#)
-        });
-    };
+    // `null` is itself a JSON value, so on its own it is the content.
+    found.or_else(|| fields.mentions("data").then_some(("data", Node::Null))).ok_or_else(|| {
+        Invalid::new(r#"must hold one of text, raw, url or data, like {"text":"Hello"}"#)
+    })
+}
+
+fn read_content<'a, 'b>(
+    normaliser: &Normaliser<'a, 'b>,
+    name: &str,
+    node: Node<'a>,
+) -> Outcome<'b> {
     match name {
-        "text" => String::decode(node).map(Content::Text),
-        "raw" => read_base64(node).map(Content::Raw),
-        "url" => crate::Id::decode(node).map(|url| Content::Url(url.as_str().into())),
-        _ => Ok(Content::Data(node.into_value())),
+        "text" => normaliser.value(&Kind::Text, Some(node)),
+        "raw" => base64::normalise(normaliser.host, node).map(normaliser.keep),
+        "url" => normaliser.value(&crate::Id::KIND, Some(node)),
+        _ => Ok((normaliser.keep)(node)),
     }
-    .map_err(|invalid| invalid.at(name))
 }
 
 fn write_base64<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&general_purpose::STANDARD.encode(bytes))
-}
-
-/// ProtoJSON allows both alphabets, with or without padding; the `base64` command wraps lines.
-pub(crate) fn read_base64(node: Node) -> Result<Vec<u8>, Invalid> {
-    const ANY_PADDING: GeneralPurpose = GeneralPurpose::new(
-        &base64::alphabet::STANDARD,
-        GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-    );
-    let mut text = String::decode(node)?.into_bytes();
-    text.retain_mut(|byte| {
-        match *byte {
-            b'-' => *byte = b'+',
-            b'_' => *byte = b'/',
-            _ => {}
-        }
-        !matches!(byte, b'\r' | b'\n')
-    });
-    ANY_PADDING.decode(&text).map_err(|cause| Invalid::new(format!("must be base64: {cause}")))
+    serializer.serialize_str(&Native.encode_base64(bytes))
 }

@@ -1,5 +1,5 @@
 use crate::Id;
-use crate::json::{Fields, Invalid};
+use crate::json::{Fields, Host, Invalid, Model, Normaliser};
 use alloc::{string::String, vec::Vec};
 
 model! {
@@ -25,7 +25,7 @@ model! {
     }
 }
 
-fn lift_nested_config(config: &mut Fields) -> Result<(), Invalid> {
+fn lift_nested_config(config: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     config.flatten("pushNotificationConfig")?;
     config.flatten("config")?;
     require_text(config, "url", "is required: the address that notifications are posted to")
@@ -47,9 +47,10 @@ model! {
 }
 
 /// Version 0.3 had a list of `schemes`. A list of one has one meaning.
-fn read_scheme(info: &mut Fields) -> Result<(), Invalid> {
-    if let [only] = info.get::<Vec<String>>("schemes")?.as_mut_slice() {
-        info.add("scheme", crate::json::Node::text(core::mem::take(only)));
+fn read_scheme<'a>(info: &mut Fields<'a>, host: &'a dyn Host) -> Result<(), Invalid> {
+    let schemes = Normaliser::owning(host).member(info, "schemes", &<Vec<String>>::KIND)?;
+    if let [only] = schemes.items() {
+        info.add("scheme", only.clone());
     }
     require_text(info, "scheme", r#"is required: one scheme, like "Bearer""#)
 }

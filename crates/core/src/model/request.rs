@@ -1,4 +1,4 @@
-use crate::json::{Decode, Fields, Invalid, Node};
+use crate::json::{Fields, Host, Invalid, Kind, Model, Node, Normaliser};
 use crate::{Id, Message, Metadata, Task, TaskPushNotificationConfig, TaskState, Timestamp};
 use alloc::{format, string::String, vec::Vec};
 
@@ -21,7 +21,7 @@ model! {
     }
 }
 
-fn explain_missing_message(request: &mut Fields) -> Result<(), Invalid> {
+fn explain_missing_message(request: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     if matches!(request.peek("message"), Some(Node::Object(_))) {
         return Ok(());
     }
@@ -57,9 +57,14 @@ model! {
     }
 }
 
-fn read_older_configuration(configuration: &mut Fields) -> Result<(), Invalid> {
+fn read_older_configuration<'a>(
+    configuration: &mut Fields<'a>,
+    host: &'a dyn Host,
+) -> Result<(), Invalid> {
     configuration.alias("pushNotificationConfig", "taskPushNotificationConfig");
-    if let Some(blocking) = configuration.get::<Option<bool>>("blocking")?
+    let blocking =
+        Normaliser::owning(host).member(configuration, "blocking", &<Option<bool>>::KIND);
+    if let Node::Bool(blocking) = blocking?
         && !configuration.has("returnImmediately")
     {
         configuration.add("returnImmediately", Node::Bool(!blocking));
@@ -67,7 +72,7 @@ fn read_older_configuration(configuration: &mut Fields) -> Result<(), Invalid> {
     Ok(())
 }
 
-fn task_id_is_id(request: &mut Fields) -> Result<(), Invalid> {
+fn task_id_is_id(request: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     request.alias("taskId", "id");
     Ok(())
 }
@@ -199,9 +204,14 @@ impl Default for PageSize {
     }
 }
 
-impl Decode for PageSize {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        let size = u32::decode(node).ok().and_then(Self::new);
-        size.ok_or_else(|| Invalid::new("must be a whole number from 1 to 100"))
+impl Model for PageSize {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let size = normaliser.value(&Kind::Count, given).ok();
+        size.filter(|size| Self::from_normal(size.clone()).is_some())
+            .ok_or_else(|| Invalid::new("must be a whole number from 1 to 100"))
+    });
+
+    fn from_normal(node: Node) -> Option<Self> {
+        Self::new(u32::from_normal(node)?)
     }
 }

@@ -1,4 +1,5 @@
-use crate::json::{Decode, Fields, Invalid, Node, same_name};
+use crate::json::form::{Owned, Tree, View};
+use crate::json::{Fields, Host, Invalid, Kind, Model, Native, Node, Normaliser, same_name};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use serde::Serialize;
 
@@ -26,31 +27,73 @@ pub enum SecurityScheme {
     Unrecognised(serde_json::Value),
 }
 
-impl Decode for SecurityScheme {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        Ok(known_scheme(node.clone()).unwrap_or_else(|| Self::Unrecognised(node.into_value())))
+/// Each kind of scheme: its member in 1.0, its `type` in OpenAPI and 0.3, and what it holds.
+pub(crate) const SCHEMES: [(&str, &str, &Kind); 5] = [
+    ("apiKeySecurityScheme", "apiKey", &ApiKeySecurityScheme::KIND),
+    ("httpAuthSecurityScheme", "http", &HttpAuthSecurityScheme::KIND),
+    ("oauth2SecurityScheme", "oauth2", &OAuth2SecurityScheme::KIND),
+    ("openIdConnectSecurityScheme", "openIdConnect", &OpenIdConnectSecurityScheme::KIND),
+    ("mtlsSecurityScheme", "mutualTLS", &MutualTlsSecurityScheme::KIND),
+];
+
+impl Model for SecurityScheme {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let node = given.ok_or_else(|| Invalid::new("is required"))?;
+        Ok(match known_scheme(normaliser.host, &node) {
+            Some((member, _, scheme)) => Node::wrap(member, scheme),
+            None => (normaliser.keep)(node),
+        })
+    });
+
+    fn from_normal(node: Node) -> Option<Self> {
+        Some(match known_scheme(&Native, &node) {
+            Some((_, "apiKey", key)) => Self::ApiKey(Model::from_normal(key)?),
+            Some((_, "http", http)) => Self::Http(Model::from_normal(http)?),
+            Some((_, "oauth2", oauth)) => Self::OAuth2(Model::from_normal(oauth)?),
+            Some((_, "mutualTLS", tls)) => Self::MutualTls(Model::from_normal(tls)?),
+            Some((.., open_id)) => Self::OpenIdConnect(Model::from_normal(open_id)?),
+            None => Self::Unrecognised(node.into_value()),
+        })
     }
 }
 
-fn known_scheme(node: Node) -> Option<SecurityScheme> {
-    type Read = fn(Node) -> Result<SecurityScheme, Invalid>;
-    let kinds: [(&str, &str, Read); 5] = [
-        ("apiKeySecurityScheme", "apiKey", |n| Decode::decode(n).map(SecurityScheme::ApiKey)),
-        ("httpAuthSecurityScheme", "http", |n| Decode::decode(n).map(SecurityScheme::Http)),
-        ("oauth2SecurityScheme", "oauth2", |n| Decode::decode(n).map(SecurityScheme::OAuth2)),
-        ("openIdConnectSecurityScheme", "openIdConnect", |n| {
-            Decode::decode(n).map(SecurityScheme::OpenIdConnect)
-        }),
-        ("mtlsSecurityScheme", "mutualTLS", |n| Decode::decode(n).map(SecurityScheme::MutualTls)),
-    ];
-    let mut fields = Fields::of(node).ok()?;
+/// The scheme's member, its type and its normalised content.
+fn known_scheme(
+    host: &dyn Host,
+    node: &Node,
+) -> Option<(&'static str, &'static str, Node<'static>)> {
+    let mut fields = Fields::of(node.clone()).ok()?;
     // A card for both versions has both spellings, and the 1.0 one counts.
-    if let Some((member, _, read)) = kinds.iter().find(|(member, ..)| fields.has(member)) {
-        return read(fields.take(member).ok()??).ok();
+    let (&(member, type_name, kind), content) =
+        match SCHEMES.iter().find(|(member, ..)| fields.has(member)) {
+            Some(known) => (known, fields.take(known.0).ok()??),
+            None => {
+                let given = fields.take_text("type")?;
+                (SCHEMES.iter().find(|known| same_name(&given, known.1))?, Node::Object(fields))
+            }
+        };
+    Some((member, type_name, Normaliser::owning(host).value(kind, Some(content)).ok()?))
+}
+
+/// What a [`SecurityScheme`] in a tree asks of a caller.
+#[allow(missing_docs)]
+pub enum Demand {
+    ApiKey(Owned<Tree, ApiKeySecurityScheme>),
+    Http(Owned<Tree, HttpAuthSecurityScheme>),
+    AccessToken,
+    Certificate,
+}
+
+impl View<'_, Tree, SecurityScheme> {
+    /// `None` for a scheme that is not recognised.
+    pub fn demand(self, host: &dyn Host) -> Option<Demand> {
+        Some(match known_scheme(host, self.0)? {
+            (_, "apiKey", key) => Demand::ApiKey(Owned(key)),
+            (_, "http", http) => Demand::Http(Owned(http)),
+            (_, "mutualTLS", _) => Demand::Certificate,
+            _ => Demand::AccessToken,
+        })
     }
-    let open_api_type: String = fields.get("type").ok()?;
-    let (.., read) = kinds.iter().find(|(_, type_name, _)| same_name(&open_api_type, type_name))?;
-    read(Node::Object(fields)).ok()
 }
 
 model! {
@@ -70,7 +113,7 @@ model! {
     }
 }
 
-fn in_is_location(scheme: &mut Fields) -> Result<(), Invalid> {
+fn in_is_location(scheme: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     scheme.alias("in", "location");
     Ok(())
 }
@@ -88,13 +131,22 @@ pub enum ApiKeyLocation {
     Cookie,
 }
 
-impl Decode for ApiKeyLocation {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        [("header", Self::Header), ("query", Self::Query), ("cookie", Self::Cookie)]
+impl Model for ApiKeyLocation {
+    const KIND: Kind = Kind::Custom(|_, given| {
+        let given = given.ok_or_else(|| Invalid::new("is required"))?;
+        ["header", "query", "cookie"]
             .into_iter()
-            .find(|(name, _)| node.as_str().is_some_and(|given| same_name(given, name)))
-            .map(|(_, location)| location)
+            .find(|name| given.as_str().is_some_and(|given| same_name(given, name)))
+            .map(Node::text)
             .ok_or_else(|| Invalid::new("must be header, query or cookie"))
+    });
+
+    fn from_normal(node: Node) -> Option<Self> {
+        Some(match node.as_str()? {
+            "header" => Self::Header,
+            "query" => Self::Query,
+            _ => Self::Cookie,
+        })
     }
 }
 
@@ -173,22 +225,30 @@ pub enum OAuthFlows {
     Password(OAuthFlow),
 }
 
-impl Decode for OAuthFlows {
-    /// OpenAPI lets a scheme list several flows; the first of this order is kept.
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        type Wrap = fn(OAuthFlow) -> OAuthFlows;
-        let kinds: [(&str, Wrap); 5] = [
-            ("authorizationCode", Self::AuthorizationCode),
-            ("clientCredentials", Self::ClientCredentials),
-            ("deviceCode", Self::DeviceCode),
-            ("implicit", Self::Implicit),
-            ("password", Self::Password),
+/// OpenAPI lets a scheme list several flows; the first of this order is kept.
+const FLOWS: [&str; 5] =
+    ["authorizationCode", "clientCredentials", "deviceCode", "implicit", "password"];
+
+impl Model for OAuthFlows {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let mut fields = Fields::of(given.ok_or_else(|| Invalid::new("is required"))?)?;
+        let name = FLOWS.into_iter().find(|name| fields.has(name));
+        let name =
+            name.ok_or_else(|| Invalid::new("must hold a flow, such as authorizationCode"))?;
+        Ok(Node::wrap(name, normaliser.member(&mut fields, name, &OAuthFlow::KIND)?))
+    });
+
+    fn from_normal(node: Node) -> Option<Self> {
+        let (name, flow) = Fields::of(node).ok()?.0.pop()?;
+        let variants = [
+            Self::AuthorizationCode,
+            Self::ClientCredentials,
+            Self::DeviceCode,
+            Self::Implicit,
+            Self::Password,
         ];
-        let mut fields = Fields::of(node)?;
-        match kinds.into_iter().find(|(name, _)| fields.has(name)) {
-            Some((name, wrap)) => fields.get(name).map(wrap),
-            None => Err(Invalid::new("must hold a flow, such as authorizationCode")),
-        }
+        let (_, variant) = FLOWS.into_iter().zip(variants).find(|(known, _)| *known == name)?;
+        OAuthFlow::from_normal(flow).map(variant)
     }
 }
 
@@ -227,10 +287,10 @@ model! {
 }
 
 /// OpenAPI writes `{"oauth": ["read"]}`, with no `schemes` around it.
-fn wrap_open_api_requirement(requirement: &mut Fields) -> Result<(), Invalid> {
+fn wrap_open_api_requirement(requirement: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     if !matches!(requirement.peek("schemes"), Some(Node::Object(_))) {
         let mut schemes = core::mem::take(requirement);
-        schemes.0.retain(|(name, scopes)| name != "schemes" || *scopes != Node::Null);
+        schemes.0.retain(|(name, scopes)| name != "schemes" || !scopes.is_null());
         requirement.add("schemes", Node::Object(schemes));
     }
     Ok(())
@@ -251,17 +311,19 @@ impl From<Vec<String>> for StringList {
     }
 }
 
-impl Decode for StringList {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        match node {
-            Node::Object(mut fields) => fields.get("list"),
-            list => Vec::decode(list),
-        }
-        .map(Self::from)
-    }
+impl Model for StringList {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let list = match given {
+            Some(Node::Object(mut fields)) => {
+                normaliser.member(&mut fields, "list", &<Vec<String>>::KIND)?
+            }
+            bare => normaliser.value(&<Vec<String>>::KIND, bare)?,
+        };
+        Ok(if list.is_empty() { Node::Object(Fields::default()) } else { Node::wrap("list", list) })
+    });
 
-    fn absent() -> Result<Self, Invalid> {
-        Ok(Self::default())
+    fn from_normal(node: Node) -> Option<Self> {
+        Some(Self { list: crate::json::Members::of(node)?.next("list")? })
     }
 }
 

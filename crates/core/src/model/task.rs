@@ -1,5 +1,5 @@
-use super::message::{complete_agent_message, enum_number};
-use crate::json::{Decode, Fields, Invalid, Node};
+use super::message::complete_agent_message;
+use crate::json::{Enumeration, Fields, Host, Invalid, Kind, Model, Node};
 use crate::{Id, Message, Metadata, Part, Timestamp};
 use alloc::{string::String, vec::Vec};
 use core::fmt;
@@ -27,7 +27,7 @@ model! {
     }
 }
 
-fn complete_history(task: &mut Fields) -> Result<(), Invalid> {
+fn complete_history(task: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     if let Some(Node::List(history)) = task.peek("history") {
         history.iter_mut().for_each(complete_agent_message);
     }
@@ -51,13 +51,13 @@ model! {
     }
 }
 
-fn complete_status(status: &mut Fields) -> Result<(), Invalid> {
+fn complete_status(status: &mut Fields, host: &dyn Host) -> Result<(), Invalid> {
     if let Some(message) = status.peek("message") {
         complete_agent_message(message);
     }
     // Some agents write local time with no zone. The state matters more than a guess at the time.
     if let Some(time) = status.peek("timestamp")
-        && time.as_str().and_then(Timestamp::parse).is_none()
+        && time.as_str().and_then(|text| host.rewrite_time(text)).is_none()
     {
         *time = Node::Null;
     }
@@ -115,18 +115,26 @@ pub enum TaskState {
     AuthRequired = 8,
 }
 
-const PREFIX: &str = "TASK_STATE_";
-const NAMES: [&str; 9] = [
-    "UNSPECIFIED",
-    "SUBMITTED",
-    "WORKING",
-    "COMPLETED",
-    "FAILED",
-    "CANCELED",
-    "INPUT_REQUIRED",
-    "REJECTED",
-    "AUTH_REQUIRED",
-];
+const STATES: Enumeration = Enumeration {
+    prefix: "TASK_STATE_",
+    names: &[
+        "TASK_STATE_UNSPECIFIED",
+        "TASK_STATE_SUBMITTED",
+        "TASK_STATE_WORKING",
+        "TASK_STATE_COMPLETED",
+        "TASK_STATE_FAILED",
+        "TASK_STATE_CANCELED",
+        "TASK_STATE_INPUT_REQUIRED",
+        "TASK_STATE_REJECTED",
+        "TASK_STATE_AUTH_REQUIRED",
+    ],
+    // Version 0.3's protobuf spelled it with two Ls.
+    aliases: &[
+        ("TASK_STATE_CANCELLED", TaskState::Canceled as usize),
+        ("cancelled", TaskState::Canceled as usize),
+    ],
+    problem: r#"must be a task state, like "TASK_STATE_WORKING""#,
+};
 
 impl TaskState {
     /// Every state, in the order of their numbers.
@@ -147,6 +155,10 @@ impl TaskState {
         Self::ALL.get(number.checked_sub(1)?).copied()
     }
 
+    pub(crate) fn name(self) -> &'static str {
+        STATES.names.get(self as usize).copied().unwrap_or_default()
+    }
+
     /// Whether the task can never change again.
     pub fn is_terminal(self) -> bool {
         matches!(self, Self::Completed | Self::Failed | Self::Canceled | Self::Rejected)
@@ -165,32 +177,21 @@ impl TaskState {
 
 impl fmt::Display for TaskState {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(PREFIX)?;
-        formatter.write_str(NAMES.get(*self as usize).copied().unwrap_or_default())
+        formatter.write_str(self.name())
     }
 }
 
 impl serde::Serialize for TaskState {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(self.name())
     }
 }
 
-impl Decode for TaskState {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        // Version 0.3's protobuf spelled it with two Ls.
-        if matches!(node.as_str(), Some("TASK_STATE_CANCELLED" | "cancelled")) {
-            return Ok(Self::Canceled);
-        }
-        enum_number(node, PREFIX, &NAMES).and_then(Self::from_number).map_or_else(Self::absent, Ok)
-    }
+impl Model for TaskState {
+    const KIND: Kind = Kind::Enum(&STATES);
 
-    fn absent() -> Result<Self, Invalid> {
-        Err(Invalid::new(r#"must be a task state, like "TASK_STATE_WORKING""#))
-    }
-
-    fn is_default(node: &Node) -> bool {
-        node.as_str() == Some("") || enum_number(node.clone(), PREFIX, &NAMES) == Some(0)
+    fn from_normal(node: Node) -> Option<Self> {
+        Self::from_number(STATES.number_of_normal(&node)?)
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::json::{Decode, Invalid, Node};
+use crate::json::{Invalid, Kind, Model, Node};
 use alloc::string::String;
 use chrono::{DateTime, Datelike, FixedOffset, SecondsFormat, Utc};
 use core::fmt;
@@ -69,11 +69,16 @@ impl serde::Serialize for Timestamp {
     }
 }
 
-impl Decode for Timestamp {
-    fn decode(node: Node) -> Result<Self, Invalid> {
-        node.as_str().and_then(Self::parse).ok_or_else(|| {
+impl Model for Timestamp {
+    const KIND: Kind = Kind::Custom(|normaliser, given| {
+        let time = given.and_then(|node| normaliser.host.rewrite_time(node.as_str()?));
+        time.map(Node::text).ok_or_else(|| {
             Invalid::new("must be a date, a time and a time zone, like \"2026-01-31T09:30:00Z\"")
         })
+    });
+
+    fn from_normal(node: Node) -> Option<Self> {
+        Self::parse(node.as_str()?)
     }
 }
 

@@ -1,4 +1,5 @@
-use crate::json::{Decode, Node};
+use crate::json::form::{Edit, Owned, Tree, View};
+use crate::json::{Decode, Host, Model, Node, to_json};
 use crate::*;
 use alloc::string::String;
 
@@ -26,6 +27,26 @@ macro_rules! operations {
             /// Its JSON-RPC and gRPC method name.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$name => stringify!($name),)* }
+            }
+        }
+
+        impl TreeCall {
+            /// Normalises an operation's parameters.
+            pub fn read(host: &dyn Host, operation: Operation, params: Node) -> Result<Self, Error> {
+                let kind = match operation { $(Operation::$name => &<$params>::KIND,)* };
+                let params = json::Normaliser::owning(host).value(kind, Some(params));
+                Ok(Self { operation, params: params.map_err(json::Invalid::into_request_error)? })
+            }
+
+            /// Sets the tenant.
+            pub fn set_tenant(&mut self, tenant: &str) {
+                let place = match self.operation {
+                    $(Operation::$name => {
+                        let params = Edit::<Tree, $params>(&mut self.params);
+                        params.field(json_name!(tenant), |params| &mut params.tenant).0
+                    })*
+                };
+                *place = Node::text(String::from(tenant));
             }
         }
 
@@ -76,6 +97,55 @@ operations! {
     DeleteTaskPushNotificationConfig(PushConfigRequest),
     /// Gets the card for authenticated callers.
     GetExtendedAgentCard(GetExtendedAgentCardRequest),
+}
+
+/// A [`Call`] as a normalised tree, which is what the codecs write requests from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TreeCall {
+    pub(super) operation: Operation,
+    pub(super) params: Node<'static>,
+}
+
+impl TreeCall {
+    /// A typed call, as it is. It fails only for data that is nested too deeply to be read.
+    pub fn from_typed(call: &Call) -> Result<Self, Error> {
+        let params = Node::parse(&to_json(call))?.into_owned(|_| {});
+        Ok(Self { operation: call.operation(), params })
+    }
+
+    /// A call whose one parameter is a task's id.
+    pub fn about_task(operation: Operation, id: &str) -> Self {
+        Self { operation, params: Node::wrap(json_name!(id), Node::text(String::from(id))) }
+    }
+
+    /// A call that sends a message, with or without streaming.
+    pub fn sending(request: Owned<Tree, SendMessageRequest>, streams: bool) -> Self {
+        let operation =
+            if streams { Operation::SendStreamingMessage } else { Operation::SendMessage };
+        Self { operation, params: request.0 }
+    }
+
+    /// Which operation this is.
+    pub fn operation(&self) -> Operation {
+        self.operation
+    }
+
+    /// The parameters.
+    pub fn into_params(self) -> Node<'static> {
+        self.params
+    }
+
+    /// The request of a call that sends a message.
+    pub fn as_send(&self) -> Option<View<'_, Tree, SendMessageRequest>> {
+        let sends =
+            matches!(self.operation, Operation::SendMessage | Operation::SendStreamingMessage);
+        sends.then_some(View(&self.params))
+    }
+
+    /// The request of a call that gets a task.
+    pub fn as_get_task(&self) -> Option<View<'_, Tree, GetTaskRequest>> {
+        (self.operation == Operation::GetTask).then_some(View(&self.params))
+    }
 }
 
 impl Operation {

@@ -27,12 +27,15 @@ pub(super) fn read(error: Node, http_status: u16) -> Error {
         other => Fields(vec![("message".into(), other)]),
     };
     fields.alias("data", "details");
-    let details = match fields.take("details") {
-        Ok(Some(Node::List(details))) => details.into_iter().map(Node::into_value).collect(),
-        Ok(Some(single)) => vec![single.into_value()],
-        _ => Vec::new(),
+    let details = match fields.take("details").ok().flatten().map(Node::into_sorted) {
+        Some(Node::List(details)) => details,
+        Some(single) => vec![single],
+        None => Vec::new(),
     };
-    let code = fields.take("code").ok().flatten().and_then(|code| code.into_value().as_i64());
+    let code = match fields.take("code") {
+        Ok(Some(Node::Number(code))) => code.as_i64(),
+        _ => None,
+    };
     let by_reason = details.iter().find_map(|detail| kind_named(detail.get("reason")?.as_str()?));
     let by_code = ErrorKind::ALL
         .iter()
@@ -44,17 +47,16 @@ pub(super) fn read(error: Node, http_status: u16) -> Error {
         .or(by_code)
         .unwrap_or_else(|| ErrorKind::from_http_status(status.unwrap_or(http_status)));
     let field = details.iter().find_map(|detail| {
-        detail.get("fieldViolations")?.get(0)?.get("field")?.as_str().map(String::from)
+        detail.get("fieldViolations")?.items().first()?.get("field")?.as_str().map(String::from)
     });
-    let message = fields.get::<Option<String>>("message").ok().flatten();
-    Error::received(kind, message.unwrap_or_else(|| kind.reason().into()), field, details)
+    let message = fields.take_text("message").unwrap_or(kind.reason().into());
+    Error::received(kind, message.into(), field, details)
 }
 
 /// Reads RFC 9457 problem details whose `type` names an A2A error, as in the example of §6.4.
 pub(super) fn read_problem(problem: &mut Fields) -> Option<Error> {
     let kind = kind_named(problem.peek("type")?.as_str()?.rsplit('/').next()?)?;
-    let detail = problem.get::<Option<String>>("detail").ok().flatten();
-    Some(Error::new(kind, detail.unwrap_or_else(|| kind.reason().into())))
+    Some(Error::new(kind, problem.take_text("detail").unwrap_or(kind.reason().into())))
 }
 
 fn kind_named(reason: &str) -> Option<ErrorKind> {

@@ -9,14 +9,22 @@ use serde_json::Value;
 
 /// The HTTP request for `call`.
 pub fn encode(endpoint: &str, call: &Call, id: u32) -> Request {
-    request(endpoint, call.operation().name(), &to_json(call), id)
+    let params = String::from_utf8(to_json(call)).unwrap_or_default();
+    request(endpoint, call.operation().name(), id, &|body| body.push_str(&params))
 }
 
-pub(super) fn request(endpoint: &str, method: &str, params: &[u8], id: u32) -> Request {
-    let head = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":"#);
+pub(super) fn request(
+    endpoint: &str,
+    method: &str,
+    id: u32,
+    write_params: &dyn Fn(&mut String),
+) -> Request {
+    let mut body = format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":"#);
+    write_params(&mut body);
+    body.push('}');
     let mut request = Request::new("POST", endpoint);
     request.headers.set("Content-Type", JSON);
-    request.body = [head.as_bytes(), params, b"}"].concat();
+    request.body = body.into();
     request
 }
 

@@ -1,6 +1,7 @@
 //! The codecs. A [`Call`] is one operation on any binding; the bindings only encode and decode it.
 
 mod call;
+mod codec;
 mod fault;
 #[cfg(feature = "grpc-web")]
 pub mod grpc_web;
@@ -12,10 +13,12 @@ pub mod sse;
 pub mod v0_3;
 mod version;
 
-pub use crate::json::{JsonLimits, to_json};
-pub use call::{Call, Operation};
-pub use reply::{Framing, Reply, read_card, read_event, read_json, read_reply};
-pub use signed_forms::SignedForms;
+pub use crate::json::{Fields, Host, JsonLimits, Model, Native, Node, form, text, to_json};
+pub use crate::model::{event::Event, security::Demand};
+pub use call::{Call, Operation, TreeCall};
+pub use codec::Codec;
+pub use reply::{Framing, Reply, read_card, read_card_as, read_event, read_json, read_reply};
+pub use signed_forms::{SignedForms, signed_forms};
 pub use version::Version;
 
 /// Where an agent's card is, under its base URL.

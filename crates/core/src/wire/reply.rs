@@ -1,5 +1,6 @@
-use super::{A2A_JSON, Binding, JSON, fault, to_json};
-use crate::json::{Decode, Fields, Invalid, Node};
+use super::{A2A_JSON, Binding, Codec, JSON, fault, to_json};
+use crate::json::form::{Form, Owned, Typed};
+use crate::json::{Decode, Fields, Host, Invalid, Native, Node};
 use crate::*;
 use alloc::{format, string::String, vec::Vec};
 use serde_json::{Value, json};
@@ -83,12 +84,6 @@ impl Reply for ListTaskPushNotificationConfigsResponse {}
 impl Reply for AgentCard {}
 impl Reply for () {}
 
-impl Decode for () {
-    fn decode(_: Node) -> Result<Self, Invalid> {
-        Ok(())
-    }
-}
-
 /// Reads a whole reply: its result, or the error that it carries under any status.
 pub fn read_reply<T: Reply>(binding: Binding, status: u16, body: &[u8]) -> Result<T, Error> {
     T::decode(result(binding, status, body)?).map_err(Invalid::into_reply_error)
@@ -96,27 +91,39 @@ pub fn read_reply<T: Reply>(binding: Binding, status: u16, body: &[u8]) -> Resul
 
 /// Reads one event's data. `None` is a kind of event that this version does not know.
 pub fn read_event(binding: Binding, data: &[u8]) -> Result<Option<StreamResponse>, Error> {
-    StreamResponse::decode_known(result(binding, 200, data)?).map_err(Invalid::into_reply_error)
+    Ok(Codec::new(&Native, binding, Version::V1_0).read_event(data)?.map(Into::into))
 }
 
-/// Reads any JSON with the parser that the codecs use, so that a download carries only one.
+/// Reads any JSON with the parser that the codecs use.
 pub fn read_json(body: &[u8]) -> Result<Value, Error> {
     Node::parse(body).map(Node::into_value)
 }
 
 /// Reads a card of any version into its 1.0 form.
 pub fn read_card(body: &[u8]) -> Result<AgentCard, Error> {
-    AgentCard::decode(Node::parse(body)?).map_err(|invalid| {
-        Error::new(ErrorKind::InvalidAgentResponse, format!("Not an agent card: {invalid}"))
-    })
+    read_card_as::<Typed>(&Native, Node::parse(body)?).map(|card| card.0)
+}
+
+/// [`read_card`], in either form.
+pub fn read_card_as<F: Form>(host: &dyn Host, card: Node) -> Result<Owned<F, AgentCard>, Error> {
+    Owned::read(host, card).map_err(|invalid| invalid.into_error_about("an agent card"))
 }
 
 pub(super) fn result(binding: Binding, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
+    read_result(&Native, binding, status, body)
+}
+
+pub(super) fn read_result<'a>(
+    host: &dyn Host,
+    binding: Binding,
+    status: u16,
+    body: &'a [u8],
+) -> Result<Node<'a>, Error> {
     let succeeded = (200..300).contains(&status);
     if succeeded && binding != Binding::JsonRpc && matches!(body.trim_ascii(), b"" | b"null") {
         return Ok(Node::Null);
     }
-    let Ok(Node::Object(mut reply)) = Node::parse(body) else {
+    let Ok(Node::Object(mut reply)) = host.parse(body) else {
         return Err(foreign_reply(status, body));
     };
     if let Ok(Some(error)) = reply.take("error") {

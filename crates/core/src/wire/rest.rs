@@ -1,11 +1,11 @@
 //! Requests on the HTTP+JSON binding.
 
 use super::v0_3::ROUTE_PREFIX;
-use super::{A2A_JSON, Call, JsonLimits, Operation, Version, to_json};
+use super::{A2A_JSON, Call, JsonLimits, Operation, TreeCall, Version};
 use crate::http::Request;
-use crate::json::{Fields, Node, same_name};
+use crate::json::{Fields, Host, Native, Node, same_name, text};
 use crate::{Error, ErrorKind};
-use alloc::{format, string::String, string::ToString};
+use alloc::{format, string::String};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Everything but RFC 3986's unreserved characters.
@@ -44,43 +44,42 @@ fn routes(version: Version) -> impl Iterator<Item = &'static Route> {
 
 /// The HTTP request for `call`. A query on `base` is kept.
 pub fn encode(base: &str, call: &Call) -> Result<Request, Error> {
-    let json = to_json(call);
-    // A message can be large, and has nothing that goes into the URL.
-    let params = match call.as_send() {
-        Some(_) => Fields::default(),
-        None => Fields::of(Node::parse(&json)?).unwrap_or_default(),
-    };
-    let mut request = address(base, Version::V1_0, call.operation(), call.tenant(), params)?;
+    write(&Native, base, &TreeCall::from_typed(call)?)
+}
+
+pub(super) fn write(host: &dyn Host, base: &str, call: &TreeCall) -> Result<Request, Error> {
+    let mut request = address(host, base, Version::V1_0, call.operation, &call.params)?;
     if request.method == "POST" {
         request.headers.set("Content-Type", A2A_JSON);
-        request.body = json;
+        request.body = text::to_string(host, &call.params).into();
     }
     Ok(request)
 }
 
 /// The request's method and URL.
 pub(super) fn address(
+    host: &dyn Host,
     base: &str,
     version: Version,
     operation: Operation,
-    tenant: Option<&str>,
-    mut params: Fields,
+    params: &Node,
 ) -> Result<Request, Error> {
     let route = routes(version).find(|route| route.0 == operation);
-    let &(_, method, template) = route.ok_or_else(|| no_route(version, "", operation.name()))?;
+    let no_route = || Error::new(ErrorKind::MethodNotFound, operation.name());
+    let &(_, method, template) = route.ok_or_else(no_route)?;
     let (base, base_query) = base.split_once('?').unwrap_or((base, ""));
     let mut url = String::from(base.trim_end_matches('/'));
     if version == Version::V0_3 {
         url.push_str(ROUTE_PREFIX);
     }
-    if let Some(tenant) = tenant {
+    if let Some(tenant) = params.get("tenant").and_then(Node::as_str) {
         push_segment(&mut url, "tenant", tenant)?;
     }
     for segment in template.split('/') {
         match variable(segment) {
             Some((name, verb)) => {
-                let value: String = params.get(name).map_err(|bad| bad.into_request_error())?;
-                push_segment(&mut url, name, &value)?;
+                let value = params.get(name).and_then(Node::as_str);
+                push_segment(&mut url, name, value.unwrap_or_default())?;
                 url.push_str(verb);
             }
             None => url.extend(["/", segment]),
@@ -88,14 +87,16 @@ pub(super) fn address(
     }
     let mut query = String::from(base_query);
     if method != "POST" {
-        for (name, value) in params.0.into_iter().filter(|(name, _)| name != "tenant") {
+        let is_in_path = |name: &str| {
+            name == "tenant" || template.split('/').filter_map(variable).any(|it| it.0 == name)
+        };
+        for (name, value) in params.members().iter().filter(|(name, _)| !is_in_path(name)) {
             let value = match value {
-                Node::Text(text) => text.into_owned(),
-                Node::Bool(flag) => flag.to_string(),
-                Node::Number(number) => number.to_string(),
+                Node::Text(text) => String::from(&**text),
+                Node::Bool(_) | Node::Number(_) => text::to_string(host, value),
                 _ => continue,
             };
-            query.extend([if query.is_empty() { "" } else { "&" }, &name, "="]);
+            query.extend([if query.is_empty() { "" } else { "&" }, name, "="]);
             query.extend(utf8_percent_encode(&value, ESCAPED));
         }
     }

@@ -1,6 +1,6 @@
-use super::{read_card, read_json, to_json};
-use crate::SecurityScheme;
-use core::mem;
+use super::form::{Tree, View};
+use super::{Host, Native, Node, read_card_as, to_json};
+use crate::json_name;
 use serde_json::Value;
 
 /// What a signer may have signed of one card, before RFC 8785 is applied. Implementations disagree.
@@ -20,49 +20,48 @@ pub struct SignedForms {
 impl SignedForms {
     /// The forms of a card's JSON, none of which has its signatures.
     pub fn of(served: &Value) -> Self {
-        let mut card = read_card(&to_json(served)).ok();
-        if let Some(card) = &mut card {
-            retain(&mut card.security_schemes, |(_, it)| {
-                !matches!(it, SecurityScheme::Unrecognised(_))
-            });
-        }
-        let specified = card.and_then(|card| read_json(&to_json(&card)).ok());
-        let [served, specified] = [served.clone(), specified.unwrap_or_else(|| served.clone())]
-            .map(|mut form| {
-                if let Value::Object(card) = &mut form {
-                    retain(card, |(name, _)| name != "signatures");
-                }
-                form
-            });
-        let (mut served_pruned, mut specified_pruned) = (served.clone(), specified.clone());
-        prune(&mut served_pruned);
-        prune(&mut specified_pruned);
+        let json = to_json(served);
+        let served = Node::parse(&json).unwrap_or_default().into_sorted();
+        let [served, specified, served_pruned, specified_pruned] =
+            signed_forms(&Native, &served).map(Node::into_value);
         Self { served, specified, served_pruned, specified_pruned }
     }
 }
 
-/// Builds the map again, since removal from a B-tree is much code for a browser to download.
-fn retain<Entry, Map: Default + IntoIterator<Item = Entry> + Extend<Entry>>(
-    map: &mut Map,
-    keep: impl Fn(&mut Entry) -> bool,
-) {
-    let entries = mem::take(map).into_iter();
-    map.extend(entries.filter_map(|mut entry| keep(&mut entry).then_some(entry)));
+/// The [`SignedForms`] of a [sorted](Node::into_sorted) card, in the order of that struct.
+pub fn signed_forms(host: &dyn Host, served: &Node<'static>) -> [Node<'static>; 4] {
+    let [mut served, mut specified] = [served.clone(), specified_form(host, served)];
+    for form in [&mut served, &mut specified] {
+        if let Node::Object(card) = form {
+            card.0.retain(|(name, _)| name != json_name!(signatures));
+        }
+    }
+    let [mut served_pruned, mut specified_pruned] = [served.clone(), specified.clone()];
+    prune(&mut served_pruned);
+    prune(&mut specified_pruned);
+    [served, specified, served_pruned, specified_pruned]
+}
+
+fn specified_form(host: &dyn Host, served: &Node<'static>) -> Node<'static> {
+    let Ok(Node::Object(mut card)) = read_card_as::<Tree>(host, served.clone()).map(|it| it.0)
+    else {
+        return served.clone();
+    };
+    if let Some(Node::Object(schemes)) = card.peek(json_name!(security_schemes)) {
+        schemes.0.retain(|(_, scheme)| View::<Tree, _>(scheme).demand(host).is_some());
+        if schemes.0.is_empty() {
+            card.remove(json_name!(security_schemes));
+        }
+    }
+    Node::Object(card).into_sorted()
 }
 
 /// Whether anything is left.
-fn prune(value: &mut Value) -> bool {
+fn prune(value: &mut Node) -> bool {
     match value {
-        Value::Null => false,
-        Value::String(text) => !text.is_empty(),
-        Value::Array(items) => {
-            items.retain_mut(prune);
-            !items.is_empty()
-        }
-        Value::Object(members) => {
-            retain(members, |(_, member)| prune(member));
-            !members.is_empty()
-        }
-        _ => true,
+        Node::List(items) => items.retain_mut(prune),
+        Node::Object(members) => members.0.retain_mut(|(_, member)| prune(member)),
+        _ => {}
     }
+    !value.is_empty()
 }

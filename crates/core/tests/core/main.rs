@@ -16,5 +16,6 @@ mod round_trips;
 mod sse;
 mod support;
 mod translations;
+mod trees;
 mod v0_3_forms;
 mod values;

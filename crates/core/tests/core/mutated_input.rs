@@ -7,7 +7,7 @@ use a2a_edge_core::{AgentCard, Error, ErrorKind, StreamResponse, Task, Timestamp
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-fn damage_bytes(rng: &mut Rng, mut input: Vec<u8>) -> Vec<u8> {
+pub fn damage_bytes(rng: &mut Rng, mut input: Vec<u8>) -> Vec<u8> {
     const TOKENS: &[&str] = &[
         "\"", "\\", "{", "}", "[", ",", ":", "%", "/", "\r", "é", "1e999", "-", "\\ud800", "null",
     ];
@@ -65,7 +65,7 @@ fn damage_tree(rng: &mut Rng, value: &mut Value) {
     }
 }
 
-fn damage(rng: &mut Rng, mut json: Value) -> Vec<u8> {
+pub fn damage(rng: &mut Rng, mut json: Value) -> Vec<u8> {
     for _ in 0..rng.usize(1..3) {
         damage_tree(rng, &mut json);
     }
@@ -73,7 +73,7 @@ fn damage(rng: &mut Rng, mut json: Value) -> Vec<u8> {
 }
 
 /// Runs `attempt`, which says whether its input was accepted, and checks that both outcomes occur.
-fn attempts(mut attempt: impl FnMut(&mut Rng) -> bool) {
+pub fn attempts(mut attempt: impl FnMut(&mut Rng) -> bool) {
     let mut accepted = 0;
     for_seeds(2000, |rng| accepted += usize::from(attempt(rng)));
     assert!((100..1900).contains(&accepted), "{accepted} of 2000 inputs were accepted");

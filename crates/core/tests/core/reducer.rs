@@ -60,7 +60,7 @@ fn an_update_implies_a_task_and_a_message_does_not() {
 }
 
 /// An event, nearly always about task `t` and one of its three artifacts.
-fn event(rng: &mut Rng) -> Value {
+pub fn event(rng: &mut Rng) -> Value {
     let mut event = generate::event(rng);
     let (kind, body) = event.as_object_mut().unwrap().iter_mut().next().unwrap();
     body[if kind == "task" { "id" } else { "taskId" }] =

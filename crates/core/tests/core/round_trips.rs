@@ -7,7 +7,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 /// The same value in other spellings that ProtoJSON allows.
-fn respell(rng: &mut Rng, canonical: &Value) -> Value {
+pub fn respell(rng: &mut Rng, canonical: &Value) -> Value {
     match canonical {
         Value::Array(items) => items.iter().map(|item| respell(rng, item)).collect(),
         Value::Object(members) => {

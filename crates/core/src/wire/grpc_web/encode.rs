@@ -4,7 +4,7 @@ use super::schema::{self, Kind, Schema};
 use crate::json::{Decode, Fields, Invalid, Node};
 use crate::model::read_base64;
 use crate::{Role, TaskState, Timestamp};
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 use prost::encoding::{WireType, double, encode_key, encode_varint, uint64};
 
 pub(super) fn message(schema: Schema, node: Node, output: &mut Vec<u8>) -> Result<(), Invalid> {
@@ -41,7 +41,7 @@ fn field(tag: u32, kind: Kind, node: Node, output: &mut Vec<u8>) -> Result<(), I
             nested(tag, output, |output| field(1, Kind::Map(&Kind::Json), node, output))?;
         }
         (Kind::Any, Node::Object(mut detail)) => {
-            let type_url: String = detail.get("@type")?;
+            let type_url = detail.take_text("@type").unwrap_or_default();
             let schema = schema::detail(&type_url).unwrap_or_default();
             nested(tag, output, |output| {
                 bytes(1, type_url.as_bytes(), output);

@@ -5,25 +5,34 @@ use super::shape::Shape;
 use super::upgrade::upgrade;
 use super::{lacks, method_of};
 use crate::http::Request;
-use crate::json::{Fields, Invalid, Node};
-use crate::wire::{Binding, Call, JSON, Operation, Reply, Version};
-use crate::wire::{fault, json_rpc, reply, rest, to_json};
-use crate::{Error, ErrorKind, StreamResponse};
+use crate::json::{Decode, Fields, Host, Invalid, Native, Node, text};
+use crate::wire::{Binding, Call, Codec, JSON, Operation, Reply, TreeCall, Version};
+use crate::wire::{fault, json_rpc, reply, rest};
+use crate::{Error, ErrorKind, StreamResponse, at};
 
 /// The HTTP request for `call`. It fails for what 0.3 cannot say.
 pub fn encode(binding: Binding, url: &str, call: &Call, id: u32) -> Result<Request, Error> {
-    let operation = call.operation();
+    write(&Native, binding, url, &TreeCall::from_typed(call)?, id)
+}
+
+pub(in crate::wire) fn write(
+    host: &dyn Host,
+    binding: Binding,
+    url: &str,
+    call: &TreeCall,
+    id: u32,
+) -> Result<Request, Error> {
+    let operation = call.operation;
     let method = method_of(operation).ok_or_else(|| lacks(operation.name()))?;
-    let json = to_json(call);
-    let mut params = Fields::of(Node::parse(&json)?).unwrap_or_default();
+    let mut params = Fields::of(call.params.clone()).unwrap_or_default();
     if params.has("tenant") {
         return Err(lacks("tenants"));
     }
     if let Some(send) = call.as_send() {
-        if binding == Binding::HttpJson && !send.message.reference_task_ids.is_empty() {
+        if binding == Binding::HttpJson && at!(send.message.reference_task_ids).is_set() {
             return Err(lacks("referenceTaskIds on HTTP+JSON"));
         }
-        if send.configuration.is_none() {
+        if !at!(send.configuration).is_set() {
             params.add("configuration", Node::Object(Fields::default()));
         }
     }
@@ -39,27 +48,29 @@ pub fn encode(binding: Binding, url: &str, call: &Call, id: u32) -> Result<Reque
         }
         let mut params = Node::Object(params);
         downgrade(&mut params, shape, binding);
-        return Ok(json_rpc::request(url, method, &to_json(&params), id));
+        return Ok(json_rpc::request(url, method, id, &|body| text::write(host, &params, body)));
     }
-    let in_url = if shape == Shape::Send { Fields::default() } else { params.clone() };
-    let mut request = rest::address(url, Version::V0_3, operation, None, in_url)?;
+    let params = Node::Object(params);
+    let mut request = rest::address(host, url, Version::V0_3, operation, &params)?;
     if request.method == "POST" {
         request.headers.set("Content-Type", JSON);
-        request.body = to_json(&rest_body(call, params, shape));
+        request.body = text::to_string(host, &rest_body(params, shape)).into();
     }
     Ok(request)
 }
 
-fn rest_body<'a>(call: &Call, mut params: Fields<'a>, shape: Shape) -> Node<'a> {
+fn rest_body(mut params: Node, shape: Shape) -> Node {
     let mut body = Fields::default();
-    let config_id = params.peek("id").cloned();
-    let mut params = Node::Object(params);
+    let config_id = params.get("id").cloned();
+    let parent = params.get("taskId").and_then(Node::as_str).map(|id| ["tasks/", id].concat());
     downgrade(&mut params, shape, Binding::HttpJson);
-    match (shape, call.task_id()) {
+    match (shape, parent) {
         (Shape::Send, _) => return params,
-        (Shape::PushConfig, Some(task)) => {
-            body.add("parent", Node::text(["tasks/", task].concat()));
-            body.0.extend(config_id.map(|id| ("configId".into(), id)));
+        (Shape::PushConfig, Some(parent)) => {
+            body.add("parent", Node::text(parent));
+            if let Some(id) = config_id {
+                body.add("configId", id);
+            }
             body.add("config", params);
         }
         _ => {}
@@ -74,25 +85,33 @@ pub fn read_reply<T: Reply>(
     status: u16,
     body: &[u8],
 ) -> Result<T, Error> {
-    T::decode(result(binding, Shape::of_result(operation), status, body)?).map_err(unreadable)
+    Decode::decode(result(&Native, binding, operation, status, body)?).map_err(unreadable)
 }
 
 /// Reads one event's data, or a push notification. `None` is an unknown kind of event.
 pub fn read_event(binding: Binding, data: &[u8]) -> Result<Option<StreamResponse>, Error> {
-    StreamResponse::decode_known(result(binding, Shape::Event, 200, data)?).map_err(unreadable)
+    Ok(Codec::new(&Native, binding, Version::V0_3).read_event(data)?.map(Into::into))
 }
 
-fn unreadable(invalid: Invalid) -> Error {
-    Error::new(ErrorKind::InvalidAgentResponse, alloc::format!("Not an A2A 0.3 reply: {invalid}"))
+pub(in crate::wire) fn unreadable(invalid: Invalid) -> Error {
+    invalid.into_error_about("an A2A 0.3 reply")
 }
 
-fn result(binding: Binding, shape: Shape, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
-    let mut result = match reply::result(binding, status, body) {
+/// A reply's result, in the spellings that the normaliser knows.
+pub(in crate::wire) fn result<'a>(
+    host: &dyn Host,
+    binding: Binding,
+    operation: Operation,
+    status: u16,
+    body: &'a [u8],
+) -> Result<Node<'a>, Error> {
+    let shape = Shape::of_result(operation);
+    let mut result = match reply::read_result(host, binding, status, body) {
         Ok(result) => result,
-        Err(_) if shape == Shape::Other && status == 200 && omits_result(body) => Node::Null,
+        Err(_) if shape == Shape::Other && status == 200 && omits_result(host, body) => Node::Null,
         Err(error) if binding == Binding::JsonRpc => return Err(error),
         Err(error) => {
-            let bare = Node::parse(body).ok().and_then(|mut body| bare_error(&mut body, status));
+            let bare = host.parse(body).ok().and_then(|mut body| bare_error(&mut body, status));
             return Err(bare.unwrap_or(error));
         }
     };
@@ -104,8 +123,8 @@ fn result(binding: Binding, shape: Shape, status: u16, body: &[u8]) -> Result<No
 }
 
 /// The Python SDK leaves out a result that is `null`.
-fn omits_result(body: &[u8]) -> bool {
-    let Ok(Node::Object(mut reply)) = Node::parse(body) else { return false };
+fn omits_result(host: &dyn Host, body: &[u8]) -> bool {
+    let Ok(Node::Object(mut reply)) = host.parse(body) else { return false };
     reply.has("jsonrpc") && !reply.has("error")
 }
 

@@ -1,18 +1,10 @@
 //! One card for both versions. Each version's clients ignore the other's members.
 
 use crate::Metadata;
+use crate::model::security::SCHEMES;
 use crate::wire::Version;
 use alloc::vec::Vec;
 use serde_json::{Value, json};
-
-/// Each kind of security scheme: its member in 1.0, and its `type` in 0.3.
-const SCHEMES: [(&str, &str); 5] = [
-    ("apiKeySecurityScheme", "apiKey"),
-    ("httpAuthSecurityScheme", "http"),
-    ("oauth2SecurityScheme", "oauth2"),
-    ("openIdConnectSecurityScheme", "openIdConnect"),
-    ("mtlsSecurityScheme", "mutualTLS"),
-];
 
 /// Adds to a 1.0 card's JSON the members that clients of 0.3 read. It needs a 0.3 interface.
 pub fn extend_card(card: &mut Value) {
@@ -58,7 +50,7 @@ fn extend_requirements(owner: &mut Metadata) {
 }
 
 fn extend_scheme(scheme: &mut Metadata) {
-    for (member, type_name) in SCHEMES {
+    for (member, type_name, _) in SCHEMES {
         if let Some(Value::Object(mut members)) = scheme.get(member).cloned() {
             let location = members.remove("location");
             scheme.extend(members);

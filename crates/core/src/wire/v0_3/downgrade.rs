@@ -3,7 +3,7 @@
 use super::WRAPPED_DATA;
 use super::shape::{EVENTS, Shape, each_member};
 use crate::TaskState;
-use crate::json::{Fields, Node};
+use crate::json::{Fields, Model, Node};
 use crate::wire::Binding;
 use alloc::{string::String, vec, vec::Vec};
 use core::mem;
@@ -53,8 +53,8 @@ pub(super) fn downgrade(node: &mut Node, shape: Shape, binding: Binding) {
 /// Whether a status update of 1.0 finishes or pauses its task. In 0.3 the stream ends there.
 pub(super) fn ends_stream(update: &mut Fields) -> bool {
     let Some(Node::Object(status)) = update.peek("status") else { return false };
-    let state = status.peek("state").cloned().map(crate::json::Decode::decode);
-    matches!(state, Some(Ok(state)) if !TaskState::is_active(state))
+    let state = status.peek("state").cloned().and_then(TaskState::from_normal);
+    state.is_some_and(|state| !state.is_active())
 }
 
 fn bare_event<'a>(event: &mut Fields<'a>) -> Node<'a> {

@@ -11,6 +11,7 @@ mod shape;
 mod upgrade;
 
 pub use calling::{encode, read_event, read_reply};
+pub(super) use calling::{result, unreadable, write};
 pub use card::extend_card;
 pub use serving::{Translator, Written, write_notification};
 

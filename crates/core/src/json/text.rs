@@ -1,0 +1,262 @@
+//! JSON text to a tree and back, for a host that converts fractions itself.
+//!
+//! It accepts and writes exactly what `serde_json` does, in a fraction of the download.
+
+use super::{Fields, Host, Node};
+use alloc::{borrow::Cow, string::String, vec::Vec};
+use core::fmt::Write;
+use serde_json::Number;
+
+/// How deeply objects and arrays may nest, as in `serde_json`.
+const DEEPEST: usize = 127;
+
+/// Each character with a short escape, and the letter that stands for it.
+const ESCAPES: [(u8, u8); 8] = [
+    (b'"', b'"'),
+    (b'\\', b'\\'),
+    (b'\n', b'n'),
+    (b'\r', b'r'),
+    (b'\t', b't'),
+    (0x08, b'b'),
+    (0x0C, b'f'),
+    (b'/', b'/'),
+];
+
+/// `None` unless `json` is valid. `read_float` gets each number that is not a 64-bit integer.
+pub fn read(json: &[u8], read_float: fn(&str) -> f64) -> Option<Node<'_>> {
+    let text = str::from_utf8(json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json)).ok()?;
+    let mut reader = Reader { text, at: 0, read_float };
+    let node = reader.value(DEEPEST)?;
+    reader.after_space().is_none().then_some(node)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    read_float: fn(&str) -> f64,
+}
+
+impl<'a> Reader<'a> {
+    #[inline(always)]
+    #[allow(clippy::manual_map, reason = "a build for size would make a call of each byte")]
+    fn peek(&self) -> Option<u8> {
+        match self.text.as_bytes().get(self.at) {
+            Some(byte) => Some(*byte),
+            None => None,
+        }
+    }
+
+    fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    fn after_space(&mut self) -> Option<u8> {
+        while let Some(b' ' | b'\n' | b'\r' | b'\t') = self.peek() {
+            self.at += 1;
+        }
+        self.peek()
+    }
+
+    /// Passes over `mark` if it is the next thing.
+    fn accept(&mut self, mark: u8) -> bool {
+        let is_next = matches!(self.after_space(), Some(next) if next == mark);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    fn value(&mut self, depth_left: usize) -> Option<Node<'a>> {
+        match self.after_space()? {
+            b'"' => Some(Node::Text(self.string()?)),
+            b'{' => self.object(depth_left.checked_sub(1)?),
+            b'[' => self.list(depth_left.checked_sub(1)?),
+            b't' => self.word(b"true").then_some(Node::Bool(true)),
+            b'f' => self.word(b"false").then_some(Node::Bool(false)),
+            b'n' => self.word(b"null").then_some(Node::Null),
+            _ => self.number().map(Node::Number),
+        }
+    }
+
+    fn word(&mut self, word: &[u8]) -> bool {
+        let is_next = self.rest().starts_with(word);
+        self.at += if is_next { word.len() } else { 0 };
+        is_next
+    }
+
+    fn object(&mut self, depth_left: usize) -> Option<Node<'a>> {
+        self.at += 1;
+        let mut members = Vec::new();
+        while !self.accept(b'}') {
+            (members.is_empty() || self.accept(b',')).then_some(())?;
+            let name = self.string()?;
+            self.accept(b':').then_some(())?;
+            members.push((name, self.value(depth_left)?));
+        }
+        Some(Node::Object(Fields(members)))
+    }
+
+    fn list(&mut self, depth_left: usize) -> Option<Node<'a>> {
+        self.at += 1;
+        let mut items = Vec::new();
+        while !self.accept(b']') {
+            (items.is_empty() || self.accept(b',')).then_some(())?;
+            items.push(self.value(depth_left)?);
+        }
+        Some(Node::List(items))
+    }
+
+    fn string(&mut self) -> Option<Cow<'a, str>> {
+        self.accept(b'"').then_some(())?;
+        let mut unescaped = String::new();
+        loop {
+            let start = self.at;
+            self.at += plain_length(self.rest());
+            let (plain, stop) = (self.text.get(start..self.at)?, self.peek()?);
+            self.at += 1;
+            if stop == b'"' && unescaped.is_empty() {
+                return Some(Cow::Borrowed(plain));
+            }
+            unescaped.push_str(plain);
+            match stop {
+                b'"' => return Some(Cow::Owned(unescaped)),
+                b'\\' => unescaped.push(self.escape()?),
+                _ => return None,
+            }
+        }
+    }
+
+    fn escape(&mut self) -> Option<char> {
+        let letter = self.peek()?;
+        self.at += 1;
+        if letter != b'u' {
+            return ESCAPES.iter().find(|escape| escape.1 == letter).map(|escape| escape.0.into());
+        }
+        let first = self.code_unit()?;
+        if !(0xD800..0xDC00).contains(&first) {
+            return char::from_u32(first);
+        }
+        self.word(b"\\u").then_some(())?;
+        let second = self.code_unit()?.checked_sub(0xDC00).filter(|low| *low < 0x400)?;
+        char::from_u32(0x10000 + ((first - 0xD800) << 10) + second)
+    }
+
+    fn code_unit(&mut self) -> Option<u32> {
+        let digits = self.rest().get(..4)?;
+        self.at += 4;
+        digits.iter().try_fold(0, |unit, digit| Some(unit * 16 + char::from(*digit).to_digit(16)?))
+    }
+
+    fn number(&mut self) -> Option<Number> {
+        let start = self.at;
+        let is_negative = self.word(b"-");
+        let mut whole = if self.word(b"0") { Some(0) } else { self.digits()? };
+        if self.word(b".") {
+            whole = self.digits()?.and(None);
+        }
+        if self.word(b"e") || self.word(b"E") {
+            let _signed = self.word(b"+") || self.word(b"-");
+            whole = self.digits()?.and(None);
+        }
+        match whole {
+            Some(size) if !is_negative => Some(size.into()),
+            Some(size @ 1..=0x8000_0000_0000_0000) => {
+                Some(size.wrapping_neg().cast_signed().into())
+            }
+            _ => Number::from_f64((self.read_float)(self.text.get(start..self.at)?)),
+        }
+    }
+
+    /// Passes over one digit or more. Inside is their value, if it fits.
+    fn digits(&mut self) -> Option<Option<u64>> {
+        let (start, mut value) = (self.at, Some(0_u64));
+        while let Some(digit @ b'0'..=b'9') = self.peek() {
+            value =
+                value.and_then(|value| value.checked_mul(10)?.checked_add((digit - b'0').into()));
+            self.at += 1;
+        }
+        (self.at > start).then_some(value)
+    }
+}
+
+/// How many bytes at the start are neither a quote, a backslash nor a control character.
+fn plain_length(bytes: &[u8]) -> usize {
+    const EACH: u64 = u64::MAX / 0xFF;
+    let mut rest = bytes;
+    // Eight at a time: a subtraction borrows in each byte that is below its bound.
+    while let [a, b, c, d, e, f, g, h, tail @ ..] = rest {
+        let word = u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h]);
+        let borrows = word.wrapping_sub(EACH * 0x20)
+            | (word ^ (EACH * b'"' as u64)).wrapping_sub(EACH)
+            | (word ^ (EACH * b'\\' as u64)).wrapping_sub(EACH);
+        let stops = borrows & !word & (EACH * 0x80);
+        if stops != 0 {
+            return bytes.len() - rest.len() + stops.trailing_zeros() as usize / 8;
+        }
+        rest = tail;
+    }
+    while let [b' ' | b'!' | b'#'..=b'[' | b']'.., tail @ ..] = rest {
+        rest = tail;
+    }
+    bytes.len() - rest.len()
+}
+
+/// A tree's JSON.
+pub fn to_string(host: &dyn Host, node: &Node) -> String {
+    let mut json = String::new();
+    write(host, node, &mut json);
+    json
+}
+
+/// Appends a tree's JSON.
+pub fn write(host: &dyn Host, node: &Node, json: &mut String) {
+    match node {
+        Node::Null => json.push_str("null"),
+        Node::Bool(flag) => json.push_str(if *flag { "true" } else { "false" }),
+        Node::Number(number) => {
+            let _ = match (number.as_u64(), number.as_i64()) {
+                (Some(whole), _) => write!(json, "{whole}"),
+                (_, Some(negative)) => write!(json, "-{}", negative.unsigned_abs()),
+                _ => json.write_str(&host.write_float(number.as_f64().unwrap_or_default())),
+            };
+        }
+        Node::Text(text) => write_string(text, json),
+        Node::List(items) => {
+            let mut mark = '[';
+            for item in items {
+                json.push(mark);
+                write(host, item, json);
+                mark = ',';
+            }
+            json.push_str(if items.is_empty() { "[]" } else { "]" });
+        }
+        Node::Object(Fields(members)) => {
+            let mut mark = '{';
+            for (name, value) in members {
+                json.push(mark);
+                write_string(name, json);
+                json.push(':');
+                write(host, value, json);
+                mark = ',';
+            }
+            json.push_str(if members.is_empty() { "{}" } else { "}" });
+        }
+    }
+}
+
+/// Appends a string's JSON.
+pub fn write_string(mut text: &str, json: &mut String) {
+    json.push('"');
+    while let Some((plain, rest)) = text.split_at_checked(plain_length(text.as_bytes())) {
+        json.push_str(plain);
+        let Some(&special) = rest.as_bytes().first() else { break };
+        json.push('\\');
+        match ESCAPES.iter().find(|escape| escape.0 == special) {
+            Some(escape) => json.push(escape.1.into()),
+            None => {
+                json.push_str(if special < 16 { "u000" } else { "u001" });
+                json.push(char::from_digit(u32::from(special % 16), 16).unwrap_or_default());
+            }
+        }
+        text = rest.get(1..).unwrap_or_default();
+    }
+    json.push('"');
+}

@@ -1,0 +1,103 @@
+//! A client's side of one interface: the one place where the binding and the version matter.
+
+use super::form::{Form, Owned};
+use super::{Binding, Event, Host, Model, Node, Operation, TreeCall, Version, text};
+use super::{EVENT_STREAM, GRPC_SERVICE_PATH, JSON, VERSION_HEADER, json_rpc, reply, rest, v0_3};
+use crate::Error;
+use crate::http::Request;
+use crate::json::Invalid;
+
+/// Writes requests and reads what answers them.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub struct Codec {
+    pub host: &'static dyn Host,
+    pub binding: Binding,
+    pub version: Version,
+}
+
+impl Codec {
+    /// A codec from its pieces.
+    pub fn new(host: &'static dyn Host, binding: Binding, version: Version) -> Self {
+        Self { host, binding, version }
+    }
+
+    /// The HTTP request for `call`. `id` numbers it, where the binding does that.
+    pub fn encode(self, url: &str, call: &TreeCall, id: u32) -> Result<Request, Error> {
+        let (mut request, replies) = match self.binding {
+            _ if self.is_old() => (v0_3::write(self.host, self.binding, url, call, id)?, JSON),
+            Binding::JsonRpc => {
+                let params = |body: &mut _| text::write(self.host, &call.params, body);
+                (json_rpc::request(url, call.operation.name(), id, &params), JSON)
+            }
+            Binding::GrpcWeb => (self.grpc_call_as_json(url, call), JSON),
+            Binding::HttpJson => {
+                (rest::write(self.host, url, call)?, "application/a2a+json, application/json")
+            }
+        };
+        request
+            .headers
+            .set("Accept", if call.operation.streams() { EVENT_STREAM } else { replies });
+        // No header means 0.3, and an agent of that time may not allow this one from a browser.
+        if !self.is_old() {
+            request.headers.set(VERSION_HEADER, self.version.name());
+        }
+        Ok(request)
+    }
+
+    /// The header that activates extensions.
+    pub fn extensions_header(self) -> &'static str {
+        if self.is_old() { v0_3::EXTENSIONS_HEADER } else { "A2A-Extensions" }
+    }
+
+    /// Reads a whole reply: its result, or the error that it carries under any status.
+    pub fn read_reply<F: Form, T: Model>(
+        self,
+        operation: Operation,
+        status: u16,
+        body: &[u8],
+    ) -> Result<Owned<F, T>, Error> {
+        let result = self.result(operation, status, body)?;
+        Owned::read(self.host, result).map_err(|invalid| self.unreadable(invalid))
+    }
+
+    /// Reads the whole reply to a message, which is a task or a message.
+    pub fn read_answer<F: Form>(self, status: u16, body: &[u8]) -> Result<Event<F>, Error> {
+        let result = self.result(Operation::SendMessage, status, body)?;
+        Event::read_answer(self.host, result).map_err(|invalid| self.unreadable(invalid))
+    }
+
+    /// Reads one event's data. `None` is a kind of event that this version does not know.
+    pub fn read_event<F: Form>(self, data: &[u8]) -> Result<Option<Event<F>>, Error> {
+        let result = self.result(Operation::SubscribeToTask, 200, data)?;
+        Event::read(self.host, result).map_err(|invalid| self.unreadable(invalid))
+    }
+
+    fn result(self, operation: Operation, status: u16, body: &[u8]) -> Result<Node<'_>, Error> {
+        if self.is_old() {
+            v0_3::result(self.host, self.binding, operation, status, body)
+        } else {
+            reply::read_result(self.host, self.binding, status, body)
+        }
+    }
+
+    fn unreadable(self, invalid: Invalid) -> Error {
+        if self.is_old() { v0_3::unreadable(invalid) } else { invalid.into_reply_error() }
+    }
+
+    fn is_old(self) -> bool {
+        self.version == Version::V0_3
+    }
+
+    /// The transport turns this into protobuf, and the response back into HTTP+JSON.
+    fn grpc_call_as_json(self, url: &str, call: &TreeCall) -> Request {
+        let (base, query) = url.split_once('?').unwrap_or((url, ""));
+        let mark = if base.len() < url.len() { "?" } else { "" };
+        let (base, method) = (base.trim_end_matches('/'), call.operation.name());
+        let mut request =
+            Request::new("POST", [base, GRPC_SERVICE_PATH, method, mark, query].concat());
+        request.headers.set("Content-Type", JSON);
+        request.body = text::to_string(self.host, &call.params).into();
+        request
+    }
+}
