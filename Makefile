@@ -1,4 +1,4 @@
-# `make dev` and `make test` install what they need. README.md describes each target.
+# `make dev` and `make test` install what they need. `make help` lists the targets.
 SHELL := bash
 .SHELLFLAGS := -eu -o pipefail -c
 .DELETE_ON_ERROR:
@@ -37,42 +37,48 @@ PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates lint setup setup-test clean
+.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates lint setup setup-test clean
 
+## Builds, and serves an agent and the inspector on PORT (8787).
 dev: deployable
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
 
+## Deploys that agent to your Cloudflare account.
 deploy: deployable
 	wrangler deploy
 
+## Builds the package, the inspector, the extension and every Worker.
 build: deployable $(BARE) $(SCRIPTED) $(SCRIPTED_TS) $(TRIP_PLANNER)
 
 # What wrangler.toml deploys.
 deployable: $(AGENT) $(PAGE)
 
+## Serves the agents that tests steer, on PORT (8788), after make build.
 scripted:
 	@exec scripts/workerd.sh scripted $(or $(PORT),8788) "$(or $(STATE),.wrangler/scripted)"
 
-# The npm package's tarball, in build/.
+## Writes the npm package's tarball to build/.
 pack: $(PACKAGE)
 	mkdir -p build
 	npm pack ./pkg --pack-destination build --loglevel error
 
+## Serves the example of agents that delegate, on PORT (8787).
 trip-planner: $(TRIP_PLANNER) $(PAGE)
 	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) --persist-to "$(or $(STATE),.wrangler/trip-planner)" \
 	  $(foreach worker,planner hotels hotel-data,--config examples/trip-planner/$(worker)/wrangler.toml)
 
+## Builds, and runs every suite that CI runs.
 test: build setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
 	node --test --test-concurrency=2 --test-timeout=300000 'tests/**/*.test.mjs'
 
-# Next.js, Node 20 and Firefox, which take minutes to install, and the inspector over HTTPS.
+## Tests in Next.js, Node 20 and Firefox, which take minutes to install, and over HTTPS.
 test-environments: $(PAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) $(TOOLS)/firefox/bin/geckodriver setup-test
 	NODE20="$(or $(NODE20),$(TOOLS)/node20/bin/node)" FIREFOX_HOME="$(TOOLS)/firefox" node --test --test-concurrency=1 \
 	  tests/package/environments.slow.mjs tests/browser/firefox.slow.mjs tests/browser/https.slow.mjs
 
-# What `a2a-edge init` writes, outside the checkout and from each source. It compiles for many minutes.
+## Builds what `a2a-edge init` writes, outside the checkout. It takes many minutes.
 test-templates: $(PACKAGE)
 	node --test tests/agents/templates.slow.mjs
 
@@ -84,12 +90,15 @@ $(TOOLS)/firefox/bin/geckodriver:
 	micromamba create --yes --quiet --prefix "$(TOOLS)/firefox" --override-channels --channel conda-forge \
 	  firefox geckodriver gtk3 alsa-lib dbus xorg-libxtst
 
+## Kills workerd 50 times under load, and checks every task.
 soak: $(SCRIPTED)
 	node --test tests/worker/soak.slow.mjs
 
+## Measures this project beside the official SDK. ONLY names the groups to run.
 bench: build $(PEER) setup-test
 	node bench/run.mjs $(ONLY)
 
+## Checks format, lints, types and the licences of dependencies.
 lint: $(PACKAGE) setup-test
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
@@ -101,15 +110,24 @@ lint: $(PACKAGE) setup-test
 	tsc --project www --noEmit
 	tsc --project tests/scripted-ts
 	tsc --project examples/trip-planner
+	scripts/setup.sh lint
+	"$(TOOLS)/cargo-deny/bin/cargo-deny" --locked check licenses bans sources
 	"$(PYTHON)" -m ruff check tests
 	"$(PYTHON)" -m ruff format --check tests
 
+## Installs what building needs.
 setup:
 	@scripts/setup.sh build
 
+## Installs what the tests need as well.
 setup-test: setup
 	@scripts/setup.sh test
 
+## Lists these targets.
+help:
+	@awk -F : '/^## / { about = substr($$0, 4); getline; printf "  %-18s %s\n", $$1, about }' Makefile
+
+## Deletes all that was built.
 clean:
 	rm -rf $(TARGET) build pkg/dist pkg/src/generated www/dist
 

@@ -2,6 +2,7 @@
 # Installs what is missing, outside version control. The Makefile runs it, with TOOLS set and on PATH.
 #   setup.sh build   what building and serving need
 #   setup.sh test    what the test suites need on top
+#   setup.sh lint    what make lint needs on top of both
 set -euo pipefail
 cd "$(dirname "$0")/.."
 : "${TOOLS:?run this through make}"
@@ -69,21 +70,22 @@ install_python_packages() {
   cp "$2" "$TOOLS/$1/requirements.txt"
 }
 
-# The gRPC-Web proxy that the client is tested through.
-install_traefik() {
-  [ -x "$TOOLS/traefik/bin/traefik" ] && return
-  if has traefik; then
-    mkdir -p "$TOOLS/traefik/bin" && ln -sf "$(type -P traefik)" "$TOOLS/traefik/bin/traefik"
+# install_program NAME VERSION: a link to the one on PATH, or conda-forge's build, as $TOOLS/NAME/bin/NAME.
+install_program() {
+  local name=$1 version=$2
+  [ -x "$TOOLS/$name/bin/$name" ] && return
+  if has "$name"; then
+    mkdir -p "$TOOLS/$name/bin" && ln -sf "$(type -P "$name")" "$TOOLS/$name/bin/$name"
     return
   fi
   local manager
   manager=$(type -P micromamba mamba conda | head -n 1) || true
   if [ -z "$manager" ]; then
-    say "the gRPC-Web tests need traefik 3: put it on PATH, or install micromamba"
+    say "this needs $name $version: put it on PATH, or install micromamba"
     exit 1
   fi
-  say "installing traefik"
-  "$manager" create --yes --quiet --prefix "$TOOLS/traefik" --override-channels --channel conda-forge traefik=3
+  say "installing $name"
+  "$manager" create --yes --quiet --prefix "$TOOLS/$name" --override-channels --channel conda-forge "$name=$version"
 }
 
 install_chromium() {
@@ -114,11 +116,15 @@ case "${1:-}" in
     install_python_packages python-signing tests/trust/requirements.txt
     install_python_packages python-0.3 tests/interop/requirements-0.3.txt
     install_python_packages python-grpc tests/interop/requirements-grpc.txt
-    install_traefik
+    # The gRPC-Web proxy that the client is tested through.
+    install_program traefik 3
     install_chromium
     ;;
+  lint)
+    install_program cargo-deny 0.19
+    ;;
   *)
-    say "usage: setup.sh build|test"
+    say "usage: setup.sh build|test|lint"
     exit 2
     ;;
 esac
