@@ -58,6 +58,16 @@ test("signing out leaves nothing of that user, even while the agent is down", as
   await signInAt(panel, address, "bob-key");
   assert.doesNotMatch(await panel.content(), /alice/);
   assert.equal(await messageField(panel).inputValue(), "");
+
+  await t.test("a sign-out that was cut short is finished by the next panel", async () => {
+    await choose(panel, /New with .*keyed\)/);
+    await send(panel, "bob's message");
+    await reaches(panel, "Completed");
+    await messageField(panel).fill("bob's draft");
+    await panel.evaluate((agents) => chrome.storage.local.set({ agents }), [{ ...twin, address, credential: undefined }]);
+    await panel.reload();
+    await eventually(async () => !/bob/.test(await everythingStored(panel)));
+  });
 });
 
 test("a slow sign-in goes to its own agent, and does not bring back one that was removed", async (t) => {

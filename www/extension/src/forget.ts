@@ -42,6 +42,5 @@ export async function askToSignOut({ address }: SavedAgent) {
   const spellings = (agents.value ?? []).filter(isAt(address)).map((agent) => agent.address);
   const loss = lossOf(spellings);
   if (loss && !(await confirmed({ title: "Sign out?", loss, verb: "Sign out" }))) return;
-  await signOut(address);
-  await discardAllWith(spellings);
+  await attempt("Could not sign out", () => signOut(address).then(() => discardAllWith(spellings)));
 }

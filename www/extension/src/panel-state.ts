@@ -59,17 +59,23 @@ async function readAgents() {
   agents.value = await savedAgents();
 }
 
-const hasLoaded = new Promise<string[]>((resolve) =>
-  effect(() => {
-    if (!agents.value || !conversations.value) return;
-    resolve([...agents.value.map(({ address }) => address), ...conversations.value.map(({ id }) => id)]);
-  }),
-);
+const hasLoaded = new Promise<void>((resolve) => effect(() => agents.value && conversations.value && resolve()));
+
+/** A panel that closed in the middle of a sign-out may have left that user's conversations behind. */
+async function finishSigningOut() {
+  const signedIn = (conversations.value ?? []).filter(({ agent }) => agent !== addressIn(agent));
+  const saved = await savedAgents();
+  await Promise.allSettled(signedIn.filter(({ agent }) => !agentNamed(saved, agent)).map(({ id }) => relay.remove(id)));
+}
+
+function tidyDrafts() {
+  keepDraftsOnlyFor([...(agents.value ?? []).map(({ address }) => address), ...(conversations.value ?? []).map(({ id }) => id)]);
+}
 
 onAgentsChanged(readAgents);
 void readAgents();
-void hasLoaded.then((draftKeys) => {
-  keepDraftsOnlyFor(draftKeys);
+void hasLoaded.then(() => {
+  void finishSigningOut().then(tidyDrafts);
   // Not sooner, since showing the first conversation clears a failure.
   watchMenuFailure((failure) => {
     if (!failure) return;
