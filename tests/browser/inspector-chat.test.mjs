@@ -6,30 +6,23 @@ import { test } from "node:test";
 import { connect } from "a2a-edge";
 import { root } from "../support/workerd.mjs";
 import { button, isMidStream, lastTurn, messageField, output, reaches, send, showsEveryChunkOnce, signIn } from "./chat.mjs";
-import { showPane, useInspector } from "./inspector.mjs";
+import { attach, downloaded, showPane, sidePane, signedIn, useInspector, useInterface } from "./inspector.mjs";
 
 const world = useInspector();
 
-const attach = (page, ...files) => page.locator("input[type=file]").setInputFiles(files);
-const sidePane = (page) => page.getByRole("tabpanel");
-
-async function downloaded(page, control) {
-  const [download] = await Promise.all([page.waitForEvent("download"), control.click()]);
-  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
-}
-
-test("a reload mid-stream carries on, with its timeline, past an attachment too large to keep", async (t) => {
+test("a reload mid-stream carries on, with its timeline, and fetches an attachment that was too large to keep", async (t) => {
   const page = await world.open(t, world.agent("open"));
   await send(page, "reply an earlier turn");
   await lastTurn(page).getByRole("group", { name: "Agent" }).waitFor();
-  await attach(page, { name: "large.bin", mimeType: "application/octet-stream", buffer: randomBytes(400_000) });
+  const buffer = randomBytes(400_000);
+  await attach(page, { name: "large.bin", mimeType: "application/octet-stream", buffer });
   await send(page, "chunks 80 50 4");
   await isMidStream(page);
 
   await page.reload();
   await showsEveryChunkOnce(page, 80);
   assert.match(await lastTurn(page).getByRole("list", { name: "Timeline" }).innerText(), /Working.*Completed/s);
-  await lastTurn(page).getByText("large.bin was too large to keep").waitFor();
+  assert.deepEqual(await downloaded(page, button(page, "Download large.bin")), { name: "large.bin", bytes: buffer });
   assert.equal(await page.getByRole("group", { name: "Agent" }).first().innerText(), "an earlier turn");
   await showPane(page, "Wire");
   const calls = await sidePane(page).innerText();
@@ -53,8 +46,7 @@ test("an answer goes to the task that asked, even after a reload", async (t) => 
 
 test("a running task can be canceled, and a failed one shows as failed, over HTTP+JSON", async (t) => {
   const page = await world.open(t, world.agent("open"));
-  await button(page, "Use HTTP+JSON 1.0").click();
-  await button(page, "Use JSONRPC 1.0").waitFor();
+  await useInterface(page, "HTTP+JSON 1.0");
   await send(page, "chunks 1000 50 4");
   await isMidStream(page);
   await button(page, "Cancel task").click();
@@ -67,8 +59,7 @@ test("a running task can be canceled, and a failed one shows as failed, over HTT
 
 test("the chat works over A2A 0.3, whose calls the wire log names", async (t) => {
   const page = await world.open(t, world.agent("open"));
-  await button(page, "Use JSONRPC 0.3").click();
-  await button(page, "Use JSONRPC 1.0").waitFor();
+  await useInterface(page, "JSONRPC 0.3");
   await send(page, "chunks 5 1 4");
   await showsEveryChunkOnce(page, 5);
   await showPane(page, "Wire");
@@ -124,8 +115,7 @@ test("tasks are paged, filtered, read and continued", async (t) => {
   for (let index = 0; index < 21; index++) await bob.send([`job ${index}`, { data: { index } }]);
 
   const page = await world.open(t, world.agent("keyed"));
-  await signIn(page, "bob-key");
-  await button(page, "Sign out").waitFor();
+  await signedIn(page, "bob-key");
   await showPane(page, "Tasks");
   const tasks = sidePane(page);
   await tasks.getByText("22 in all").waitFor();
@@ -154,6 +144,6 @@ test("an anonymous caller finds the tasks of an earlier conversation", async (t)
   await showPane(page, "Tasks");
   await sidePane(page).getByText("No tasks match.").waitFor();
   assert.equal(await page.getByRole("article").count(), 0);
-  await sidePane(page).getByRole("combobox", { name: "Conversation" }).selectOption("Earlier: first topic");
+  await sidePane(page).getByRole("combobox", { name: "Conversation" }).selectOption("1. first topic");
   await sidePane(page).locator("summary", { hasText: "first topic" }).waitFor();
 });

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { connect } from "a2a-edge";
 import { root } from "../support/workerd.mjs";
 import { button, lastTurn, output, reaches, send, signIn } from "./chat.mjs";
-import { showPane, useInspector } from "./inspector.mjs";
+import { copiedAsCurl, showPane, useInspector } from "./inspector.mjs";
 
 const world = useInspector();
 
@@ -107,10 +107,8 @@ test("copy as curl repeats the request in a shell, with the credential left out"
     await button(page, "Clear").click();
     await send(page, `reply ${message}`);
     await page.locator("summary", { hasText: "SendStreamingMessage" }).click();
-    await page.getByRole("tabpanel").getByText("ROLE_AGENT").waitFor();
-    await button(page, "Copy as curl").click();
-    await button(page, "Copied").waitFor();
-    const command = await page.evaluate(() => navigator.clipboard.readText());
+    await page.getByRole("group", { name: "Events" }).waitFor();
+    const command = await copiedAsCurl(page, page);
     assert.doesNotMatch(command + (await page.content()), /alice-key/);
 
     const shell = spawn("sh", { env: { PATH: process.env.PATH, A2A_AUTHORIZATION: "Bearer bob-key" } });

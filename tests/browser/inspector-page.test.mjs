@@ -2,14 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "a2a-edge";
 import { button, messageField, reaches, send, signIn } from "./chat.mjs";
-import { showPane, useInspector } from "./inspector.mjs";
+import { enterAddress, useInspector } from "./inspector.mjs";
 
 const world = useInspector();
-
-async function enterAddress(page, address) {
-  await page.getByRole("textbox", { name: "Agent address" }).fill(address);
-  await page.keyboard.press("Enter");
-}
 
 /** Serves a changed copy of a scripted agent's card from the site, and gives its address. */
 async function serveCard(name, mount, changes) {
@@ -103,22 +98,6 @@ test("API key and Basic sign-in set the header that the card describes", async (
   assert.equal((await headersAfterSignIn("API key in X-Key", { Key: "k1" }))["x-key"], "k1");
   const basic = await headersAfterSignIn("User name and password", { "User name": "user", Password: "pâss€" });
   assert.equal(basic.authorization, `Basic ${Buffer.from("user:pâss€").toString("base64")}`);
-});
-
-test("at phone width every pane fits, and the arrow keys reach each", async (t) => {
-  const page = await world.open(t, world.agent("open"), { viewport: { width: 360, height: 700 } });
-  await send(page, `${"long".repeat(60)}\n\n| a | b |\n|-|-|\n| ${"wide".repeat(40)} | 2 |`);
-  await reaches(page, "Completed");
-  await showPane(page, "Chat");
-  for (const name of ["Agent", "Tasks", "Wire", "Chat"]) {
-    await page.keyboard.press("ArrowRight");
-    await page.getByRole("tab", { name, selected: true }).and(page.locator(":focus")).waitFor();
-    assert.equal(await messageField(page).isVisible(), name === "Chat");
-    const overflows = await page.locator("html, #side, .scroller").evaluateAll((boxes) =>
-      boxes.map((box) => box.scrollWidth - box.clientWidth),
-    );
-    assert.deepEqual(overflows, [0, 0, 0], name);
-  }
 });
 
 test("the theme follows the system, and a switch outlasts a reload", async (t) => {

@@ -9,8 +9,9 @@ import { APP, makeKey, startProvider } from "../trust/provider.mjs";
 import { startAgents } from "../trust/support.mjs";
 import { button, output, reaches, send } from "./chat.mjs";
 import { addAgent, loadExtension } from "./extension.mjs";
-import { showPane, useInspector } from "./inspector.mjs";
+import { copiedAsCurl, enterAddress, showPane, sendTo, sidePane, useInspector } from "./inspector.mjs";
 import { approve, decline } from "./provider-pages.mjs";
+import { BEARER } from "./stub-agent.mjs";
 
 const redirectUris = ["http://127.0.0.1/inspector/"];
 const provider = await startProvider({ redirectUris });
@@ -53,6 +54,40 @@ test("the inspector signs in at the card's provider, and renews the token after 
   assert.notEqual((await stored()).session.refreshToken, credential.session.refreshToken);
 });
 
+test("a popup that is finished after moving to another agent signs in to the first alone", async (t) => {
+  const other = world.stub({ card: BEARER });
+  const page = await world.open(t, world.agent("trust/oidc"));
+  const popup = await openProvider(page);
+  await enterAddress(page, other.address);
+  await page.getByLabel("Token", { exact: true }).waitFor();
+  await approve(popup, "ines");
+  await page.waitForFunction(() => Object.keys(sessionStorage).some((key) => key.startsWith("credential")));
+
+  await sendTo(other, page, "hello");
+  assert.deepEqual(other.requests.map(({ headers }) => headers.authorization), [undefined]);
+  assert.equal(await button(page, "Sign out").count(), 0);
+  await page.goBack();
+  await button(page, "Sign out").waitFor();
+  assert.equal((await callerOf(page)).name, "ines");
+});
+
+test("signing in shows the extended card, and leaves an anonymous conversation for a fresh one", async (t) => {
+  const page = await world.open(t, world.agent("trust/optional"));
+  await page.getByText("Has an extended card").waitFor();
+  await callerOf(page);
+  await page.getByLabel("Key", { exact: true }).fill("alice-key");
+  await button(page, "Sign in").click();
+  await page.getByText("Showing the extended card").waitFor();
+  await sidePane(page).getByRole("heading", { name: /alice$/ }).waitFor();
+  assert.equal(await page.getByRole("article").count(), 0);
+  assert.equal((await callerOf(page)).name, "alice");
+
+  await page.getByRole("combobox", { name: "Show conversation" }).selectOption("1. whoami");
+  await page.getByText("from before you signed in").waitFor();
+  await reaches(page, "Completed");
+  assert.doesNotMatch(await output(page).innerText(), /alice/);
+});
+
 test("a key in the query stays out of the wire log, and copy as curl takes it from the shell", async (t) => {
   const page = await world.open(t, world.agent("trust/query"));
   await page.getByLabel("Key", { exact: true }).fill("alice-key");
@@ -62,9 +97,7 @@ test("a key in the query stays out of the wire log, and copy as curl takes it fr
 
   await showPane(page, "Wire");
   await page.locator("summary", { hasText: "SendStreamingMessage" }).click();
-  await button(page, "Copy as curl").click();
-  await button(page, "Copied").waitFor();
-  const input = await page.evaluate(() => navigator.clipboard.readText());
+  const input = await copiedAsCurl(page, page);
   assert.doesNotMatch(input + (await page.content()), /alice-key/);
   const printed = execFileSync("sh", { input, env: { PATH: process.env.PATH, A2A_KEY: "bob-key" }, stdio: "pipe" });
   assert.match(String(printed), /"name":"bob"/);

@@ -3,6 +3,7 @@ import { useMemo } from "preact/hooks";
 import { TaskOutput } from "../task/TaskOutput";
 import { Timeline } from "../task/Timeline";
 import { MessageView } from "./MessageView";
+import { Omitted } from "./Omitted";
 
 export type ShownTurn = SavedConversation["turns"][number];
 
@@ -20,6 +21,7 @@ export function Exchange({ turn, before, timeline }: Props) {
     () => (
       <>
         {message.parts.length > 0 && <MessageView message={message} />}
+        <Omitted parts={turn.omitted} />
         {reply && (
           <div class="answer">
             <MessageView message={reply} />

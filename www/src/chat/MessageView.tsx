@@ -1,11 +1,25 @@
 import type { Message } from "a2a-edge";
 import { Parts } from "../content/Parts";
 
+const MOST_LINES = 8;
+const LINE_LENGTH = 60;
+
+const roughLines = ({ parts }: Message) =>
+  parts.reduce((sum, { text = "" }) => sum + text.split("\n", MOST_LINES + 1).length + text.length / LINE_LENGTH, 0);
+
 export function MessageView({ message }: { message: Message }) {
-  const isOwn = message.role === "ROLE_USER";
+  if (message.role !== "ROLE_USER") {
+    return (
+      <div class="received" role="group" aria-label="Agent">
+        <Parts parts={message.parts} />
+      </div>
+    );
+  }
+  // A long one scrolls, which the keyboard must be able to do.
+  const isLong = roughLines(message) > MOST_LINES;
   return (
-    <div class={isOwn ? "sent" : "received"} role="group" aria-label={isOwn ? "You" : "Agent"}>
-      <Parts parts={message.parts} verbatim={isOwn} />
+    <div class={isLong ? "sent long" : "sent"} role="group" aria-label="You" tabIndex={isLong ? 0 : undefined}>
+      <Parts parts={message.parts} verbatim />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { Disclosure } from "../controls/Disclosure";
-import { DependencyGraph } from "./DependencyGraph";
-import { layOut } from "./graph-layout";
+import { graphOf } from "./graph/analysis";
+import { DependencyGraph } from "./graph/DependencyGraph";
 import { JsonText } from "./Json";
 
 const MOST_LINES_UNFOLDED = 24;
@@ -10,7 +10,7 @@ const MOST_LINES_UNFOLDED = 24;
 export function Data({ value }: { value: unknown }) {
   const { json, lines, graph } = useMemo(() => {
     const json = JSON.stringify(value, null, 2);
-    return { json, lines: json.split("\n").length, graph: layOut(value) };
+    return { json, lines: json.split("\n").length, graph: graphOf(value) };
   }, [value]);
   if (!graph && lines <= MOST_LINES_UNFOLDED) return <JsonText json={json} />;
   return (

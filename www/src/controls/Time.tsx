@@ -1,6 +1,6 @@
 const FORMATS = {
   clock: new Intl.DateTimeFormat(undefined, { timeStyle: "medium" }),
-  full: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" }),
+  full: new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit", second: "2-digit" }),
 };
 
 export function Time({ at, format = "clock" }: { at: string | undefined; format?: keyof typeof FORMATS }) {

@@ -1,51 +1,60 @@
-import { toAddress } from "a2a-edge";
-import { WireLog } from "../wire/WireLog";
-import { AgentPane } from "./AgentPane";
-import { ChatPane } from "./ChatPane";
-import { connection, connectTo } from "./connection";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { WirePane } from "../wire/WirePane";
+import { AgentPane } from "./agent/AgentPane";
+import { ChatPane, Introduction } from "./ChatPane";
+import { ConnectionNotice } from "./ConnectionNotice";
+import { askedAddress, enterAddress, shownWorkspace } from "./state/page";
+import { isWide, lastFocused, shownPane, type Pane } from "./state/view";
 import { Tabs } from "./Tabs";
-import { TasksPane } from "./TasksPane";
+import { TasksPane } from "./tasks/TasksPane";
 import { ThemeButton } from "./ThemeButton";
-import { Unconnected } from "./Unconnected";
-import { isWide, shownPane } from "./view";
 
 function AddressForm() {
-  const { address, isGuess, chat } = connection.value;
-  const shown = isGuess && !chat ? "" : address;
+  const field = useRef<HTMLInputElement>(null);
+  const shown = askedAddress.value ?? (shownWorkspace.value?.connection.value.found ? location.origin : "");
+  useLayoutEffect(() => void ((field.current as HTMLInputElement).value = shown), [shown]);
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    connectTo(toAddress(String(new FormData(event.currentTarget as HTMLFormElement).get("address"))));
+    enterAddress(field.current?.value ?? "");
   }
   return (
     <form class="address row grow" onSubmit={submit}>
       <input
-        key={shown}
+        ref={field}
         class="grow"
-        name="address"
         aria-label="Agent address"
         placeholder="https://agent.example"
-        defaultValue={shown}
         inputMode="url"
         autocapitalize="off"
         spellcheck={false}
-        required
       />
       <button>{isWide.value ? "Connect" : "Go"}</button>
     </form>
   );
 }
 
-function SidePane() {
-  const { chat, address, signedIn = false } = connection.value;
-  if (shownPane.value === "Wire") return <WireLog />;
-  if (!chat) return <p class="empty muted">No agent is connected.</p>;
-  if (shownPane.value === "Tasks") return <TasksPane chat={chat} />;
-  return <AgentPane agent={chat.agent} address={address} signedIn={signedIn} />;
+/** A pane that is not shown stays on the page, with its filters, its open rows and whatever was typed in it. */
+function PaneFrame({ pane, children }: { pane: Pane; children: ComponentChildren }) {
+  const isTab = pane !== "Chat" || !isWide.value;
+  return (
+    <section
+      id={`pane-${pane}`}
+      class={pane === "Chat" ? "chat" : "side"}
+      {...(isTab ? { role: "tabpanel", "aria-labelledby": `tab-${pane}` } : { "aria-label": pane })}
+      hidden={isTab && pane !== shownPane.value}
+      onFocusIn={({ target }) => lastFocused.set(pane, target as HTMLElement)}
+    >
+      {pane !== "Chat" && <h2 class="unseen">{pane}</h2>}
+      {children ?? <p class="empty muted">No agent is connected.</p>}
+    </section>
+  );
 }
 
 export function App() {
-  const { chat, signedIn = false } = connection.value;
-  const pane = shownPane.value;
+  const workspace = shownWorkspace.value;
+  // Keyed, so that nothing typed or opened for one agent or person is left for the next.
+  const key = workspace?.id;
   return (
     <>
       <header class="bar row">
@@ -57,14 +66,12 @@ export function App() {
         <ThemeButton />
       </header>
       <main>
-        <section id="chat" class="chat" aria-label="Chat" hidden={!isWide.value && pane !== "Chat"}>
-          {chat ? <ChatPane chat={chat} signedIn={signedIn} /> : <Unconnected {...connection.value} />}
-        </section>
+        <ConnectionNotice />
+        <PaneFrame pane="Chat">{workspace ? <ChatPane key={key} workspace={workspace} /> : <Introduction />}</PaneFrame>
         <Tabs />
-        <section id="side" role="tabpanel" aria-labelledby={`tab-${pane}`} hidden={pane === "Chat"}>
-          <h2 class="unseen">{pane}</h2>
-          <SidePane />
-        </section>
+        <PaneFrame pane="Agent">{workspace && <AgentPane key={key} workspace={workspace} />}</PaneFrame>
+        <PaneFrame pane="Tasks">{workspace && <TasksPane key={key} workspace={workspace} />}</PaneFrame>
+        <PaneFrame pane="Wire">{workspace && <WirePane key={key} log={workspace.log} />}</PaneFrame>
       </main>
     </>
   );

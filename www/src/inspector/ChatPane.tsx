@@ -3,68 +3,113 @@ import { Composer } from "../chat/Composer";
 import { FollowingScroller } from "../chat/FollowingScroller";
 import { Transcript, type ShownTurn } from "../chat/Transcript";
 import { Problem } from "../controls/Problem";
-import type { Chat } from "./chat";
+import { needsSignIn } from "../sign-in/check";
 import { Examples } from "./Examples";
-import { chosenPane, draft } from "./view";
+import type { Chat } from "./state/chat";
+import { isMissedGuess } from "./state/page";
+import { goToChat, goToSignIn } from "./state/view";
+import type { Workspace } from "./state/workspace";
 
 const MOST_EXAMPLES = 4;
 
-function SignInButton() {
-  function showForm() {
-    chosenPane.value = "Agent";
-    requestAnimationFrame(() => document.querySelector<HTMLElement>("#sign-in :is(input, button)")?.focus());
-  }
-  return <button onClick={showForm}>Go to sign-in</button>;
+export function Introduction() {
+  return (
+    <div class="empty stack">
+      <h2>Inspect any A2A agent</h2>
+      <p>Enter its address above, or the address of its card. Requests go straight from your browser to the agent.</p>
+    </div>
+  );
 }
 
-function Welcome({ card, signedIn }: { card: AgentCard; signedIn: boolean }) {
+function Welcome({ card, workspace }: { card: AgentCard; workspace: Workspace }) {
   const examples = card.skills.flatMap((skill) => skill.examples ?? []).slice(0, MOST_EXAMPLES);
   return (
     <div class="empty stack">
       <h2>{card.name}</h2>
       <p>{card.description}</p>
-      {!signedIn && !!card.securityRequirements?.length && <SignInButton />}
+      {!workspace.credential.value && !!card.securityRequirements?.length && <button onClick={goToSignIn}>Go to sign-in</button>}
       {examples.length > 0 && <p class="muted">Write a message, or try an example:</p>}
-      <Examples examples={examples} />
+      <Examples examples={examples} draft={workspace.draft} />
     </div>
   );
 }
 
-export function ChatPane({ chat, signedIn }: { chat: Chat; signedIn: boolean }) {
-  const { turns, busy } = chat.state.value;
-
-  function send() {
-    const { text, files } = draft;
-    void chat.send(text.value.trim() ? [text.value, ...files.value] : files.value);
-    text.value = "";
-    files.value = [];
+function Head({ chat, name }: { chat: Chat; name: string }) {
+  const [list, shownId] = [chat.list.value, chat.shownId.value];
+  const isNew = !list[shownId];
+  function startNew() {
+    chat.startNew();
+    goToChat();
   }
-
-  const remedy = ({ error, task, message }: ShownTurn) => (
-    <div class="row">
-      {error?.code === "UNAUTHENTICATED" && <SignInButton />}
-      {task && <button onClick={chat.resume}>Reconnect</button>}
-      {!task && <button onClick={() => chat.send(message.parts)}>Send again</button>}
+  if (list.length === 0) return null;
+  return (
+    <div class="chat-head row">
+      <h2 class="clip grow">{name}</h2>
+      {(list.length > 1 || isNew) && (
+        <select aria-label="Show conversation" value={shownId} onChange={(event) => chat.show(Number(event.currentTarget.value))}>
+          {isNew && <option value={shownId}>New</option>}
+          {list.toReversed().map(({ id, title }) => (
+            <option key={id} value={id}>
+              {id + 1}. {title}
+            </option>
+          ))}
+        </select>
+      )}
+      {!isNew && (
+        <button class="quiet" onClick={startNew}>
+          New conversation
+        </button>
+      )}
     </div>
   );
+}
+
+function Trouble({ error }: { error: Error }) {
+  if (error.name !== "QuotaExceededError") return <Problem title="That did not work" failure={error} />;
+  return <Problem title="This conversation will not survive a reload" failure={{ message: "The tab's storage is full." }} />;
+}
+
+export function ChatPane({ workspace }: { workspace: Workspace }) {
+  const { chat, draft } = workspace;
+  const { turns, busy, reconnecting, resume, sendAgain, cancel } = chat.view.value;
+  const trouble = chat.trouble.value;
+  const { found, failure, thrown } = workspace.connection.value;
+  const last = turns.at(-1);
+  const isClosed = chat.list.value[chat.shownId.value]?.isClosed;
+
+  if (!found && chat.list.value.length === 0) {
+    if (isMissedGuess.value) return <Introduction />;
+    return (
+      <p class="empty muted" role="status">
+        {failure ? "No agent is connected." : `Connecting to ${workspace.target.value.address}…`}
+      </p>
+    );
+  }
+
+  function remedy({ error, task, message, omitted }: ShownTurn) {
+    const isWhole = !omitted?.some(({ id }) => id === message.messageId);
+    return (
+      <div class="row wrap">
+        {needsSignIn(error) && <button onClick={goToSignIn}>Go to sign-in</button>}
+        {(task || isWhole) && !isClosed && <button onClick={() => sendAgain()}>{task ? "Reconnect" : "Send again"}</button>}
+      </div>
+    );
+  }
 
   return (
     <>
-      {turns.length > 0 && (
-        <div class="chat-head row">
-          <h2 class="clip grow">{chat.agent.card.name}</h2>
-          <button class="quiet" onClick={() => chat.startOver()}>
-            New conversation
-          </button>
-        </div>
-      )}
-      <FollowingScroller jumpOn={turns.length}>
-        {turns.length === 0 && <Welcome card={chat.agent.card} signedIn={signedIn} />}
-        <Transcript turns={turns} busy={busy} timelines={chat.timelines.value} remedy={remedy} />
-        {chat.trouble.value && <Problem {...chat.trouble.value} />}
+      <Head chat={chat} name={found?.card.name ?? workspace.target.value.address} />
+      <FollowingScroller jumpOn={`${chat.shownId.value} ${turns.length}`}>
+        {turns.length === 0 && found && <Welcome card={found.card} workspace={workspace} />}
+        <Transcript turns={turns} busy={busy} reconnecting={reconnecting} onRetry={resume} timelines={chat.timelines.value} remedy={remedy} />
       </FollowingScroller>
-      <div class="column">
-        <Composer {...draft} task={turns.at(-1)?.task} busy={busy} onSend={send} onCancel={chat.cancel} />
+      <div class="column stack">
+        {trouble && trouble !== thrown && <Trouble error={trouble} />}
+        {isClosed ? (
+          <p class="notice caution">This conversation is from before you signed in, so it cannot go on. Start a new one.</p>
+        ) : (
+          <Composer text={draft.text} files={draft.files} task={last?.task} busy={busy} onSend={() => chat.send(draft)} onCancel={() => cancel()} />
+        )}
       </div>
     </>
   );

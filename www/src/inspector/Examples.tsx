@@ -1,9 +1,10 @@
-import { draft, goToChat } from "./view";
+import type { Draft } from "./state/draft";
+import { goToChat } from "./state/view";
 
-/** A skill's example prompts. Choosing one fills the message field. */
-export function Examples({ examples = [] }: { examples: string[] | undefined }) {
+/** A skill's example prompts. Choosing one adds it to the message. */
+export function Examples({ examples = [], draft }: { examples: string[] | undefined; draft: Draft }) {
   function choose(example: string) {
-    draft.text.value = example;
+    draft.addExample(example);
     goToChat();
   }
   return examples.map((example) => (

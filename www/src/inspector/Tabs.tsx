@@ -1,6 +1,10 @@
-import { chosenPane, isWide, shownPane, type Pane } from "./view";
+import { chosenPane, focusSoon, isWide, lastFocused, PANES, shownPane, type Pane } from "./state/view";
 
-const PANES: Pane[] = ["Chat", "Agent", "Tasks", "Wire"];
+/** The arrow keys leave the focus on the tabs. Pressing one gives it back to where it was in that pane. */
+function enter(pane: Pane) {
+  chosenPane.value = pane;
+  focusSoon(() => lastFocused.get(pane));
+}
 
 export function Tabs() {
   const panes = isWide.value ? PANES.slice(1) : PANES;
@@ -15,7 +19,7 @@ export function Tabs() {
   }
 
   return (
-    <nav class="tabs">
+    <nav class="tabs" aria-label="Panes">
       <div class="row" role="tablist" aria-label="Panes" onKeyDown={onKeyDown}>
         {panes.map((pane) => (
           <button
@@ -23,9 +27,9 @@ export function Tabs() {
             id={`tab-${pane}`}
             role="tab"
             aria-selected={pane === shownPane.value}
-            aria-controls={pane === "Chat" ? "chat" : "side"}
+            aria-controls={`pane-${pane}`}
             tabIndex={pane === shownPane.value ? 0 : -1}
-            onClick={() => (chosenPane.value = pane)}
+            onClick={() => enter(pane)}
           >
             {pane}
           </button>

@@ -12,3 +12,6 @@ export async function checkCredential(agent: Agent): Promise<void> {
     if ((thrown as A2AError).code === "UNAUTHENTICATED") throw thrown;
   }
 }
+
+/** Many agents answer a wrong key with 403. */
+export const needsSignIn = (failure: { code?: string } | undefined) => ["UNAUTHENTICATED", "PERMISSION_DENIED"].includes(failure?.code ?? "");

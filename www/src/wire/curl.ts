@@ -1,9 +1,10 @@
-import type { WireRequest } from "./log";
+import type { WireRequest } from "./request";
 
 /** Linux refuses an argument over 128 KiB, and a character takes up to three bytes. */
 const LONGEST_ARGUMENT = 40_000;
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
 
 /** The shell variable that stands in for a credential's value. */
 export const variableFor = (name: string) => `A2A_${name.toUpperCase().replace(/\W/g, "_")}`;
@@ -18,8 +19,9 @@ export function asCurl({ method, url, headers, slots, body }: WireRequest): stri
       return `${option}"$${variableFor(name)}"`;
     }),
   ];
-  if (body.length > LONGEST_ARGUMENT) {
-    lines[0] = `printf %s ${quoted(body)} | ${lines[0]}`;
+  if (typeof body !== "string" || body.length > LONGEST_ARGUMENT) {
+    const printed = typeof body === "string" ? `%s ${quoted(body)}` : quoted(Array.from(body, octal).join(""));
+    lines[0] = `printf ${printed} | ${lines[0]}`;
     lines.push("--data-binary @-");
   } else if (body) {
     lines.push(`--data-raw ${quoted(body)}`);

@@ -1,72 +1,66 @@
 import { signal, type Signal } from "@preact/signals";
-import type { Exchange as Step, Notice } from "a2a-edge";
+import type { Fetch, Notice } from "a2a-edge";
+import { fetchFresh } from "../address";
+import { asFailure } from "../controls/Problem";
 import type { Slot } from "../sign-in/credential";
+import { withHead, withText, type WireReply } from "./reply";
+import { withoutSecrets, type WireRequest } from "./request";
+import { tapped } from "./tap";
 
-const MOST_EXCHANGES = 100;
-export const MOST_CHARACTERS = 100_000;
-
-export interface WireRequest {
-  method: string;
-  url: string;
-  headers: [name: string, value: string][];
-  /** Where credentials were added. Their values never reach the log. */
-  slots: Slot[];
-  body: string;
-}
-
-export interface WireReply {
-  status?: number;
-  contentType?: string | null;
-  body: string;
-  truncated?: boolean;
-  failure?: string;
-  /** What the client did about it by itself. */
-  note?: string;
-}
+const MOST_ENTRIES = 100;
 
 export interface Exchange {
-  id: number;
-  sentAt: string;
   request: WireRequest;
   reply: Signal<WireReply>;
 }
 
-export const exchanges = signal<Exchange[]>([]);
-let lastId = 0;
+/** Something that the client did by itself. */
+export interface Note {
+  title: string;
+  text: string;
+}
 
-/** An `onExchange` hook for one connection. `slots` says where its credentials go at present. */
-export function recorder(slots: () => Slot[]) {
-  const open = new Map<number, { reply: Signal<WireReply>; decoder: TextDecoder }>();
-  return (step: Step) => {
-    if (step.type === "request") {
-      const { method, url, headers, body } = step;
-      const request = { method, url, body, headers: [...headers], slots: slots() };
-      const reply = signal<WireReply>({ body: "" });
-      open.set(step.id, { reply, decoder: new TextDecoder() });
-      open.delete(step.id - MOST_EXCHANGES);
-      const exchange = { id: ++lastId, sentAt: new Date().toISOString(), request, reply };
-      exchanges.value = [...exchanges.value, exchange].slice(-MOST_EXCHANGES);
-    } else {
-      const { reply, decoder } = open.get(step.id) ?? {};
-      if (reply && decoder) reply.value = extended(reply.value, step, decoder);
-    }
+export type Entry = { id: number; at: string } & (Exchange | Note);
+
+/** What passed between this page and one agent. */
+export class WireLog {
+  readonly entries = signal<Entry[]>([]);
+  #lastId = 0;
+
+  /** A `fetch` that logs each exchange, without what it has in `secrets`. */
+  recorder(secrets: Slot[]): Fetch {
+    return async (url, init) => {
+      const sentAt = Date.now();
+      const reply = signal<WireReply>({ body: "", events: [] });
+      const end = (failure?: string) => (reply.value = { ...reply.peek(), isOver: true, failure });
+      this.#add({ request: withoutSecrets(url, init, secrets), reply });
+      try {
+        const response = await fetchFresh(url, init);
+        reply.value = withHead(reply.peek(), response);
+        return tapped(response, {
+          onText: (text) => (reply.value = withText(reply.peek(), text, Date.now() - sentAt)),
+          // The client hangs up once it has what it wants.
+          onEnd: (thrown) => end(thrown && !init.signal?.aborted ? `The reply broke off: ${asFailure(thrown).message}` : undefined),
+        });
+      } catch (thrown) {
+        const seconds = Math.round((Date.now() - sentAt) / 1000);
+        end(init.signal?.aborted ? `The client stopped waiting after ${seconds} s.` : asFailure(thrown).message);
+        throw thrown;
+      }
+    };
+  }
+
+  note = (notice: Notice) => {
+    if (notice.type === "retrying") this.#add({ title: `Trying again in ${notice.delayMs} ms`, text: notice.error.message });
+    if (notice.type === "skippedEvent") this.#add({ title: "Skipped an event", text: notice.data });
   };
-}
 
-function extended(reply: WireReply, step: Step, decoder: TextDecoder): WireReply {
-  if (step.type === "response") return { ...reply, status: step.status, contentType: step.headers.get("content-type") };
-  if (step.type === "failure") return { ...reply, failure: step.message };
-  if (step.type !== "data" || reply.truncated) return reply;
-  const body = reply.body + decoder.decode(step.bytes, { stream: true });
-  return { ...reply, body: body.slice(0, MOST_CHARACTERS), truncated: body.length > MOST_CHARACTERS };
-}
-
-/** Adds a notice from the client to the latest exchange. */
-export function note(notice: Notice) {
-  const reply = exchanges.value.at(-1)?.reply;
-  const text =
-    notice.type === "retrying"
-      ? `Trying again in ${notice.delayMs} ms. ${notice.error.message}`
-      : `Skipped an event: ${notice.data}`;
-  if (reply) reply.value = { ...reply.value, note: text };
+  #add(entry: Exchange | Note) {
+    const added = { ...entry, id: ++this.#lastId, at: new Date().toISOString() };
+    // An agent that sends many events to skip must not push its own stream out of the log.
+    const isAlike = (other: Entry) => "title" in other === "title" in added;
+    const entries = [...this.entries.peek(), added];
+    const alike = entries.filter(isAlike);
+    this.entries.value = alike.length > MOST_ENTRIES ? entries.filter((other) => other !== alike[0]) : entries;
+  }
 }

@@ -1,9 +1,8 @@
 import type { AgentExtension } from "a2a-edge";
-import { choose, connection } from "./connection";
+import { choose } from "../state/page";
 
 /** The card's extensions. A ticked one is activated in every call. */
-export function Extensions({ extensions }: { extensions: AgentExtension[] }) {
-  const active = connection.value.extensions ?? [];
+export function Extensions({ extensions, active }: { extensions: AgentExtension[]; active: string[] }) {
   return extensions.map(({ uri, description, required }) => (
     <label class="row">
       <input
