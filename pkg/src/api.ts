@@ -27,7 +27,8 @@ export type {
   TokenSource,
   Verification,
 } from "./client/settings.js";
-export { textOf, textPieces, type TextOptions, type TextPiece } from "./content/text.js";
+export { textPieces, type TextOptions, type TextPiece } from "./content/pieces.js";
+export { closingOf, isReasoning, reasoningOf, textOf } from "./content/text.js";
 export type { OmittedPart, Turn } from "./conversation/turn.js";
-export type { Update } from "./boundary/updates.js";
+export type { Interim, Update } from "./boundary/updates.js";
 export { receiveNotification, type Notification, type ReceiveOptions } from "./client/webhook.js";

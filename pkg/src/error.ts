@@ -37,6 +37,7 @@ interface Facts {
   status?: number | undefined;
   field?: string | undefined;
   details?: unknown[] | undefined;
+  retryAfterMs?: number | undefined;
 }
 
 /** The JSON of an {@link A2AError}. */
@@ -55,6 +56,8 @@ export class A2AError extends Error {
   readonly field: string | undefined;
   /** The detail objects that the agent sent with the error. */
   readonly details: unknown[];
+  /** How long the agent asked the caller to wait, with `Retry-After`. */
+  readonly retryAfterMs: number | undefined;
 
   constructor(code: ErrorCode, message: string, options: Facts & { cause?: unknown } = {}) {
     super(message, options);
@@ -62,6 +65,7 @@ export class A2AError extends Error {
     this.status = options.status ?? undefined;
     this.field = options.field ?? undefined;
     this.details = options.details ?? [];
+    this.retryAfterMs = options.retryAfterMs ?? undefined;
   }
 
   static fromJSON(json: ErrorJson): A2AError {
@@ -69,8 +73,8 @@ export class A2AError extends Error {
   }
 
   toJSON(): ErrorJson {
-    const { code, message, status, field, details } = this;
-    return { code, message, status, field, details };
+    const { code, message, status, field, details, retryAfterMs } = this;
+    return { code, message, status, field, details, ...(retryAfterMs !== undefined && { retryAfterMs }) };
   }
 }
 
@@ -81,8 +85,8 @@ export function invalid(field: string, problem: string): A2AError {
 
 /** @internal The boundary writes its failures as JSON text. */
 export function readFailure(json: string): A2AError {
-  const [code, message, status, field, details] = JSON.parse(json);
-  return new A2AError(code, message, { status, field, details });
+  const [code, message, status, field, details, retryAfterMs] = JSON.parse(json);
+  return new A2AError(code, message, { status, field, details, retryAfterMs });
 }
 
 /** @internal */

@@ -57,6 +57,8 @@ export interface Task {
   artifacts?: Artifact[];
   history?: Message[];
   metadata?: Metadata;
+  /** Set by this client where the answer does not close with `status.message`. Read it with `closingOf`. */
+  closing?: Message | null;
 }
 
 export interface TaskStatusUpdateEvent {

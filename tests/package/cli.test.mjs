@@ -188,3 +188,9 @@ test("check finds the faults of a card, an endpoint and its CORS", async (t) => 
   ]);
   assert.equal(result.code, 1);
 });
+
+test("card names the credentials that only a skill needs", async (t) => {
+  const skills = [{ id: "pay", name: "Pay", description: "Pays", tags: ["money"], securityRequirements: [{ schemes: { key: {} } }] }];
+  const { url } = await serve(t, () => ({ json: card({ skills }) }));
+  assert.match((await cli(["card", url])).stdout, /Credentials +key for the skill pay\n/);
+});

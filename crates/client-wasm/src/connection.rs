@@ -1,9 +1,11 @@
 use crate::options::Options;
 use crate::pending::Pending;
-use crate::{patch, read_call, throw, to_js};
+use crate::{patch, read_call, result_to_js, throw, to_js};
 use a2a_edge_client::signature::Signature;
-use a2a_edge_client::{Client, Error};
+use a2a_edge_client::{Client, Error, Outgoing};
 use a2a_edge_core::wire::Call;
+use a2a_edge_core::{Id, SendMessageRequest, SendMessageResponse, Task};
+use std::slice::from_ref;
 use wasm_bindgen::prelude::*;
 
 /// A client for one agent.
@@ -43,44 +45,61 @@ impl Connection {
     }
 
     /// Starts the operation with this method name. A streaming one answers with batches of
-    /// patches; any other, with its result's JSON.
+    /// patches; any other, with the JSON of `[result, ...closings]`.
     pub fn call(
         &self,
         operation: &str,
         params: &str,
         options: JsValue,
     ) -> Result<Pending, JsValue> {
-        let client = match Options(options).duration("timeoutMs")? {
-            Some(timeout) => self.0.with_timeout(timeout),
-            None => self.0.clone(),
-        };
+        let options = Options(options);
+        let (client, question) = (options.for_call(&self.0)?, options.question()?);
         Ok(match read_call(operation, params)? {
-            Call::SendStreamingMessage(request) => patch::follow(client.stream(request)),
+            Call::SendStreamingMessage(request) => {
+                patch::follow(client.stream(outgoing(request, question)))
+            }
             Call::SubscribeToTask(request) => patch::follow(client.subscribe(request.id)),
-            call => Pending::once(async move { unary(&client, call).await.map_err(throw) }),
+            call => {
+                Pending::once(async move { unary(&client, call, question).await.map_err(throw) })
+            }
         })
     }
 }
 
-async fn unary(client: &Client, call: Call) -> Result<JsValue, Error> {
+fn outgoing(request: SendMessageRequest, question: Option<Id>) -> Outgoing {
+    question.into_iter().fold(request.into(), Outgoing::question)
+}
+
+async fn unary(client: &Client, call: Call, question: Option<Id>) -> Result<JsValue, Error> {
+    let task_to_js = |task: Task| result_to_js(&task, from_ref(&task));
     Ok(match call {
-        Call::SendMessage(request) => to_js(&client.send(request).await?),
-        Call::GetTask(request) => to_js(&client.get_task_with(request).await?),
-        Call::ListTasks(request) => to_js(&client.list_tasks(request).await?),
-        Call::CancelTask(request) => to_js(&client.cancel_task_with(request).await?),
+        Call::SendMessage(request) => {
+            let reply = client.send(outgoing(request, question)).await?;
+            let tasks =
+                if let SendMessageResponse::Task(task) = &reply { from_ref(task) } else { &[] };
+            result_to_js(&reply, tasks)
+        }
+        Call::GetTask(request) => task_to_js(client.get_task_with(request).await?),
+        Call::ListTasks(request) => {
+            // Without its artifacts, a task does not show what its answer is.
+            let is_whole = request.include_artifacts;
+            let page = client.list_tasks(request).await?;
+            result_to_js(&page, if is_whole { &page.tasks } else { &[] })
+        }
+        Call::CancelTask(request) => task_to_js(client.cancel_task_with(request).await?),
         Call::CreateTaskPushNotificationConfig(config) => {
-            to_js(&client.create_push_config(config).await?)
+            result_to_js(&client.create_push_config(config).await?, &[])
         }
         Call::GetTaskPushNotificationConfig(request) => {
-            to_js(&client.get_push_config(request).await?)
+            result_to_js(&client.get_push_config(request).await?, &[])
         }
         Call::ListTaskPushNotificationConfigs(request) => {
-            to_js(&client.list_push_configs(request).await?)
+            result_to_js(&client.list_push_configs(request).await?, &[])
         }
         Call::DeleteTaskPushNotificationConfig(request) => {
-            to_js(&client.delete_push_config(request).await?)
+            result_to_js(&client.delete_push_config(request).await?, &[])
         }
-        Call::GetExtendedAgentCard(_) => to_js(&client.get_extended_card().await?),
+        Call::GetExtendedAgentCard(_) => result_to_js(&client.get_extended_card().await?, &[]),
         _ => JsValue::UNDEFINED,
     })
 }

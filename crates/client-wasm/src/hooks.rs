@@ -2,22 +2,38 @@
 
 use crate::{describe, to_js};
 use a2a_edge_client::fetch::{failure, read_headers};
-use a2a_edge_client::{Exchange, Notice, TokenSource};
+use a2a_edge_client::{Exchange, Notice, RetryNow, TokenSource};
 use a2a_edge_core::http::Headers;
 use futures::future::LocalBoxFuture;
 use js_sys::{Function, Promise, Uint8Array, futures::JsFuture};
 use wasm_bindgen::prelude::*;
 
-/// Calls `hook("skippedEvent", data)` or `hook("retrying", errorJson, delayMs)`.
-pub(crate) fn notice(hook: &Function, notice: Notice) {
-    let (kind, subject, delay) = match notice {
-        Notice::SkippedEvent { data, .. } => ("skippedEvent", data.into(), JsValue::UNDEFINED),
-        Notice::Retrying { cause, delay, .. } => {
-            ("retrying", describe(cause, cause.status()), (delay.as_millis() as u32).into())
+/// Calls `hook("skippedEvent", data)`, `hook("reconnected")` or
+/// `hook("retrying", errorJson, delayMs, retry)`.
+pub(crate) fn notice(hook: &Function, notice: &Notice) {
+    let this = &JsValue::UNDEFINED;
+    let _ = match *notice {
+        Notice::SkippedEvent { data, .. } => hook.call2(this, &"skippedEvent".into(), &data.into()),
+        Notice::Reconnected { .. } => hook.call1(this, &"reconnected".into()),
+        Notice::Retrying { cause, delay, retry_now, .. } => {
+            let (error, delay) = (describe(cause, cause.status()), delay.as_millis() as u32);
+            let retry = Retry(retry_now.clone()).into();
+            hook.call4(this, &"retrying".into(), &error, &delay.into(), &retry)
         }
         _ => return,
     };
-    let _ = hook.call3(&JsValue::UNDEFINED, &kind.into(), &subject, &delay);
+}
+
+/// A retry that is waiting.
+#[wasm_bindgen]
+pub struct Retry(RetryNow);
+
+#[wasm_bindgen]
+impl Retry {
+    /// Ends the wait.
+    pub fn now(&self) {
+        self.0.call();
+    }
 }
 
 /// Calls `hook(id, kind, subject)`. A request or a response is the JSON of

@@ -3,6 +3,7 @@
 //! Protocol values cross as JSON text, since one `JSON.parse` is far cheaper than a call per field.
 #![cfg(target_arch = "wasm32")]
 
+mod closing;
 mod connection;
 mod hooks;
 mod options;
@@ -12,8 +13,9 @@ mod pending;
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::{Error, Transport, webhook};
 use a2a_edge_core::wire::{self, Call, Operation};
-use a2a_edge_core::{ErrorKind, Id};
+use a2a_edge_core::{ErrorKind, Id, StreamResponse, Task};
 use base64::{Engine, engine::general_purpose::STANDARD};
+use std::slice::from_ref;
 use wasm_bindgen::prelude::*;
 
 /// A new UUID. `crypto.randomUUID` is missing on pages that are not secure contexts.
@@ -29,7 +31,7 @@ pub fn to_base64(bytes: &[u8]) -> String {
 }
 
 /// Checks and reads a push notification. `headers` is a `Headers`.
-/// Gives the JSON of `[event, deliveryId]`.
+/// Gives the JSON of `[[event, deliveryId], closing]`.
 #[wasm_bindgen(js_name = receiveNotification)]
 pub fn receive_notification(
     config: &str,
@@ -40,7 +42,10 @@ pub fn receive_notification(
     let call = read_call(Operation::CreateTaskPushNotificationConfig.name(), config)?;
     let Call::CreateTaskPushNotificationConfig(config) = call else { return Err(JsValue::NULL) };
     match webhook::receive(&config, &headers, body) {
-        Ok(notification) => Ok(to_js(&(notification.event, notification.delivery_id))),
+        Ok(webhook::Notification { event, delivery_id, .. }) => {
+            let tasks = if let StreamResponse::Task(task) = &event { from_ref(task) } else { &[] };
+            Ok(result_to_js(&(&event, delivery_id), tasks))
+        }
         Err(refusal) => {
             let status = refusal.kind().http_status();
             Err(describe(&Error::Input(refusal), Some(status)))
@@ -59,6 +64,10 @@ fn to_js(value: &impl serde::Serialize) -> JsValue {
     text_to_js(&wire::to_json(value))
 }
 
+fn result_to_js(result: &impl serde::Serialize, tasks: &[Task]) -> JsValue {
+    text_to_js(&closing::after(wire::to_json(result), tasks))
+}
+
 fn text_to_js(json: &[u8]) -> JsValue {
     str::from_utf8(json).unwrap_or_default().into()
 }
@@ -67,7 +76,7 @@ fn invalid(field: &str, problem: &str) -> JsValue {
     throw(Error::Input(a2a_edge_core::Error::invalid_params(field, problem)))
 }
 
-/// Failures are thrown as the JSON of `[code, message, status, field, details]`.
+/// Failures are thrown as the JSON of `[code, message, status, field, details, retryAfterMs]`.
 fn throw(error: Error) -> JsValue {
     describe(&error, error.status())
 }
@@ -75,5 +84,6 @@ fn throw(error: Error) -> JsValue {
 fn describe(error: &Error, status: Option<u16>) -> JsValue {
     let field = error.protocol().and_then(|error| error.field());
     let details = error.protocol().map(|error| error.details());
-    to_js(&(error.code(), error.to_string(), status, field, details))
+    let wait = error.retry_after().map(|wait| u32::try_from(wait.as_millis()).unwrap_or(u32::MAX));
+    to_js(&(error.code(), error.to_string(), status, field, details, wait))
 }

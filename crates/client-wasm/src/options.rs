@@ -4,7 +4,7 @@ use crate::{hooks, invalid};
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::signature::{Verification, WebCrypto};
 use a2a_edge_client::{Binding, Builder, Client, Version};
-use a2a_edge_core::wire;
+use a2a_edge_core::{Id, wire};
 use js_sys::{Array, Function, Reflect};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
@@ -44,12 +44,31 @@ impl Options {
         })
     }
 
-    pub(crate) fn duration(&self, name: &str) -> Result<Option<Duration>, JsValue> {
+    fn duration(&self, name: &str) -> Result<Option<Duration>, JsValue> {
         Ok(self.count(name)?.map(|millis| Duration::from_millis(millis.into())))
     }
 
     fn function(&self, name: &str) -> Result<Option<Function>, JsValue> {
         self.get(name, "must be a function", |value| value.dyn_into().ok())
+    }
+
+    /// The client as one call's options want it.
+    pub(crate) fn for_call(&self, client: &Client) -> Result<Client, JsValue> {
+        let mut client = client.clone();
+        if let Some(timeout) = self.duration("timeoutMs")? {
+            client = client.with_timeout(timeout);
+        }
+        if let Some(retries) = self.count("retries")? {
+            client = client.with_retries(retries);
+        }
+        if let Some(hook) = self.function("onNotice")? {
+            client = client.with_notices(move |notice| hooks::notice(&hook, notice));
+        }
+        Ok(client)
+    }
+
+    pub(crate) fn question(&self) -> Result<Option<Id>, JsValue> {
+        Ok(self.text("questionId")?.and_then(Id::new))
     }
 
     /// `pkg/src/client/settings.ts` gives the options this shape.
@@ -86,8 +105,14 @@ impl Options {
         if let Some(retries) = self.count("retries")? {
             builder = builder.retries(retries);
         }
+        if let Some(bytes) = self.count("maxReplyBytes")? {
+            builder = builder.reply_limit(bytes as usize);
+        }
+        if let Some(bytes) = self.count("maxTaskBytes")? {
+            builder = builder.task_limit(bytes as usize);
+        }
         if let Some(hook) = self.function("onNotice")? {
-            builder = builder.on_notice(move |notice| hooks::notice(&hook, notice));
+            builder = builder.on_notice(move |notice| hooks::notice(&hook, &notice));
         }
         if let Some(hook) = self.function("onExchange")? {
             builder = builder.on_exchange(move |id, step| hooks::exchange(&hook, id, step));

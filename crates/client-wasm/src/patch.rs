@@ -1,7 +1,7 @@
 //! Tells JavaScript what the reducer did, so that its copy of the task follows at a cost that does
 //! not grow with the task, and without folding rules of its own.
 //!
-//! A batch is a JSON array of `[event, kind, index, value]`:
+//! A batch is a JSON array of `[event, kind, index, value, closing, interim]`:
 //!
 //! | kind | The copy |
 //! |---|---|
@@ -12,11 +12,13 @@
 //! | `set` | `artifacts[index]` becomes the event's artifact |
 //! | `extend` | The event's parts join `artifacts[index].parts`; `value`, unless null, has the artifact's other fields |
 //!
+//! `closing` is as `closing.rs` writes it. `interim` is null, or `[type, text, replace]`.
+//!
 //! After an `extend` with one text part, a bare string is the same patch again with that text.
 
 use crate::pending::Pending;
-use crate::{text_to_js, throw};
-use a2a_edge_client::{Update, Updates, chunk_text};
+use crate::{closing, text_to_js, throw};
+use a2a_edge_client::{Interim, Update, Updates, chunk_text};
 use a2a_edge_core::wire::to_json;
 use a2a_edge_core::{Artifact, Change, StreamResponse, Task};
 
@@ -81,6 +83,16 @@ fn write_patch(batch: &mut Vec<u8>, update: &Update, task: Option<&Task>, has_co
     batch.extend(to_json(&update.event));
     batch.extend(format!(r#","{kind}",{index},"#).bytes());
     batch.extend(value.as_deref().unwrap_or(b"null"));
+    batch.push(b',');
+    let may_close =
+        |task: &&Task| kind == "task" || kind == "status" && !task.status.state.is_active();
+    closing::write(batch, task.filter(may_close));
+    batch.push(b',');
+    batch.extend(to_json(&match &update.interim {
+        Some(Interim::Draft { text, replace, .. }) => Some(("draft", text, *replace)),
+        Some(Interim::Instructions(text)) => Some(("instructions", text, true)),
+        _ => None,
+    }));
     batch.push(b']');
 }
 

@@ -1,5 +1,7 @@
 //! WHATWG URLs. On the web the host's parser does it, which keeps Unicode tables out of the download.
 
+use a2a_edge_core::{Version, wire::v0_3};
+
 /// An absolute HTTP or HTTPS URL, without its fragment.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Address {
@@ -24,6 +26,15 @@ impl Address {
 
     pub(crate) fn with_path(&self, path: &str) -> String {
         [&self.origin, path, &self.query].concat()
+    }
+
+    /// Makes the URL of HTTP+JSON's send, which some cards and people give, that of its interface.
+    pub(crate) fn leave_out_route(&mut self, version: Version) {
+        let routes = ["/message:send", "/message:stream"];
+        if let Some(base) = routes.iter().find_map(|route| self.directory().strip_suffix(route)) {
+            let prefix = if version == Version::V0_3 { v0_3::ROUTE_PREFIX } else { "" };
+            self.path = base.strip_suffix(prefix).unwrap_or(base).into();
+        }
     }
 
     /// The path, without a final slash.

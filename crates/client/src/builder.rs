@@ -2,7 +2,7 @@ use crate::credentials::{Authority, Credentials};
 use crate::discovery::{self, Found};
 use crate::dispatch::Watcher;
 use crate::signature::{Signature, Verification};
-use crate::{Binding, Client, Error, Exchange, TokenSource, Transport, Version};
+use crate::{Binding, Client, Error, Exchange, RetryNow, TokenSource, Transport, Version};
 use a2a_edge_core::http::Headers;
 use a2a_edge_core::{AgentCard, wire};
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -25,8 +25,16 @@ pub enum Notice<'a> {
         cause: &'a Error,
         /// The wait before the next try.
         delay: Duration,
+        /// Ends that wait early.
+        retry_now: &'a RetryNow,
     },
+    /// The failures that [`Retrying`](Self::Retrying) told of are over.
+    #[non_exhaustive]
+    Reconnected {},
 }
+
+/// It holds the largest task that our own agents store by default, and fits in a Worker's 128 MB.
+const DEFAULT_LIMIT: usize = 40 << 20;
 
 /// Gives the transport for an interface of gRPC-Web, which takes and gives JSON.
 pub(crate) type Translation = fn(&Builder) -> Rc<dyn Transport>;
@@ -46,6 +54,7 @@ pub struct Builder {
     pub(crate) idle_timeout: Duration,
     pub(crate) retries: u32,
     pub(crate) reply_limit: usize,
+    pub(crate) task_limit: usize,
     pub(crate) on_notice: Rc<dyn Fn(Notice)>,
     pub(crate) watcher: Option<Rc<Watcher>>,
     verification: Option<Verification>,
@@ -65,7 +74,8 @@ impl Builder {
             timeout: None,
             idle_timeout: Duration::from_secs(45),
             retries: 8,
-            reply_limit: 128 << 20,
+            reply_limit: DEFAULT_LIMIT,
+            task_limit: DEFAULT_LIMIT,
             on_notice: Rc::new(|_| {}),
             watcher: None,
             verification: None,
@@ -185,10 +195,17 @@ impl Builder {
         self
     }
 
-    /// The largest reply or event that is read, in bytes. By default 128 MiB.
+    /// The largest reply or event that is read, in bytes. By default 40 MiB.
     #[must_use]
     pub fn reply_limit(mut self, bytes: usize) -> Self {
         self.reply_limit = bytes;
+        self
+    }
+
+    /// The most that a followed task may grow to, in bytes. By default 40 MiB.
+    #[must_use]
+    pub fn task_limit(mut self, bytes: usize) -> Self {
+        self.task_limit = bytes;
         self
     }
 

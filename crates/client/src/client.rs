@@ -1,10 +1,13 @@
 use crate::codec::Codec;
 use crate::credentials::{Authority, check_header, describe_wants};
 use crate::discovery::Found;
-use crate::exchange::{self, Events, REPLY_TIMEOUT};
+use crate::exchange::{self, Events, REPLY_TIMEOUT, Whole};
 use crate::retry::Backoff;
 use crate::signature::Signature;
-use crate::{Binding, Builder, Error, Outgoing, Transport, Updates, dispatch, interface};
+use crate::{
+    Answer, Binding, Builder, Error, Notice, Outgoing, Transport, Updates, answer, dispatch,
+    interface,
+};
 use a2a_edge_core::http::Response;
 use a2a_edge_core::wire::{Call, Reply, Version};
 use a2a_edge_core::*;
@@ -94,11 +97,59 @@ impl Client {
         Self { settings: self.settings.clone().timeout(timeout), agent: self.agent.clone() }
     }
 
+    /// The same connection with another number of [retries](Builder::retries).
+    #[must_use]
+    pub fn with_retries(&self, retries: u32) -> Self {
+        Self { settings: self.settings.clone().retries(retries), agent: self.agent.clone() }
+    }
+
+    /// The same connection, whose notices also go to `hook`.
+    #[must_use]
+    pub fn with_notices(&self, hook: impl Fn(&Notice) + 'static) -> Self {
+        let earlier = self.settings.on_notice.clone();
+        let settings = self.settings.clone().on_notice(move |notice| {
+            hook(&notice);
+            earlier(notice);
+        });
+        Self { settings, agent: self.agent.clone() }
+    }
+
     /// Sends a message, and by default waits until the task finishes or pauses.
     ///
     /// After a broken connection it is sent again only if the card promises to run it once.
     pub async fn send(&self, message: impl Into<Outgoing>) -> Result<SendMessageResponse, Error> {
-        self.send_request(message.into().into_request(&*self.settings.transport)).await
+        let request = message.into().into_request(&*self.settings.transport);
+        let how = request.configuration.as_ref();
+        let history_length = how.and_then(|how| how.history_length);
+        let blocks = !how.is_some_and(|how| how.return_immediately);
+        let send = async {
+            match self.send_request(request).await? {
+                SendMessageResponse::Task(task) if blocks => {
+                    self.see_through(task, history_length).await.map(SendMessageResponse::Task)
+                }
+                reply => Ok(reply),
+            }
+        };
+        exchange::timed(&self.settings, BLOCKING_TIMEOUT, send).await
+    }
+
+    /// Some agents answer a blocking send before the task is done, or without its output.
+    async fn see_through(&self, task: Task, history_length: Option<u32>) -> Result<Task, Error> {
+        if !task.status.state.is_active() && !answer::may_be_elsewhere(&task) {
+            return Ok(task);
+        }
+        let updates = Updates::of_reply(self.clone(), task.clone());
+        let mut task = updates.finish().await?.unwrap_or(task);
+        let surplus =
+            history_length.map_or(0, |kept| task.history.len().saturating_sub(kept as usize));
+        if surplus > 0 {
+            // The answer may be in the history that is about to go.
+            if task.artifacts.is_empty() {
+                task.status.message = Answer::of(&task).message().cloned();
+            }
+            task.history.drain(..surplus);
+        }
+        Ok(task)
     }
 
     /// Sends a message and follows the task until it finishes or pauses.
@@ -185,6 +236,16 @@ impl Client {
         self.card().capabilities.streaming == Some(true)
     }
 
+    pub(crate) fn has_cursors(&self) -> bool {
+        self.declares(STREAM_CURSORS)
+            && !self.speaks_0_3()
+            && self.agent.codec.binding != Binding::GrpcWeb
+    }
+
+    fn declares(&self, uri: &str) -> bool {
+        self.card().capabilities.extensions.iter().any(|extension| extension.uri == uri)
+    }
+
     pub(crate) async fn send_request(
         &self,
         request: SendMessageRequest,
@@ -200,10 +261,15 @@ impl Client {
         .await
     }
 
-    pub(crate) async fn open_stream(&self, call: Call) -> Result<Events, Error> {
+    pub(crate) async fn open_stream(
+        &self,
+        call: Call,
+        cursor: Option<&str>,
+    ) -> Result<Events, Error> {
         let call = self.addressed(call);
         let open = || async {
-            Events::open(&self.settings, self.agent.codec, self.request(&call).await?).await
+            let response = self.request(&call, cursor).await?;
+            Events::open(&self.settings, self.agent.codec, response, cursor.is_some()).await
         };
         if call.as_send().is_some() {
             // Some agents are silent until their work is done, as in a blocking send.
@@ -219,56 +285,65 @@ impl Client {
         call: &Call,
         attempt: impl Fn() -> Attempt,
     ) -> Result<T, Error> {
-        let extensions = &self.card().capabilities.extensions;
-        let safe_to_repeat = extensions.iter().any(|known| known.uri == DUPLICATE_DETECTION)
+        let safe_to_repeat = self.declares(DUPLICATE_DETECTION)
             && call.as_send().is_some_and(|send| send.message.message_id.is_uuid());
         let mut backoff = Backoff::default();
+        let mut may_have_arrived = false;
         let failure = loop {
-            match attempt().await {
-                Ok(answer) => return Ok(answer),
-                Err(cause) if safe_to_repeat && cause.is_transient() => {
-                    if let Err(last) = backoff.after(&self.settings, cause).await {
-                        break last;
-                    }
+            let cause = match attempt().await {
+                Ok(answer) => {
+                    backoff.succeeded(&self.settings);
+                    return Ok(answer);
                 }
-                Err(cause) => break cause,
+                Err(cause) => cause,
+            };
+            may_have_arrived |= !matches!(&cause, Error::Network(cause) if cause.is_unsent());
+            if !safe_to_repeat || !cause.is_transient() {
+                break cause;
+            }
+            if let Err(last) = backoff.after(&self.settings, cause).await {
+                break last;
             }
         };
         Err(match failure {
-            Error::Network(cause) => Error::OutcomeUnknown(cause),
+            Error::Network(cause) if may_have_arrived => Error::OutcomeUnknown(cause),
             other => other,
         })
     }
 
     async fn call<T: Reply>(&self, call: Call) -> Result<T, Error> {
         let operation = call.operation();
-        let (status, body) = self.reply_to(call).await?;
-        let reply = self.agent.codec.read_reply(operation, status, &body);
-        reply.map_err(|error| Error::agent(error, status))
+        self.reply_to(call).await?.decode(self.agent.codec, operation)
     }
 
     /// Not generic, so that the download has this future once, and not for each type of reply.
-    async fn reply_to(&self, call: Call) -> Result<(u16, Vec<u8>), Error> {
-        let fetch = async {
-            let response = self.request(&self.addressed(call)).await?;
-            Ok((response.status, exchange::read_body(&self.settings, response).await?))
-        };
-        exchange::timed(&self.settings, REPLY_TIMEOUT, fetch).await
+    async fn reply_to(&self, call: Call) -> Result<Whole, Error> {
+        let call = self.addressed(call);
+        exchange::timed(&self.settings, REPLY_TIMEOUT, self.fetch(&call)).await
     }
 
+    /// The call as this agent's card wants it.
     fn addressed(&self, mut call: Call) -> Call {
         if let Some(tenant) = &self.interface().tenant {
             call.set_tenant(Some(tenant.clone()));
+        }
+        if let Call::SendMessage(send) | Call::SendStreamingMessage(send) = &mut call
+            && !self.declares(NAMED_QUESTIONS)
+        {
+            send.message.metadata.remove(NAMED_QUESTIONS);
         }
         call
     }
 
     async fn exchange<T: Reply>(&self, call: &Call) -> Result<T, Error> {
-        let response = self.request(call).await?;
-        exchange::read(&self.settings, self.agent.codec, call.operation(), response).await
+        self.fetch(call).await?.decode(self.agent.codec, call.operation())
     }
 
-    async fn request(&self, call: &Call) -> Result<Response, Error> {
+    async fn fetch(&self, call: &Call) -> Result<Whole, Error> {
+        Whole::read(&self.settings, self.request(call, None).await?).await
+    }
+
+    async fn request(&self, call: &Call, cursor: Option<&str>) -> Result<Response, Error> {
         let Agent { authority, interface, codec, last_request_id, .. } = &*self.agent;
         last_request_id.set(last_request_id.get().wrapping_add(1));
         let mut request =
@@ -277,6 +352,9 @@ impl Client {
             let (name, uris) = (codec.extensions_header(), self.settings.extensions.join(", "));
             check_header(name, &uris)?;
             request.headers.set(name, uris);
+        }
+        if let Some(cursor) = cursor {
+            request.headers.set("Last-Event-ID", cursor);
         }
         let response = dispatch::send(&self.settings, authority, request).await?;
         if response.status != 401 {
@@ -287,6 +365,7 @@ impl Client {
             codec.read_reply::<()>(call.operation(), 401, &body).err().unwrap_or_else(|| {
                 a2a_edge_core::Error::new(ErrorKind::Unauthenticated, "Not authenticated")
             });
-        Err(Error::Agent { error, status: 401, wants: Some(describe_wants(self.card())) })
+        let wants = Some(describe_wants(self.card()));
+        Err(Error::Agent { error, status: 401, wants, retry_after: None })
     }
 }

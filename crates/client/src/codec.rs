@@ -2,7 +2,7 @@
 
 use a2a_edge_core::http::Request;
 use a2a_edge_core::wire::{self, Binding, Call, Operation, Reply, Version, json_rpc, rest, v0_3};
-use a2a_edge_core::{Error, StreamResponse};
+use a2a_edge_core::{Error, ErrorKind, StreamResponse};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Codec {
@@ -37,19 +37,25 @@ impl Codec {
         status: u16,
         body: &[u8],
     ) -> Result<T, Error> {
+        let as_0_3 = || v0_3::read_reply(self.binding, operation, status, body);
         if self.is_old() {
-            v0_3::read_reply(self.binding, operation, status, body)
-        } else {
-            wire::read_reply(self.binding, status, body)
+            return as_0_3();
         }
+        // Agents with a 1.0 card still answer with a bare task or message, as 0.3 did.
+        wire::read_reply(self.binding, status, body).or_else(|error| {
+            let may_be_bare = operation == Operation::SendMessage
+                && error.kind() == ErrorKind::InvalidAgentResponse;
+            may_be_bare.then(as_0_3).and_then(Result::ok).ok_or(error)
+        })
     }
 
     pub(crate) fn read_event(self, data: &[u8]) -> Result<Option<StreamResponse>, Error> {
+        let as_0_3 = || v0_3::read_event(self.binding, data);
         if self.is_old() {
-            v0_3::read_event(self.binding, data)
-        } else {
-            wire::read_event(self.binding, data)
+            return as_0_3();
         }
+        // And they stream bare events.
+        Ok(wire::read_event(self.binding, data)?.or_else(|| as_0_3().ok()?))
     }
 
     fn is_old(self) -> bool {

@@ -82,7 +82,7 @@ impl Authority {
     /// Transports quote the URL in their errors, and a key may be in its query.
     pub(crate) fn redact(&self, cause: &TransportError) -> TransportError {
         match self.query.strip_prefix('&') {
-            Some(query) => TransportError::new(cause.to_string().replace(query, "…")),
+            Some(query) => cause.reworded(cause.to_string().replace(query, "…")),
             None => cause.clone(),
         }
     }

@@ -2,13 +2,16 @@
 
 use crate::address::Address;
 use crate::credentials::Authority;
-use crate::exchange::{self, REPLY_TIMEOUT};
-use crate::{Binding, Builder, Error, dispatch};
+use crate::exchange::{self, REPLY_TIMEOUT, Whole};
+use crate::{Binding, Builder, Error, Version, dispatch};
 use a2a_edge_core::http::Request;
 use a2a_edge_core::wire::{self, CARD_PATH};
 use a2a_edge_core::{AgentCard, ErrorKind};
 
 const OLD_CARD_PATH: &str = "/.well-known/agent.json";
+
+/// How many directories of an endpoint's path are searched for its card.
+const MOST_PARENTS: usize = 4;
 
 /// A card, its JSON, and the URL that it was found at.
 pub(crate) struct Found {
@@ -44,6 +47,8 @@ pub(crate) async fn find_card(
     authority: &Authority,
     address: &Address,
 ) -> Result<Found, Error> {
+    let mut address = address.clone();
+    address.leave_out_route(Version::V1_0);
     let directory = address.directory();
     let mut paths = vec![address.path.clone()];
     if !directory.ends_with(".json") {
@@ -63,22 +68,43 @@ pub(crate) async fn find_card(
         }
         tried.push(url);
     }
-    // The address may be an endpoint of the origin's agent. Any other card there is another agent's.
-    if !directory.is_empty()
-        && let Ok(found) = fetch_card(settings, authority, &address.with_path(CARD_PATH)).await
-        && found.card.supported_interfaces.iter().any(|interface| {
-            Address::resolve(&found.url, &interface.url)
-                .is_some_and(|at| at.directory() == directory)
-        })
+    // The address may be an endpoint of an agent further up. Any other card there is another agent's.
+    let mut other_agent = None;
+    let parents = directory.match_indices('/').take(MOST_PARENTS);
+    for parent in
+        Vec::from_iter(parents.filter_map(|(end, _)| directory.get(..end))).into_iter().rev()
     {
-        return Ok(found);
-    }
-    Err(match first_failure {
-        Some(failure) if failure.status().is_none_or(|status| status >= 300) => failure,
-        Some(failure) => {
-            Error::Discovery(format!("No agent card at {}. {failure}", tried.join(" or ")))
+        match fetch_card(settings, authority, &address.with_path(&[parent, CARD_PATH].concat()))
+            .await
+        {
+            Ok(found) if has_endpoint(&found, directory) => return Ok(found),
+            Ok(_) => other_agent = other_agent.or(Some(parent)),
+            Err(Error::Timeout(_)) => break,
+            Err(_) => {}
         }
-        None => Error::Discovery(format!("No agent card at {}", tried.join(" or "))),
+    }
+    let advice = match (first_failure, other_agent) {
+        // That card could be read, so the failure was a 404 without CORS headers.
+        (None | Some(Error::Network(_)), Some(parent)) => {
+            format!("The path is probably wrong: there is an agent at {}{parent}", address.origin)
+        }
+        (Some(failure), _) if failure.status().is_none_or(|status| status >= 300) => {
+            return Err(failure);
+        }
+        (Some(failure), _) => {
+            format!("The address is probably a web page, not an agent. {failure}")
+        }
+        (None, None) => "The server is up, so the path is probably wrong".into(),
+    };
+    Err(Error::Discovery(format!("No agent card at {}. {advice}", tried.join(" or "))))
+}
+
+fn has_endpoint(found: &Found, directory: &str) -> bool {
+    found.card.supported_interfaces.iter().any(|interface| {
+        Address::resolve(&found.url, &interface.url).is_some_and(|mut endpoint| {
+            endpoint.leave_out_route(Version::V1_0);
+            endpoint.directory() == directory
+        })
     })
 }
 
@@ -93,14 +119,13 @@ async fn fetch_card(settings: &Builder, authority: &Authority, url: &str) -> Res
             response = dispatch::send(settings, authority, request).await?;
         }
         let found_at = response.redirected_to.take().unwrap_or_else(|| url.into());
-        let status = response.status;
-        let json = exchange::read_body(settings, response).await?;
-        let card: AgentCard = wire::read_reply(Binding::HttpJson, status, &json)
-            .map_err(|error| Error::agent(error, status))?;
+        let whole = Whole::read(settings, response).await?;
+        let card: AgentCard = wire::read_reply(Binding::HttpJson, whole.status, &whole.body)
+            .map_err(|error| whole.refusal(error))?;
         if card.name.is_empty() && card.supported_interfaces.is_empty() {
             return Err(Error::Discovery(format!("The JSON at {url} is not an agent card")));
         }
-        Ok(Found { card, json, url: found_at })
+        Ok(Found { card, json: whole.body, url: found_at })
     };
     exchange::timed(settings, REPLY_TIMEOUT, fetch).await
 }

@@ -15,6 +15,8 @@ pub enum Error {
         status: u16,
         /// After a 401, what the card asks of callers.
         wants: Option<String>,
+        /// The wait that it asked for with `Retry-After`.
+        retry_after: Option<Duration>,
     },
     /// The request was not sent, because it is not valid.
     Input(a2a_edge_core::Error),
@@ -33,7 +35,7 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn agent(error: a2a_edge_core::Error, status: u16) -> Self {
-        Self::Agent { error, status, wants: None }
+        Self::Agent { error, status, wants: None, retry_after: None }
     }
 
     /// The protocol's kind for this error, if it has one.
@@ -53,6 +55,14 @@ impl Error {
     pub fn status(&self) -> Option<u16> {
         match self {
             Self::Agent { status, .. } => Some(*status),
+            _ => None,
+        }
+    }
+
+    /// How long the agent asked the caller to wait before trying again.
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Agent { retry_after, .. } => *retry_after,
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! The transport for JavaScript hosts: browsers, extensions, Node and Workers.
 
-use crate::address::Address;
+mod diagnosis;
+
 use a2a_edge_core::http::{Body, Chunks, Headers, Request, Response, Transport, TransportError};
 use futures::future::LocalBoxFuture;
 use js_sys::futures::JsFuture;
@@ -44,15 +45,20 @@ impl FetchTransport {
 
 impl Transport for FetchTransport {
     fn send(&self, request: Request) -> LocalBoxFuture<'static, Result<Response, TransportError>> {
-        let custom = self.custom.clone();
+        let transport = self.clone();
         Box::pin(async move {
             let abort = AbortOnDrop(AbortController::new().map_err(failure)?);
             let url = request.url.clone();
-            let response = match custom {
-                Some(fetch) => send_with(&fetch, request, &abort.0.signal()).await.map_err(failure),
+            let response = match &transport.custom {
+                Some(fetch) => send_with(fetch, request, &abort.0.signal())
+                    .await
+                    .map_err(diagnosis::of_exception),
                 None => send_with_gloo(request, &abort.0.signal()).await,
             };
-            let response = response.map_err(|cause| suggest_cors(cause, &url))?;
+            let response = match response {
+                Ok(response) => response,
+                Err(cause) => return Err(diagnosis::explain(&transport, cause, &url).await),
+            };
             let redirected_to = response.redirected().then(|| response.url());
             let mut converted = read_response(&response, abort);
             converted.redirected_to = redirected_to;
@@ -98,20 +104,6 @@ struct AbortOnDrop(AbortController);
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {
         self.0.abort();
-    }
-}
-
-/// Browsers report a blocked request exactly as they do an unreachable host.
-fn suggest_cors(cause: TransportError, url: &str) -> TransportError {
-    let page = Reflect::get(&js_sys::global(), &"origin".into()).ok().and_then(|o| o.as_string());
-    match page.filter(|page| Address::parse(url).is_some_and(|target| target.origin != *page)) {
-        Some(page) => TransportError::new(format!(
-            "{cause}. If the agent is up, CORS probably blocked the call: the agent must allow the \
-             origin {page} and the headers A2A-Version, Content-Type and any that carry credentials. \
-             A content security policy's connect-src, or an extension's host permissions, can also \
-             block it"
-        )),
-        None => cause,
     }
 }
 

@@ -31,7 +31,10 @@ pub(crate) fn choose(
             (_, Some(address)) if !may_receive_headers(&address.origin) => {
                 "credentials go to another origin only when you list it as trusted"
             }
-            (Ok(codec), Some(address)) => {
+            (Ok(codec), Some(mut address)) => {
+                if codec.binding == Binding::HttpJson {
+                    address.leave_out_route(codec.version);
+                }
                 let mut chosen = interface.clone();
                 chosen.url = address.url();
                 return Ok((chosen, codec));

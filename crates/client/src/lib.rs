@@ -9,19 +9,22 @@
 //! while let Some(update) = updates.next().await {
 //!     println!("{:?}", update?.event);
 //! }
-//! println!("{:?}", updates.task());
+//! println!("{:?}", updates.answer().map(|answer| answer.text()));
 //! # Ok(()) }
 //! ```
 //!
 //! Dropping a future or an [`Updates`] aborts its request. The task itself goes on.
 
 mod address;
+mod answer;
 mod builder;
 mod client;
 mod codec;
 mod credentials;
+mod direct;
 mod discovery;
 mod dispatch;
+mod draft;
 mod error;
 mod exchange;
 #[cfg(target_arch = "wasm32")]
@@ -29,22 +32,27 @@ pub mod fetch;
 #[cfg(feature = "grpc-web")]
 mod grpc_web;
 mod interface;
+mod interim;
 mod outgoing;
 mod overlap;
 mod retry;
 pub mod signature;
 mod stencil;
+mod tally;
 mod updates;
 pub mod webhook;
 
 pub use a2a_edge_core as protocol;
 pub use a2a_edge_core::{Binding, Version, http::Transport};
+pub use answer::Answer;
 pub use builder::{Builder, Notice};
 pub use client::Client;
 pub use credentials::TokenSource;
 pub use dispatch::Exchange;
 pub use error::Error;
+pub use interim::Interim;
 pub use outgoing::Outgoing;
+pub use retry::RetryNow;
 #[doc(hidden)]
 pub use stencil::chunk_text;
 pub use updates::{Update, Updates};

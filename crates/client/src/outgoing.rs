@@ -23,6 +23,16 @@ impl Outgoing {
         self
     }
 
+    /// Names the question that this answers, by the id of the paused status's message. An agent
+    /// that declares [`NAMED_QUESTIONS`] refuses the answer if that question is no longer open.
+    /// Other agents are not told.
+    #[must_use]
+    pub fn question(mut self, message_id: impl Into<Id>) -> Self {
+        let id = message_id.into().as_str().into();
+        self.request.message.metadata.insert(NAMED_QUESTIONS.into(), id);
+        self
+    }
+
     /// Continues a conversation.
     #[must_use]
     pub fn context(mut self, id: impl Into<Id>) -> Self {

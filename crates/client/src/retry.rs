@@ -1,5 +1,22 @@
 use crate::{Builder, Error, Notice};
+use a2a_edge_core::http::Headers;
+use futures::future::{AbortHandle, Abortable};
 use std::time::Duration;
+
+/// An agent that asks for a longer wait is not waited for. The error tells the caller.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
+
+/// Ends the wait before a retry early, as when the network is back. It never shortens the wait
+/// that an agent asked for.
+#[derive(Clone, Debug)]
+pub struct RetryNow(AbortHandle);
+
+impl RetryNow {
+    /// Does nothing once the wait is over.
+    pub fn call(&self) {
+        self.0.abort();
+    }
+}
 
 /// Counts failures in a row, and waits longer after each.
 #[derive(Default)]
@@ -16,14 +33,27 @@ impl Backoff {
 
     /// Waits before another try, or hands `cause` back when the tries are used up.
     pub(crate) async fn after(&mut self, settings: &Builder, cause: Error) -> Result<(), Error> {
-        if self.failures >= settings.retries {
+        let asked = cause.retry_after().unwrap_or_default();
+        if self.failures >= settings.retries || asked > LONGEST_WAIT {
             return Err(cause);
         }
-        let delay = delay(settings, self.first_round.saturating_add(self.failures));
+        let own = delay(settings, self.first_round.saturating_add(self.failures));
         self.failures += 1;
-        (settings.on_notice)(Notice::Retrying { cause: &cause, delay });
-        settings.transport.sleep(delay).await;
+        let (handle, registration) = AbortHandle::new_pair();
+        let (delay, retry_now) = (asked + own, &RetryNow(handle));
+        (settings.on_notice)(Notice::Retrying { cause: &cause, delay, retry_now });
+        if !asked.is_zero() {
+            settings.transport.sleep(asked).await;
+        }
+        let _ = Abortable::new(settings.transport.sleep(own), registration).await;
         Ok(())
+    }
+
+    /// Says that the failures are over, if there were any.
+    pub(crate) fn succeeded(&self, settings: &Builder) {
+        if self.failures > 0 {
+            (settings.on_notice)(Notice::Reconnected {});
+        }
     }
 }
 
@@ -32,4 +62,22 @@ pub(crate) fn delay(settings: &Builder, round: u32) -> Duration {
     let full = (250_u32 << round.min(6)).min(10_000);
     let jitter = settings.transport.random() as u32 % (full / 4);
     Duration::from_millis((full - jitter).into())
+}
+
+/// The wait that `Retry-After` asks for, in seconds or until a date.
+pub(crate) fn asked_wait(headers: &Headers) -> Option<Duration> {
+    let value = headers.get("Retry-After")?.trim();
+    let seconds = value.parse::<u32>().ok().map(|seconds| Duration::from_secs(seconds.into()));
+    seconds.or_else(|| time_until(value))
+}
+
+#[cfg(target_arch = "wasm32")]
+fn time_until(date: &str) -> Option<Duration> {
+    let millis = js_sys::Date::parse(date) - js_sys::Date::now();
+    (millis > 0.0).then(|| Duration::from_millis(millis as u64))
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn time_until(date: &str) -> Option<Duration> {
+    httpdate::parse_http_date(date).ok()?.duration_since(std::time::SystemTime::now()).ok()
 }

@@ -1,28 +1,34 @@
 //! Following a task across cuts, silence and restarts.
 
-use crate::exchange::Events;
+use crate::draft::{self, Draft};
+use crate::exchange::{self, Events, Received};
 use crate::overlap::{Overlap, Verdict};
 use crate::retry::{self, Backoff};
-use crate::{Client, Error, Notice};
+use crate::tally::Tally;
+use crate::{Answer, Client, Error, Interim, Notice, answer};
 use a2a_edge_core::http::{self, TransportError};
 use a2a_edge_core::wire::{self, Call};
 use a2a_edge_core::{
-    Change, ErrorKind, Id, SendMessageRequest, StreamResponse, SubscribeToTaskRequest, Task,
-    TaskState,
+    Change, ErrorKind, Id, Message, SendMessageRequest, StreamResponse, SubscribeToTaskRequest,
+    Task, TaskState,
 };
-use std::mem;
+use std::{collections::VecDeque, mem};
 
 /// Polls are at most `retry::delay` of this round apart: about two seconds.
 const SLOWEST_POLL: u32 = 3;
+/// How often a GetTask that the turn can do without is tried again.
+const OPTIONAL_RETRIES: u32 = 2;
 
 /// One event, and what it did to [`Updates::task`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Update {
-    /// The event. After a reconnection it is a snapshot of the whole task.
+    /// The event. After a reconnection it may be a snapshot of the whole task.
     pub event: StreamResponse,
     /// `None` for a direct reply, which has no task.
     pub change: Option<Change>,
+    /// What the event gives to show while the answer has not come.
+    pub interim: Option<Interim>,
 }
 
 /// A task's events, which go on until it finishes or pauses.
@@ -33,16 +39,44 @@ pub struct Updates {
     phase: Phase,
     task: Option<Task>,
     task_id: Option<Id>,
+    reply: Option<Message>,
     polls: bool,
+    purpose: Purpose,
     /// A pause that was there before this call is not the end of it.
     awaits_resumption: bool,
-    /// Whether the task has earlier turns, or events during a cut, that no snapshot has shown yet.
-    lacks_earlier_events: bool,
+    missing: Missing,
+    /// Whether the task is as GetTask last gave it.
+    is_stored_form: bool,
     /// Whether the next event is the first of a reopened stream.
     reopened: bool,
     /// Connections in a row that brought no news.
     quiet_rounds: u32,
+    /// The id of the last event, from which an agent with cursors can go on.
+    cursor: Option<String>,
+    /// How many of the last events were messages.
+    trailing_messages: usize,
     overlap: Overlap,
+    /// Events that `overlap` held back, and has let go.
+    cleared: VecDeque<Received>,
+    draft: Draft,
+    tally: Tally,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Stream,
+    Watch,
+    /// To finish a blocking send, which any pause ends.
+    Block,
+}
+
+/// What the fold may lack, that no snapshot has shown yet.
+#[derive(Clone, Copy, PartialEq)]
+enum Missing {
+    Nothing,
+    EarlierTurns,
+    /// Part of the answer itself.
+    Events,
 }
 
 // There is one for each stream, and it nearly always reads.
@@ -54,38 +88,64 @@ enum Phase {
     /// The connection is over and the task is not: by this failure, or by a clean end.
     Reopen(Option<Error>),
     Finish,
+    /// A snapshot that ends the turn, whatever its state.
+    Last(Task),
     Done,
 }
 
 impl Updates {
     pub(crate) fn of_send(client: Client, request: SendMessageRequest) -> Self {
         let task_id = request.message.task_id.clone();
-        let continues = task_id.is_some();
-        Self::new(client, Phase::Send(Box::new(request)), task_id, continues)
+        let missing = if task_id.is_some() { Missing::EarlierTurns } else { Missing::Nothing };
+        let send = Phase::Send(Box::new(request));
+        Self { missing, ..Self::new(client, Purpose::Stream, send, task_id) }
     }
 
     pub(crate) fn of_task(client: Client, id: Id) -> Self {
-        Self::new(client, Phase::Subscribe, Some(id), true)
+        let missing = Missing::Events;
+        Self { missing, ..Self::new(client, Purpose::Watch, Phase::Subscribe, Some(id)) }
     }
 
-    fn new(client: Client, phase: Phase, task_id: Option<Id>, continues: bool) -> Self {
+    /// Goes on from a blocking send's reply that came too soon.
+    pub(crate) fn of_reply(client: Client, task: Task) -> Self {
+        let read = Phase::Read(Events::of(StreamResponse::Task(task)));
+        Self::new(client, Purpose::Block, read, None)
+    }
+
+    fn new(client: Client, purpose: Purpose, phase: Phase, task_id: Option<Id>) -> Self {
         Self {
             polls: !client.streams(),
             client,
             phase,
             task: None,
+            reply: None,
+            purpose,
+            awaits_resumption: task_id.is_some(),
             task_id,
-            awaits_resumption: continues,
-            lacks_earlier_events: continues,
+            missing: Missing::Nothing,
+            is_stored_form: false,
             reopened: false,
             quiet_rounds: 0,
+            cursor: None,
+            trailing_messages: 0,
             overlap: Overlap::default(),
+            cleared: VecDeque::new(),
+            draft: Draft::default(),
+            tally: Tally::default(),
         }
     }
 
     /// All the events so far, folded. `None` before the first, and after a direct reply.
+    ///
+    /// Some agents end a turn with a message, and leave the task WORKING. That message is then the
+    /// status message of the last update.
     pub fn task(&self) -> Option<&Task> {
         self.task.as_ref()
+    }
+
+    /// The answer so far, in the task or the direct reply. `None` before the first event.
+    pub fn answer(&self) -> Option<Answer<'_>> {
+        self.task().map(Answer::of).or(self.reply.as_ref().map(Answer::of))
     }
 
     /// Reads to the end, and gives the task. `None` if the agent replied directly.
@@ -113,16 +173,24 @@ impl Updates {
     /// The next update if it has already arrived, for handling a burst in one go.
     pub fn next_ready(&mut self) -> Option<Update> {
         while let Phase::Read(events) = &mut self.phase {
-            match events.pop()? {
-                Ok(event) => {
-                    if let Some(update) = self.fold(event) {
-                        return Some(update);
+            let update = match self.cleared.pop_front() {
+                Some(cleared) => self.fold(cleared),
+                None => match events.pop()? {
+                    Ok(received) => self.screen(received),
+                    Err(error) => {
+                        self.phase = Phase::Reopen(Some(error));
+                        None
                     }
-                }
-                Err(error) => self.phase = Phase::Reopen(Some(error)),
+                },
+            };
+            if update.is_some() {
+                return update;
             }
         }
-        None
+        let Phase::Last(task) = &self.phase else { return None };
+        let update = self.fold(StreamResponse::Task(task.clone()).into());
+        self.phase = Phase::Done;
+        update.map(|update| Update { interim: None, ..update })
     }
 
     /// Takes one step on the network. The phase moves only afterwards, so a step that is dropped
@@ -136,6 +204,8 @@ impl Updates {
                 let limit = settings.idle_timeout;
                 match http::within(&*settings.transport, limit, events.read_more(settings)).await {
                     Some(Ok(true)) => return Ok(()),
+                    // To the 0.3 SDKs a message is the last word, whatever the task's state.
+                    Some(Ok(false)) if self.parting_message().is_some() => Phase::Finish,
                     Some(Ok(false)) => Phase::Reopen(None),
                     Some(Err(cut)) => Phase::Reopen(Some(cut)),
                     None => Phase::Reopen(Some(Error::Timeout(limit))),
@@ -145,8 +215,8 @@ impl Updates {
                 let cause = cause.clone();
                 self.reopen(cause).await?
             }
-            Phase::Finish => self.catch_up().await,
-            Phase::Done => Phase::Done,
+            Phase::Finish => self.conclude().await?,
+            Phase::Last(_) | Phase::Done => return Ok(()),
         };
         Ok(())
     }
@@ -164,25 +234,38 @@ impl Updates {
                 !mem::take(&mut self.awaits_resumption);
             Events::of(self.client.send_request(*request).await?.into())
         } else {
-            self.client.open_stream(Call::SendStreamingMessage(*request)).await?
+            let events =
+                self.client.open_stream(Call::SendStreamingMessage(*request), None).await?;
+            crate::direct::gather(&self.client.settings, events).await?
         }))
     }
 
     async fn open(&mut self) -> Result<Events, Error> {
         let no_task = || TransportError::new("the stream ended before it named a task");
         let id = self.task_id.clone().ok_or_else(|| Error::OutcomeUnknown(no_task()))?;
+        let cursor = self.cursor.as_deref().filter(|_| self.client.has_cursors());
+        self.overlap.reset(cursor.is_none());
+        self.cleared.clear();
+        self.trailing_messages = 0;
+        if cursor.is_none() {
+            self.missing = Missing::Events;
+        }
         if !self.polls {
-            self.overlap.subscribed();
             let subscribe = Call::SubscribeToTask(SubscribeToTaskRequest::new(&id));
-            match self.client.open_stream(subscribe).await {
+            match self.client.open_stream(subscribe, cursor).await {
                 // The task has just ended, or the agent will not stream it. GetTask tells which.
                 Err(refusal) if !is_passing(&refusal) => self.polls = true,
                 // An agent of 0.3 may refuse by cutting the stream, or stay silent on a paused task.
                 Err(Error::Network(_) | Error::Timeout(_)) if self.client.speaks_0_3() => {}
-                opened => return opened,
+                opened => {
+                    self.is_stored_form = false;
+                    return opened;
+                }
             }
         }
-        Ok(Events::of(StreamResponse::Task(self.client.get_task(id).await?)))
+        let stored = self.client.get_task(id).await?;
+        self.is_stored_form = true;
+        Ok(Events::of(StreamResponse::Task(stored)))
     }
 
     async fn reopen(&mut self, cause: Option<Error>) -> Result<Phase, Error> {
@@ -201,10 +284,13 @@ impl Updates {
             }
         }
         self.quiet_rounds = self.quiet_rounds.saturating_add(1);
-        (self.reopened, self.lacks_earlier_events) = (true, true);
+        self.reopened = true;
         loop {
             match self.open().await {
-                Ok(events) => return Ok(Phase::Read(events)),
+                Ok(events) => {
+                    backoff.succeeded(&self.client.settings);
+                    return Ok(Phase::Read(events));
+                }
                 Err(cause) if is_passing(&cause) => {
                     backoff.after(&self.client.settings, cause).await?;
                 }
@@ -213,29 +299,100 @@ impl Updates {
         }
     }
 
-    /// Some agents open a stream with no snapshot, which leaves the fold without what came before.
-    async fn catch_up(&mut self) -> Phase {
-        if mem::take(&mut self.lacks_earlier_events)
-            && let Some(id) = &self.task_id
-            && let Ok(stored) = self.client.get_task(id).await
-            && self.task.as_ref().is_some_and(|task| task.status.state == stored.status.state)
-        {
-            self.reopened = true;
-            return Phase::Read(Events::of(StreamResponse::Task(stored)));
+    /// The messages that the stream ended with, as one, if the task is still active.
+    fn parting_message(&self) -> Option<Message> {
+        let task = self.task().filter(|task| task.status.state.is_active())?;
+        let count = self.trailing_messages.min(answer::said_this_turn(task).count());
+        draft::join(task.history.iter().skip(task.history.len() - count))
+    }
+
+    /// Ends the turn, with one more snapshot if the events did not tell all.
+    async fn conclude(&mut self) -> Result<Phase, Error> {
+        let stored = self.catch_up().await?;
+        self.reopened = true;
+        Ok(match (self.parting_message(), stored) {
+            (Some(message), stored) => {
+                stored.or_else(|| self.task.clone()).map_or(Phase::Done, |mut task| {
+                    if task.status.state.is_active() || task.status.message.is_none() {
+                        task.status.message = Some(message);
+                    }
+                    Phase::Last(task)
+                })
+            }
+            // Someone else has ended the pause.
+            (None, Some(stored)) if stored.status.state.is_active() => {
+                Phase::Read(Events::of(StreamResponse::Task(stored)))
+            }
+            (None, stored) => stored.map_or(Phase::Done, Phase::Last),
+        })
+    }
+
+    /// The stored task, if it has what the fold lacks. Some agents open a stream with no snapshot,
+    /// and some never stream their output.
+    async fn catch_up(&self) -> Result<Option<Task>, Error> {
+        let Some(task) = self.task() else { return Ok(None) };
+        let (state, has_gap) = (task.status.state, self.missing == Missing::Events);
+        let lacks_turns = self.missing == Missing::EarlierTurns;
+        if !has_gap && !lacks_turns && (self.is_stored_form || !answer::may_be_elsewhere(task)) {
+            return Ok(None);
         }
-        Phase::Done
+        let mut settings = self.client.settings.clone();
+        if !has_gap {
+            settings.retries = settings.retries.min(OPTIONAL_RETRIES);
+        }
+        let mut backoff = Backoff::default();
+        let outcome = loop {
+            let cause = match self.client.get_task(&task.id).await {
+                Ok(stored)
+                    if has_gap && state.is_terminal() && !stored.status.state.is_terminal() =>
+                {
+                    TransportError::new("events were missed, and the stored task lags behind")
+                        .into()
+                }
+                Err(cause) if is_passing(&cause) => cause,
+                outcome => break outcome,
+            };
+            if let Err(last) = backoff.after(&settings, cause).await {
+                break Err(last);
+            }
+        };
+        if outcome.is_ok() || !has_gap {
+            backoff.succeeded(&settings);
+        }
+        if has_gap {
+            return outcome.map(Some);
+        }
+        // This turn's events are whole, so a stored task that has less must not replace them.
+        Ok(outcome.ok().filter(|stored| {
+            let keeps_output =
+                answer::has_output(&stored.artifacts) || !answer::has_output(&task.artifacts);
+            let keeps_answer =
+                !Answer::of(stored).is_empty() || lacks_turns && Answer::of(task).is_empty();
+            stored.status.state == state && keeps_output && keeps_answer
+        }))
+    }
+
+    /// Folds an event, unless it may repeat the end of a snapshot.
+    fn screen(&mut self, received: Received) -> Option<Update> {
+        let Some(task) =
+            self.task.as_ref().filter(|task| self.overlap.suspects(task, &received.event))
+        else {
+            return self.fold(received);
+        };
+        match self.overlap.judge(task, received) {
+            Verdict::Held => {}
+            Verdict::New(events) => self.cleared = events.into(),
+            Verdict::CheckLater(events) => {
+                (self.cleared, self.missing) = (events.into(), Missing::Events);
+            }
+            Verdict::Resubscribe => (self.phase, self.cursor) = (Phase::Reopen(None), None),
+        }
+        None
     }
 
     /// `None` for an event that brings no news.
-    fn fold(&mut self, event: StreamResponse) -> Option<Update> {
-        match self.overlap.judge(self.task.as_ref(), &event) {
-            Verdict::New => {}
-            Verdict::CheckLater => self.lacks_earlier_events = true,
-            Verdict::Resubscribe => {
-                self.phase = Phase::Reopen(None);
-                return None;
-            }
-        }
+    fn fold(&mut self, Received { event, id, size }: Received) -> Option<Update> {
+        self.cursor = id;
         let is_first = self.task.is_none();
         let is_snapshot = matches!(event, StreamResponse::Task(_));
         let is_repeat = mem::take(&mut self.reopened)
@@ -245,8 +402,11 @@ impl Updates {
             self.task_id = event.task_id().cloned();
         }
         let Some(task) = &mut self.task else {
+            if let StreamResponse::Message(reply) = &event {
+                self.reply = Some(reply.clone());
+            }
             self.phase = Phase::Done;
-            return Some(Update { event, change: None });
+            return Some(Update { event, change: None, interim: None });
         };
         // The earlier pause stands through output and through snapshots that repeat its status.
         let brings_status = match &event {
@@ -260,18 +420,38 @@ impl Updates {
             (self.client.settings.on_notice)(Notice::SkippedEvent { data });
             return None;
         }
-        self.lacks_earlier_events &= !is_snapshot;
-        self.awaits_resumption &= !brings_status && task.status.state.is_paused();
+        let limit = self.client.settings.task_limit;
+        if self.tally.count(change, size) > limit {
+            self.phase = Phase::Reopen(Some(exchange::too_large("task", limit, 200)));
+            return None;
+        }
+        if is_snapshot {
+            self.missing = Missing::Nothing;
+        }
+        self.trailing_messages =
+            if change == Change::Message { self.trailing_messages + 1 } else { 0 };
+        let state = task.status.state;
+        self.awaits_resumption &= !brings_status && state.is_paused();
         // After AUTH_REQUIRED an agent may go on by itself, and then it keeps the stream open.
-        let asks = task.status.state == TaskState::InputRequired && !self.awaits_resumption;
-        if task.status.state.is_terminal() || asks {
+        let stops = state == TaskState::InputRequired || self.purpose == Purpose::Block;
+        if state.is_terminal() || state.is_paused() && stops && !self.awaits_resumption {
             self.phase = Phase::Finish;
         }
         if is_repeat {
             return None;
         }
         self.quiet_rounds = 0;
-        Some(Update { event, change: Some(change) })
+        let is_answered = self.awaits_resumption && self.purpose != Purpose::Watch;
+        let interim =
+            if state == TaskState::AuthRequired && (is_first || brings_status) && !is_answered {
+                Interim::instructions(task)
+            } else if is_first && self.purpose == Purpose::Stream && is_snapshot {
+                // Whatever a task says as it starts is no part of its answer.
+                None
+            } else {
+                Interim::draft(&mut self.draft, task, change)
+            };
+        Some(Update { event, change: Some(change), interim })
     }
 }
 

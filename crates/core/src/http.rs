@@ -157,18 +157,38 @@ pub fn essence(media_type: &str) -> String {
 
 /// A request that could not be sent, or a response that broke off.
 #[derive(Clone, Debug, PartialEq)]
-pub struct TransportError(String);
+pub struct TransportError {
+    cause: String,
+    is_unsent: bool,
+}
 
 impl TransportError {
     /// An error with this cause.
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self(alloc::format!("{cause}"))
+        Self { cause: alloc::format!("{cause}"), is_unsent: false }
+    }
+
+    /// An error that left no doubt that the request never went, such as a refused connection.
+    pub fn unsent(cause: impl fmt::Display) -> Self {
+        Self { is_unsent: true, ..Self::new(cause) }
+    }
+
+    /// Whether the request is known not to have gone.
+    pub fn is_unsent(&self) -> bool {
+        self.is_unsent
+    }
+
+    /// The same error in other words.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn reworded(&self, cause: String) -> Self {
+        Self { cause, is_unsent: self.is_unsent }
     }
 }
 
 impl fmt::Display for TransportError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.cause)
     }
 }
 

@@ -1,6 +1,8 @@
 import type { UIMessageChunk } from "ai";
 import type { Part, Task, TaskState } from "../model.js";
-import { TextTracker, type TextPiece } from "../content/text.js";
+import { OutputTracker, TextTracker, type TextPiece } from "../content/pieces.js";
+import { closingOf, textOf } from "../content/text.js";
+import { isActive } from "../conversation/task-state.js";
 import type { Update } from "../boundary/updates.js";
 import { fromPart } from "./parts.js";
 
@@ -18,9 +20,11 @@ export async function* toChunks(
   updates: AsyncIterable<Update>,
   messageId: string,
   after: Task | undefined,
+  live?: boolean,
 ): AsyncGenerator<UIMessageChunk, void> {
-  const tracker = new TextTracker(after);
-  const texts = new Map<string, string>();
+  const tracker = new TextTracker({ after, live });
+  const reasoning = new OutputTracker(after, "reasoning");
+  const open = new OpenParts();
   let last: Update | undefined;
   for await (const update of updates) {
     if (!last) {
@@ -30,16 +34,22 @@ export async function* toChunks(
       yield { type: "message-metadata", messageMetadata: metadataOf(update) };
     }
     last = update;
-    for (const piece of tracker.read(update)) yield* textChunks(texts, piece);
+    yield* open.write("reasoning", reasoning.read(update));
+    yield* open.write("text", tracker.read(update));
   }
-  const closing = tracker.end();
-  const state = last?.task?.status.state;
-  const failed = state === "TASK_STATE_FAILED" || state === "TASK_STATE_REJECTED";
-  if (!failed) for (const piece of closing) yield* textChunks(texts, piece);
-  for (const id of texts.keys()) yield { type: "text-end", id };
+  const status = last?.task?.status;
+  const failed = status?.state === "TASK_STATE_FAILED" || status?.state === "TASK_STATE_REJECTED";
+  yield* open.write("reasoning", reasoning.end());
+  if (!failed) yield* open.write("text", tracker.end());
+  yield* open.end();
   if (last) yield* newParts(last, after).flatMap(fromPart);
+  // The agent ended with a message and left its task running, which a reload must not resume.
+  if (last && isActive(last.task)) {
+    const a2a = { ...metadataOf(last).a2a, state: "TASK_STATE_COMPLETED" };
+    yield { type: "message-metadata", messageMetadata: { a2a } };
+  }
   yield failed
-    ? { type: "error", errorText: closing[0]?.text ?? `The task ended in ${state}` }
+    ? { type: "error", errorText: (status.message && textOf(status.message)) || `The task ended in ${status.state}` }
     : { type: "finish", finishReason: "stop" };
 }
 
@@ -48,15 +58,29 @@ function metadataOf({ event, task }: Update): A2AMetadata {
   return { a2a: { contextId, taskId: task?.id, state: task?.status.state } };
 }
 
-function* textChunks(texts: Map<string, string>, piece: TextPiece): Generator<UIMessageChunk> {
-  const { id, text, replace } = piece;
-  const before = texts.get(id);
-  texts.set(id, replace ? text : (before ?? "") + text);
-  // The SDK cannot take back one text, only the whole step.
-  if (replace) yield { type: "reset-step" };
-  for (const [part, delta] of replace ? texts : [[id, text] as const]) {
-    if (replace || before === undefined) yield { type: "text-start", id: part };
-    yield { type: "text-delta", id: part, delta };
+type Kind = "text" | "reasoning";
+
+/** The parts of text and of reasoning that have been started. */
+class OpenParts {
+  #parts = new Map<string, { kind: Kind; id: string; text: string }>();
+
+  *write(kind: Kind, pieces: TextPiece[]): Generator<UIMessageChunk> {
+    for (const { id, text, replace } of pieces) {
+      const key = `${kind} ${id}`;
+      const before = this.#parts.get(key)?.text;
+      if (text) this.#parts.set(key, { kind, id, text: replace ? text : (before ?? "") + text });
+      else this.#parts.delete(key);
+      // The SDK cannot take back one text, only the whole step.
+      if (replace) yield { type: "reset-step" };
+      for (const part of replace ? this.#parts.values() : [{ kind, id, text }]) {
+        if (replace || before === undefined) yield { type: `${part.kind}-start`, id: part.id };
+        yield { type: `${part.kind}-delta`, id: part.id, delta: part.text };
+      }
+    }
+  }
+
+  *end(): Generator<UIMessageChunk> {
+    for (const { kind, id } of this.#parts.values()) yield { type: `${kind}-end`, id };
   }
 }
 
@@ -65,5 +89,5 @@ function newParts({ event, task }: Update, after: Task | undefined): Part[] {
   const shown = new Set(earlier.map((part) => JSON.stringify(part)));
   const produced = task?.artifacts?.flatMap(({ parts }) => parts) ?? [];
   const isNew = (part: Part) => part.text === undefined && !shown.has(JSON.stringify(part));
-  return [...produced.filter(isNew), ...((task ? task.status.message : event.message)?.parts ?? [])];
+  return [...produced.filter(isNew), ...((task ? closingOf(task) : event.message)?.parts ?? [])];
 }

@@ -18,6 +18,8 @@ export interface A2AChatTransportOptions {
   agent: AgentSource;
   /** Whether `stop()` also cancels the task. By default it only stops listening. */
   cancelOnStop?: boolean | undefined;
+  /** Whether what the agent says as it works is shown until its answer comes. Some stream their tokens that way. */
+  live?: boolean | undefined;
   /** A chat's stored messages, so that `resumeStream()` finds its task after a reload. */
   loadMessages?: ((chatId: string) => UIMessage[] | Promise<UIMessage[]>) | undefined;
   /** Whether an answer that is under way waits for an unreachable agent. It does, unless this is `false`. */
@@ -111,7 +113,7 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
     stop?.addEventListener("abort", () => (cancels && this.#unanswered.delete(chatId), obeyStop()));
     obeyStop();
     const updates = this.#remember(chatId, answer, delivery.updates(), stop, cancels);
-    return toStream(toChunks(updates, answer.id, answer.after));
+    return toStream(toChunks(updates, answer.id, answer.after, this.#options.live));
   }
 
   async *#remember(

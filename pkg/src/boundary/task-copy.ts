@@ -1,10 +1,14 @@
 // Applies the patches that crates/client-wasm/src/patch.rs describes. The folding rules are there.
 import type * as a2a from "../model.js";
+import { setClosing, type Closing } from "./json.js";
+import type { Interim } from "./updates.js";
 import { VersionedList } from "./versioned-list.js";
 
 type ArtifactHead = Omit<a2a.Artifact, "parts">;
 
-export type Patch =
+export type Patch = [...Change, Closing, [Interim["type"], string, boolean] | null];
+
+type Change =
   | [a2a.StreamResponse, "none", 0, null]
   | [{ task: a2a.Task }, "task", 0, a2a.Task | null]
   | [{ message: a2a.Message }, "message", 0, null]
@@ -16,7 +20,7 @@ export type Patch =
 export function withText([{ artifactUpdate }, , index]: [a2a.StreamResponse, ...unknown[]], text: string): Patch {
   const update = artifactUpdate as a2a.TaskArtifactUpdateEvent;
   const artifact = { ...update.artifact, parts: [{ ...update.artifact.parts[0], text } as a2a.Part] };
-  return [{ artifactUpdate: { ...update, artifact } }, "extend", index as number, null];
+  return [{ artifactUpdate: { ...update, artifact } }, "extend", index as number, null, 0, null];
 }
 
 interface OpenArtifact {
@@ -31,19 +35,21 @@ export class TaskCopy {
   #artifacts: VersionedList<a2a.Artifact>;
   #open: OpenArtifact[];
 
-  constructor({ artifacts = [], history, ...head }: a2a.Task) {
+  constructor({ artifacts = [], history, ...head }: a2a.Task, closing: Closing) {
     this.#head = head;
+    setClosing(head, closing);
     this.#history = new VersionedList(history);
     this.#artifacts = new VersionedList(artifacts);
     this.#open = artifacts.map(open);
   }
 
-  apply([event, kind, index, value]: Patch): void {
+  apply([event, kind, index, value, closing]: Patch): void {
     if (kind === "message") {
       this.#history.push(event.message);
     } else if (kind === "status") {
       const { status } = event.statusUpdate;
       this.#head.status = status;
+      setClosing(this.#head, closing);
       if (value) this.#head.metadata = value;
       if (index && status.message) this.#history.push(status.message);
     } else if (kind === "set") {

@@ -2,10 +2,20 @@ import type { StreamResponse, Task } from "../model.js";
 import { TaskCopy, withText, type Patch } from "./task-copy.js";
 
 export interface Update {
-  /** What the agent sent. After a reconnection it is a snapshot of the whole task. */
+  /** What the agent sent. After a reconnection it may be a snapshot of the whole task. */
   event: StreamResponse;
   /** All the events so far, folded; later ones leave it as it is. A direct reply has no task. */
   task: Task | undefined;
+  interim?: Interim | undefined;
+}
+
+/** Text to show until the answer takes its place. Later versions may add types. */
+export interface Interim {
+  /** A `draft` is what the agent says as it works. `instructions` say how to authorise the task. */
+  type: "draft" | "instructions";
+  text: string;
+  /** Whether `text` is all of it, and not more of it. */
+  replace: boolean;
 }
 
 /** @internal */
@@ -19,9 +29,11 @@ export async function* follow(
     for (const next of JSON.parse(batch) as (Patch | string)[]) {
       signal?.throwIfAborted();
       patch = typeof next === "string" ? withText(patch, next) : next;
-      if (patch[1] === "task") copy = new TaskCopy(patch[3] ?? patch[0].task);
+      if (patch[1] === "task") copy = new TaskCopy(patch[3] ?? patch[0].task, patch[4]);
       else copy?.apply(patch);
-      yield { event: patch[0], task: copy?.snapshot() };
+      const update: Update = { event: patch[0], task: copy?.snapshot() };
+      if (patch[5]) update.interim = { type: patch[5][0], text: patch[5][1], replace: patch[5][2] };
+      yield update;
     }
   }
 }

@@ -2,6 +2,8 @@ import { toMessage, type Content } from "../content/message.js";
 import type { Connection, Pending } from "../generated/client.js";
 import type * as a2a from "../model.js";
 import { answers, onlyAnswer } from "../boundary/pending.js";
+import { readResult, toJson } from "../boundary/json.js";
+import { relayNotices, type Notice } from "./settings.js";
 import { follow, type Update } from "../boundary/updates.js";
 
 export interface CallOptions {
@@ -9,11 +11,17 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
   /** Overrides the connection's timeout. */
   timeoutMs?: number | undefined;
+  /** Overrides how many failures in a row are tried again. It may be `Infinity`. */
+  retries?: number | undefined;
+  /** Hears of this call's retries and skipped events, as the connection's hook does too. */
+  onNotice?: ((notice: Notice) => void) | undefined;
 }
 
 export interface SendOptions extends CallOptions, a2a.SendMessageConfiguration {
   /** Continues a task, such as one that asked a question. */
   taskId?: string | undefined;
+  /** The `messageId` of the question that this answers. Our agents refuse it if that is no longer open. */
+  questionId?: string | undefined;
   /** Continues a conversation. */
   contextId?: string | undefined;
   /** Other tasks that give the message context. */
@@ -56,7 +64,7 @@ export class Agent {
     if (status === "invalid") this.signature = { status, reason: subject };
     if (status === "verified") this.signature = { status, keyId: subject, uncovered };
     this.start = (operation, params, options) =>
-      connection.call(operation, JSON.stringify(params), options);
+      connection.call(operation, toJson(params), { ...options, onNotice: relayNotices(options.onNotice) });
   }
 
   /** Sends a message, and by default waits until the task finishes or pauses. */
@@ -141,7 +149,7 @@ export class Agent {
 
   private async call<T>(operation: string, params: object, options: CallOptions): Promise<T> {
     const start = () => this.start(operation, params, options);
-    return JSON.parse(await onlyAnswer(start, options.signal));
+    return readResult(await onlyAnswer(start, options.signal), tasksIn) as T;
   }
 
   private follow(operation: string, params: () => object, options: CallOptions): Updates {
@@ -150,6 +158,10 @@ export class Agent {
       return answers(() => this.start(operation, ready, options), options.signal);
     }, options.signal);
   }
+}
+
+function tasksIn(result: a2a.Task & { task?: a2a.Task; tasks?: a2a.Task[] }): a2a.Task[] {
+  return result.tasks ?? [result.task ?? result];
 }
 
 async function sendRequest(content: Content, options: SendOptions) {

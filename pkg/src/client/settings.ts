@@ -1,4 +1,5 @@
 import { invalid, readFailure, type A2AError } from "../error.js";
+import type { Retry } from "../generated/client.js";
 
 /** Stands in for the global `fetch`. It is called unbound. */
 export type Fetch = (url: string, init: RequestInit) => Response | Promise<Response>;
@@ -36,7 +37,9 @@ export type Exchange = { id: number } & (
 
 /** Something that the client handled by itself. Later versions may add types. */
 export type Notice =
-  | { type: "retrying"; error: A2AError; delayMs: number }
+  /** `retryNow` ends the wait early, but never one that the agent asked for. */
+  | { type: "retrying"; error: A2AError; delayMs: number; retryNow?: () => void }
+  | { type: "reconnected" }
   | { type: "skippedEvent"; data: string };
 
 /** A binding that is a download of its own. */
@@ -70,6 +73,10 @@ export interface ConnectOptions {
   idleTimeoutMs?: number | undefined;
   /** How many failures in a row are tried again: 8, which spans about half a minute. */
   retries?: number | undefined;
+  /** The largest reply or event that is read: 40 MiB. */
+  maxReplyBytes?: number | undefined;
+  /** The most that a followed task may grow to: 40 MiB. */
+  maxTaskBytes?: number | undefined;
   /** Checks the card's signatures: `agent.signature` has the outcome. */
   verify?: "optional" | "required" | Verification | undefined;
   /** Sees each request, without its credentials, and each reply. For audit and tracing. */
@@ -88,7 +95,7 @@ export function toSettings(options: ConnectOptions) {
     ...(verify && typeof verify === "object" && verification(verify)),
     ...(isAdded(binding) && { binding: binding.name, translatesGrpcWeb: true }),
     headers: checkedHeaders(options.headers),
-    onNotice: onNotice && relayNotices(onNotice),
+    onNotice: relayNotices(onNotice),
     onExchange: onExchange && relayExchanges(onExchange),
   };
 }
@@ -132,13 +139,13 @@ function checkedHeaders(headers: HeadersInit | undefined): Headers {
   }
 }
 
-function relayNotices(onNotice: (notice: Notice) => void) {
-  return (type: Notice["type"], subject: string, delayMs: number) =>
-    onNotice(
-      type === "retrying"
-        ? { type, error: readFailure(subject), delayMs }
-        : { type, data: subject },
-    );
+/** @internal */
+export function relayNotices(onNotice: ConnectOptions["onNotice"]) {
+  if (!onNotice) return undefined;
+  return (type: Notice["type"], subject: string, delayMs: number, retry: Retry) => {
+    if (type === "retrying") onNotice({ type, error: readFailure(subject), delayMs, retryNow: () => retry.now() });
+    else onNotice(type === "skippedEvent" ? { type, data: subject } : { type });
+  };
 }
 
 /** Gives the headers back, with any that the hook set. */

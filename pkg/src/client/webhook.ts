@@ -1,6 +1,7 @@
 import { fromBoundary } from "../error.js";
 import * as boundary from "../generated/client.js";
 import type { StreamResponse, TaskPushNotificationConfig } from "../model.js";
+import { readResult } from "../boundary/json.js";
 import { wasmReady } from "../boundary/wasm.js";
 
 /** What a notification must match. It needs a token or credentials; the registered config fits. */
@@ -21,8 +22,9 @@ export async function receiveNotification(
   const config = JSON.stringify({ ...expected, url: request.url });
   const body = new Uint8Array(await request.arrayBuffer());
   try {
-    const [event, deliveryId] = JSON.parse(
+    const [event, deliveryId] = readResult<[StreamResponse, string | null]>(
       boundary.receiveNotification(config, request.headers, body),
+      ([{ task }]) => [task],
     );
     return { event, deliveryId: deliveryId ?? undefined };
   } catch (thrown) {

@@ -53,6 +53,7 @@ impl Agent {
             notices.borrow_mut().push(match notice {
                 Notice::SkippedEvent { data, .. } => format!("skipped {data}"),
                 Notice::Retrying { cause, .. } => format!("retrying {}", cause.code()),
+                Notice::Reconnected { .. } => "reconnected".into(),
                 other => format!("{other:?}"),
             });
         });

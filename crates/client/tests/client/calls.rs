@@ -17,8 +17,8 @@ fn every_operation_carries_the_version_the_credentials_and_the_tenant() {
         let client = agent.client_with(
             |builder| builder.bearer("secret\n"),
             [
-                agent.result(task(Completed, "")),
-                agent.stream([task(Completed, "")], None),
+                agent.result(task(Completed, "x")),
+                agent.stream([task(Completed, "x")], None),
                 agent.stored(task(Working, "")),
                 agent.result(json!({ "tasks": [task(Working, "")["task"]], "totalSize": 1 })),
                 agent.stored(task(Canceled, "")),
@@ -109,7 +109,7 @@ fn a_timeout_covers_a_stalled_body_and_not_the_rest_of_a_stream() {
         let slow = [
             agent.event(task(Working, "")),
             Piece::Wait(limit * 10),
-            agent.event(task(Completed, "")),
+            agent.event(task(Completed, "x")),
         ];
         let answers = [
             Answer::Reply { status: 200, media_type: "application/json", body },
@@ -117,6 +117,6 @@ fn a_timeout_covers_a_stalled_body_and_not_the_rest_of_a_stream() {
         ];
         let client = agent.client(answers).with_timeout(limit);
         assert_eq!(agent.network.run(client.send("Hi")), Err(Error::Timeout(limit)));
-        agent.follow(client.stream("Hi")).assert("T(Working) T(Completed)", "");
+        agent.follow(client.stream("Hi")).assert("T(Working) T(Completed)", "x");
     });
 }

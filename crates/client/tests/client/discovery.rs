@@ -78,6 +78,38 @@ fn the_origins_card_counts_only_if_it_names_the_address() {
 }
 
 #[test]
+fn an_endpoint_under_a_path_finds_the_card_above_it() {
+    let under = |address, endpoint| {
+        connect(address, [missing(), missing(), missing(), card_for(endpoint), missing()])
+    };
+    let (endpoint, paths) = under("/open/a2a", "/open/a2a");
+    assert_eq!(
+        (endpoint, &*paths[3]),
+        (Ok("/open/a2a".into()), "/open/.well-known/agent-card.json")
+    );
+    assert_eq!(under("/open/rest/message:send", "/open/rest").0, Ok("/open/rest".into()));
+    assert_discovery_error(
+        under("/open/typo", "/open/a2a").0,
+        "an agent at https://agent.example/open",
+    );
+}
+
+#[test]
+fn an_interface_that_ends_in_the_send_route_is_not_doubled() {
+    for (version, url, base) in [
+        ("1.0", "/v1/message:send", "/v1"),
+        ("1.0", "/a2a/message:stream/?key=1", "/a2a?key=1"),
+        ("0.3", "/a2a/v1/message:send", "/a2a"),
+    ] {
+        assert_eq!(choose(None, card(&[("HTTP+JSON", version, url)])), Ok(base.into()));
+    }
+    assert_eq!(
+        choose(None, card(&[("JSONRPC", "1.0", "/message:send")])),
+        Ok("/message:send".into())
+    );
+}
+
+#[test]
 fn a_relative_endpoint_resolves_against_where_the_card_was_found() {
     assert_eq!(connect("/a/b", [card_for("../rpc")]).0, Ok("/a/b/rpc".into()));
     let moved = Answer::Redirected("https://new.example/v2/card.json", card_for("rpc").into());

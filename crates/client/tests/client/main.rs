@@ -2,12 +2,14 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod agent;
+mod answers;
 mod calls;
 mod credentials;
 mod discovery;
 mod network;
 mod polling;
 mod recovery;
+mod resuming;
 mod schemes;
 mod sending;
 mod signatures;

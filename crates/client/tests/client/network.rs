@@ -14,9 +14,17 @@ use std::time::Duration;
 const DAY: Duration = Duration::from_secs(86_400);
 
 pub enum Answer {
-    Reply { status: u16, media_type: &'static str, body: Vec<Piece> },
+    Reply {
+        status: u16,
+        media_type: &'static str,
+        body: Vec<Piece>,
+    },
     Redirected(&'static str, Box<Answer>),
+    WithHeader(&'static str, String, Box<Answer>),
+    /// The request may have gone.
     Unreachable,
+    /// It has not.
+    Refused,
     Never,
 }
 
@@ -38,6 +46,10 @@ impl Piece {
 impl Answer {
     pub fn json(status: u16, body: Value) -> Self {
         Self::Reply { status, media_type: "application/json", body: vec![Piece::text(body)] }
+    }
+
+    pub fn with(self, name: &'static str, value: &str) -> Self {
+        Self::WithHeader(name, value.into(), self.into())
     }
 
     pub fn page(status: u16, html: &str) -> Self {
@@ -138,7 +150,13 @@ impl Network {
                 response.redirected_to = Some(url.into());
                 Some(Ok(response))
             }
-            Answer::Unreachable => Some(Err(TransportError::new("connection refused"))),
+            Answer::WithHeader(name, value, answer) => {
+                let mut response = self.respond(*answer)?.unwrap();
+                response.headers.set(name, value);
+                Some(Ok(response))
+            }
+            Answer::Unreachable => Some(Err(TransportError::new("no route"))),
+            Answer::Refused => Some(Err(TransportError::unsent("connection refused"))),
             Answer::Never => None,
         }
     }

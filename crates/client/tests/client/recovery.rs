@@ -26,6 +26,8 @@ fn a_stream_that_stops_early_is_reopened_and_no_chunk_is_doubled() {
         assert_eq!(
             agent.notices(),
             ["retrying NETWORK", "retrying TIMEOUT", "retrying UNAVAILABLE"]
+                .map(|retry| [retry, "reconnected"])
+                .concat()
         );
     });
 }
@@ -80,14 +82,14 @@ fn chunks_missed_by_a_subscription_without_a_snapshot_are_fetched() {
 #[test]
 fn heartbeats_keep_a_quiet_stream() {
     on_both_bindings(|agent| {
-        let mut body = vec![agent.event(task(Working, ""))];
+        let mut body = vec![agent.event(task(Working, "x"))];
         for _ in 0..10 {
             body.extend([Piece::Wait(Duration::from_secs(44)), Piece::text(": heartbeat\n\n")]);
         }
         body.push(agent.event(status(Completed)));
         agent
             .follow(agent.client([Answer::stream(body)]).stream("Hi"))
-            .assert("T(Working) U(Completed)", "");
+            .assert("T(Working) U(Completed)", "x");
     });
 }
 
@@ -95,15 +97,15 @@ fn heartbeats_keep_a_quiet_stream() {
 fn every_passing_failure_is_tried_again() {
     on_both_bindings(|agent| {
         let client = agent.client([
-            agent.stream([task(Working, "")], Piece::Cut),
+            agent.stream([task(Working, "x")], Piece::Cut),
             Answer::Unreachable,
             Answer::page(503, "Deploying"),
             Answer::Never,
             Answer::stream([]),
             agent.refusal(ErrorKind::ResourceExhausted),
-            agent.stream([task(Working, ""), status(Completed)], None),
+            agent.stream([task(Working, "x"), status(Completed)], None),
         ]);
-        agent.follow(client.stream("Hi")).assert("T(Working) U(Completed)", "");
+        agent.follow(client.stream("Hi")).assert("T(Working) U(Completed)", "x");
         assert_eq!(agent.operations()[1..], [SubscribeToTask; 6]);
     });
 }
@@ -143,9 +145,9 @@ fn each_reconnection_has_its_own_tries() {
 #[test]
 fn connections_that_break_without_news_are_spaced_out() {
     on_both_bindings(|agent| {
-        let cuts = iter::repeat_with(|| agent.stream([task(Working, "")], Piece::Cut)).take(12);
-        let client = agent.client(cuts.chain([agent.stream([task(Completed, "")], None)]));
-        agent.follow(client.stream("Hi")).assert("T(Working) T(Completed)", "");
+        let cuts = iter::repeat_with(|| agent.stream([task(Working, "x")], Piece::Cut)).take(12);
+        let client = agent.client(cuts.chain([agent.stream([task(Completed, "x")], None)]));
+        agent.follow(client.stream("Hi")).assert("T(Working) T(Completed)", "x");
         let gaps = agent.network.gaps();
         assert!(
             gaps[0] <= 250 && gaps[3..].iter().all(|gap| (1500..=2000).contains(gap)),

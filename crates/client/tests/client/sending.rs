@@ -106,3 +106,17 @@ fn a_send_dropped_half_way_does_not_go_again() {
         assert_eq!(agent.calls().len(), 1);
     });
 }
+
+#[test]
+fn a_refused_connection_leaves_no_doubt_unless_an_earlier_try_did() {
+    on_both_bindings(|mut agent| {
+        agent.follow(agent.client([Answer::Refused]).stream("Hi")).assert_failed("", "NETWORK");
+        agent.detect_duplicates();
+        for (first, code) in
+            [(Answer::Refused, "NETWORK"), (Answer::Unreachable, "OUTCOME_UNKNOWN")]
+        {
+            let client = agent.client_with(|builder| builder.retries(1), [first, Answer::Refused]);
+            assert_eq!(agent.network.run(client.send("Hi")).unwrap_err().code(), code);
+        }
+    });
+}

@@ -31,8 +31,8 @@ fn the_turn_ends_with_the_state_though_the_socket_stays_open() {
     on_both_bindings(|agent| {
         for state in [InputRequired, Completed, Failed, Canceled, Rejected] {
             let client =
-                agent.client([agent.stream([task(Working, ""), status(state)], Piece::StayOpen)]);
-            agent.follow(client.stream("Hi")).assert(&format!("T(Working) U({state:?})"), "");
+                agent.client([agent.stream([task(Working, "x"), status(state)], Piece::StayOpen)]);
+            agent.follow(client.stream("Hi")).assert(&format!("T(Working) U({state:?})"), "x");
         }
         assert_eq!(agent.network.now(), Duration::ZERO);
     });
@@ -41,11 +41,11 @@ fn the_turn_ends_with_the_state_though_the_socket_stays_open() {
 #[test]
 fn after_auth_required_the_agent_decides_whether_more_follows() {
     on_both_bindings(|agent| {
-        let goes_on = [task(AuthRequired, ""), status(Working), status(Completed)];
+        let goes_on = [task(AuthRequired, "x"), status(Working), status(Completed)];
         let client = agent
-            .client([agent.stream(goes_on, None), agent.stream([task(AuthRequired, "")], None)]);
-        agent.follow(client.stream("Hi")).assert("T(AuthRequired) U(Working) U(Completed)", "");
-        agent.follow(client.stream("Hi")).assert("T(AuthRequired)", "");
+            .client([agent.stream(goes_on, None), agent.stream([task(AuthRequired, "x")], None)]);
+        agent.follow(client.stream("Hi")).assert("T(AuthRequired) U(Working) U(Completed)", "x");
+        agent.follow(client.stream("Hi")).assert("T(AuthRequired)", "x");
     });
 }
 
@@ -173,12 +173,12 @@ fn a_later_turn_without_a_snapshot_gets_the_earlier_ones() {
 fn a_subscriber_watches_a_paused_task_until_it_moves_on() {
     on_both_bindings(|agent| {
         let client = agent.client([
-            agent.stream([task(InputRequired, "")], Piece::StayOpen),
-            agent.stream([task(InputRequired, ""), status(Working), status(Completed)], None),
+            agent.stream([task(InputRequired, "x")], Piece::StayOpen),
+            agent.stream([task(InputRequired, "x"), status(Working), status(Completed)], None),
         ]);
         agent
             .follow(client.subscribe(task_id()))
-            .assert("T(InputRequired) U(Working) U(Completed)", "");
+            .assert("T(InputRequired) U(Working) U(Completed)", "x");
     });
 }
 

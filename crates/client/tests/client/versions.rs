@@ -67,6 +67,8 @@ fn a_stream_of_0_3_recovers_in_0_3() {
     network.script([
         Answer::stream([event(old_task("working")), Piece::Cut]),
         Answer::stream([event(old_task("working")), event(old_result(end))]),
+        // The task has nothing to show, so the client asks for it.
+        Answer::json(200, old_task("completed")),
         Answer::json(200, old_task("completed")),
     ]);
     let client = connect(&network, |it| it, json!({ "name": "Old", "url": "/rpc" })).unwrap();
@@ -79,7 +81,10 @@ fn a_stream_of_0_3_recovers_in_0_3() {
         assert_eq!(request.headers.get("A2A-Version"), None);
         serde_json::from_slice::<Value>(&request.body).unwrap()["method"].take()
     });
-    assert_eq!(Vec::from_iter(methods), ["message/stream", "tasks/resubscribe", "tasks/get"]);
+    assert_eq!(
+        Vec::from_iter(methods),
+        ["message/stream", "tasks/resubscribe", "tasks/get", "tasks/get"]
+    );
 }
 
 #[test]
@@ -88,7 +93,7 @@ fn a_stream_of_grpc_web_recovers_and_its_errors_are_typed() {
         grpc_web::Translator::new("/lf.a2a.v1.A2AService/SubscribeToTask", "application/grpc-web")
             .unwrap();
     let snapshot = |state: TaskState| {
-        let json = json!({ "task": { "id": "t", "status": { "state": state } } }).to_string();
+        let json = crate::agent::task(state, "x").to_string();
         Piece::Bytes(server.write(200, json.as_bytes(), JsonLimits::default()).unwrap())
     };
     let answer = |body: Piece| Answer::Reply {

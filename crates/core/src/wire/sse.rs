@@ -19,6 +19,8 @@ pub struct Event {
     pub name: String,
     /// The `data` lines, joined by line feeds.
     pub data: String,
+    /// The event's own `id` field; empty if it has none.
+    pub id: String,
 }
 
 /// Turns bytes, split anywhere, into events. An event that the stream cuts short is never given.
@@ -88,6 +90,7 @@ impl Decoder {
                 self.event.data.reserve(value.len() + 1);
                 self.event.data.extend([value, "\n"]);
             }
+            "id" => self.event.id = value.into(),
             "event" => self.event.name = value.into(),
             _ => {}
         }

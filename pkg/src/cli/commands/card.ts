@@ -21,7 +21,6 @@ export default command({
 function describe(card: AgentCard, checked: Agent | undefined): string {
   const { streaming, pushNotifications, extendedAgentCard, extensions = [] } = card.capabilities;
   const offers = [streaming && "streaming", pushNotifications && "push notifications", extendedAgentCard && "extended card"];
-  const needs = card.securityRequirements?.map(({ schemes }) => Object.keys(schemes).join(" and ") || "nothing");
   const facts: [string, string][] = [
     ...card.supportedInterfaces.map(({ protocolBinding, protocolVersion, url }): [string, string] => [
       "Interface",
@@ -31,12 +30,19 @@ function describe(card: AgentCard, checked: Agent | undefined): string {
     ...extensions.map(({ uri, required }): [string, string] => ["Extension", required ? `${uri} (required)` : uri]),
     ["Takes", card.defaultInputModes.join(", ")],
     ["Gives", card.defaultOutputModes.join(", ")],
-    ["Credentials", needs?.join(", or ") ?? "none"],
+    ["Credentials", describeCredentials(card)],
     ["Signature", checked ? describeSignature(checked.signature) : ""],
   ];
   const skills = card.skills.map(({ id, description }) => [id, description] as const);
   const sections = [`${card.name} ${card.version}\n${card.description}`, table(facts.filter(([, text]) => text))];
   return [...sections, ...(skills.length > 0 ? [`Skills\n${table(skills)}`] : [])].join("\n\n");
+}
+
+function describeCredentials(card: AgentCard): string {
+  const needsOf = ({ securityRequirements = [] }: Pick<AgentCard, "securityRequirements">) =>
+    securityRequirements.map(({ schemes }) => Object.keys(schemes).join(" and ") || "nothing").join(", or ");
+  const skills = card.skills.filter(needsOf).map((skill) => `${needsOf(skill)} for the skill ${skill.id}`);
+  return [needsOf(card), ...skills].filter(Boolean).join("; ") || "none";
 }
 
 function describeSignature(signature: CardSignature): string {

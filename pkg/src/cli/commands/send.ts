@@ -1,5 +1,6 @@
 import { text as readText } from "node:stream/consumers";
 import type { PartInit } from "../../index.js";
+import { isPaused } from "../../conversation/task-state.js";
 import { ANSWER, showAnswer } from "../support/answer.js";
 import { UsageError, command } from "../support/command.js";
 import { CONNECTION, open } from "../support/connection.js";
@@ -30,11 +31,10 @@ export default command({
     if (parts.length === 0) throw new UsageError("There is nothing to send: give TEXT, --file or --data");
 
     const agent = await open(url, values);
-    const address = { taskId: values.task, contextId: values.context };
-    if (!values.detach) {
-      const after = values.task ? await agent.getTask(values.task, { historyLength: 0 }) : undefined;
-      return showAnswer(agent.stream(parts, address), values, after);
-    }
+    const after = values.task ? await agent.getTask(values.task, { historyLength: 0 }) : undefined;
+    const questionId = isPaused(after) ? after?.status.message?.messageId : undefined;
+    const address = { taskId: values.task, contextId: values.context, questionId };
+    if (!values.detach) return showAnswer(agent.stream(parts, address), values, after);
     const event = await agent.send(parts, { ...address, returnImmediately: true });
     if (values.json || !event.task) return showAnswer([{ event, task: event.task }], values);
     print(event.task.id);

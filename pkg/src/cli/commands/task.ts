@@ -1,5 +1,5 @@
-import type { Agent, ListTasksRequest, TaskState } from "../../index.js";
-import { untilAsked } from "../../conversation/task-state.js";
+import type { Agent, ListTasksRequest, TaskState, Update } from "../../index.js";
+import { asksForInput } from "../../conversation/task-state.js";
 import { ANSWER, showAnswer, stateName } from "../support/answer.js";
 import { UsageError, command } from "../support/command.js";
 import { CONNECTION, open } from "../support/connection.js";
@@ -22,7 +22,7 @@ export default command({
     ...CONNECTION,
   },
   async run([url = "", id], values) {
-    const foreign = id === undefined ? (["follow", "cancel", "save"] as const) : (["context", "state", "limit"] as const);
+    const foreign = id === undefined ? (["follow", "cancel", "save", "live"] as const) : (["context", "state", "limit"] as const);
     const misplaced = foreign.find((name) => values[name] !== undefined);
     if (misplaced) throw new UsageError(`--${misplaced} ${id === undefined ? "needs" : "does not go with"} a task's ID`);
     if (values.follow && values.cancel) throw new UsageError("Give --follow or --cancel, not both");
@@ -39,6 +39,14 @@ export default command({
     return values.cancel ? EXIT.success : code;
   },
 });
+
+/** A subscription would go on watching a task that has asked its question. */
+async function* untilAsked(updates: AsyncIterable<Update>): AsyncGenerator<Update> {
+  for await (const update of updates) {
+    yield update;
+    if (asksForInput(update.task)) return;
+  }
+}
 
 async function list(agent: Agent, filter: ListTasksRequest, limit: number, json = false): Promise<number> {
   let count = 0;

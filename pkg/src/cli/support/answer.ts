@@ -1,13 +1,16 @@
 // Shows an agent's answer: its text and data on standard output, and the rest as remarks.
-import { textPieces, type Part, type Task, type Update } from "../../index.js";
+import { closingOf, type Part, type Task, type Update } from "../../index.js";
+import { TextTracker } from "../../content/pieces.js";
 import { isActive, isPaused } from "../../conversation/task-state.js";
 import type { Values } from "./command.js";
 import { exitCodeAfter } from "./exit.js";
 import { save } from "./files.js";
-import { print, printJson, tell, write } from "./output.js";
+import { print, printJson, tell } from "./output.js";
+import { Sections } from "./sections.js";
 
 export const ANSWER = {
   save: { value: "DIRECTORY", about: "Write the answer's files there" },
+  live: { about: "Also print what the agent says as it works. Some stream their tokens that way" },
 } as const;
 
 type Updates = AsyncIterable<Update> | Iterable<Update>;
@@ -21,26 +24,24 @@ export async function showAnswer(
   after?: Task,
 ): Promise<number> {
   let last: Update | undefined;
-  async function* watched() {
-    for await (const update of updates) {
-      if (values.json) printJson(update.event);
-      else if (!last && update.task && isActive(update.task)) tell(`Task ${update.task.id} is running.`);
-      yield (last = update);
-    }
-  }
-  let section: string | undefined;
-  let endsLine = true;
-  const endLine = () => endsLine || write("\n");
+  const tracker = new TextTracker({ after, live: values.live });
+  const sections = new Sections();
   try {
-    for await (const { id, text, replace } of textPieces(watched(), { after })) {
+    for await (const update of updates) {
+      const { event, task, interim } = update;
+      if (values.json) printJson(event);
+      else if (!last && task && isActive(task)) tell(`Task ${task.id} is running.`);
+      last = update;
       if (values.json) continue;
-      if (section !== undefined && (replace || id !== section)) endLine();
-      if (replace) tell("The agent replaced its text:");
-      write(text);
-      [section, endsLine] = [id, text === "" || text.endsWith("\n")];
+      // A remark, so that the person sees the link though a script takes the output.
+      const isRemark = interim?.type === "instructions" && !process.stdout.isTTY;
+      if (isRemark) tell(interim.text);
+      for (const piece of tracker.read(isRemark ? { event, task } : update)) sections.add(piece);
+      if (event.artifactUpdate?.lastChunk) sections.close(event.artifactUpdate.artifact.artifactId);
     }
+    for (const piece of tracker.end()) sections.add(piece);
   } finally {
-    endLine();
+    sections.end();
   }
   if (last) await showRest(newParts(last, after), values);
   if (last?.task && !values.json) tell(summary(last.task));
@@ -50,7 +51,7 @@ export async function showAnswer(
 function newParts({ event, task }: Update, after: Task | undefined): Part[] {
   const earlier = new Set(after?.artifacts?.map((artifact) => JSON.stringify(artifact)));
   const artifacts = task?.artifacts?.filter((artifact) => !earlier.has(JSON.stringify(artifact))) ?? [];
-  return [...artifacts, (task ? task.status.message : event.message) ?? []].flat().flatMap(({ parts }) => parts);
+  return [...artifacts, (task ? closingOf(task) : event.message) ?? []].flat().flatMap(({ parts }) => parts);
 }
 
 async function showRest(parts: Part[], values: { save?: string; json?: boolean }) {
