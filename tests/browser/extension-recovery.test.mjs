@@ -1,15 +1,40 @@
 // The extension loses no work when the browser, its worker, the agent or the disk fails.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { readFileSync } from "node:fs";
-import { test } from "node:test";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
 import { connect } from "a2a-edge";
 import { eventually } from "../trust/support.mjs";
-import { button, lastTurn, output, reaches, send } from "./chat.mjs";
+import { button, isMidStream, lastTurn, output, reaches, send, showsEveryChunkOnce } from "./chat.mjs";
 import { startGate } from "./gate.mjs";
 import { everythingStored, picker, signInAt, useExtension } from "./panel.mjs";
 
 const world = useExtension();
+const profile = mkdtempSync(join(tmpdir(), "a2a-edge-profile-"));
+after(() => rmSync(profile, { recursive: true, force: true }));
+
+const reconnecting = (panel) => panel.getByText(/^Reconnecting/).first();
+
+test("a browser that restarts in mid-task keeps trying while the agent is unreachable", async (t) => {
+  const gate = await startGate(t, world.server.port);
+  const first = await world.open(t, [`${gate.url}/open`], { profile });
+  await send(first.panel, "chunks 60 50 4");
+  await isMidStream(first.panel);
+  gate.goDown();
+  await reconnecting(first.panel).waitFor();
+  await first.context.close();
+
+  gate.requests.length = 0;
+  const { panel } = await world.open(t, [], { profile });
+  await reconnecting(panel).waitFor();
+  assert.ok(gate.requests.some(({ path }) => path.endsWith("agent-card.json")));
+  gate.down = false;
+  await showsEveryChunkOnce(panel, 60);
+  assert.equal(await reconnecting(panel).count(), 0);
+});
+
 test("a follow-up that the worker stopped on goes to its own task, once", async (t) => {
   const gate = await startGate(t, world.server.port);
   const address = `${gate.url}/keyed`;
@@ -32,6 +57,22 @@ test("a follow-up that the worker stopped on goes to its own task, once", async 
   const { tasks } = await alice.listTasks({ historyLength: 10 });
   const sent = tasks.map(({ history }) => history.filter(({ role }) => role === "ROLE_USER").map(({ parts }) => parts[0].text));
   assert.deepEqual(sent, [["ask", "Porto"], ["ask", "Lisbon"]]);
+});
+
+test("a selection for an agent that is down is kept, and reaches it later", async (t) => {
+  const gate = await startGate(t, world.server.port);
+  const address = `${gate.url}/open`;
+  const { panel, open, clickMenu } = await world.open(t, [address]);
+  world.site.app.get("/note", (_request, response) => response.send("<p>High water at noon"));
+  const page = await open(`${world.site.url}/note`);
+  await page.locator("p").selectText();
+  gate.goDown();
+  await clickMenu(page, "selection", address);
+  await reconnecting(panel).waitFor();
+  gate.down = false;
+  await reaches(panel, "Completed");
+  assert.equal(await output(panel).innerText(), "High water at noon");
+  assert.equal(await picker(panel).getByRole("option").count(), 2);
 });
 
 test("a large file outlasts the worker, and full storage is reported and keeps the latest turn", async (t) => {

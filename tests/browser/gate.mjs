@@ -4,14 +4,14 @@ import { text } from "node:stream/consumers";
 
 /**
  * An HTTP proxy to a port of 127.0.0.1, for one test. While `down` is set, it drops every connection.
- * `requests` has the path, headers and body of each that it was sent.
+ * `requests` has the method, path, headers and body of each that it was sent.
  */
 export async function startGate(t, port) {
   const traps = new Set();
   const server = createServer(async (request, response) => {
     const { method, url: path, headers } = request;
     const body = await text(request).catch(() => "");
-    gate.requests.push({ path, headers, body });
+    gate.requests.push({ method, path, headers, body });
     if (gate.down) return response.destroy();
     const trap = [...traps].find(({ pattern }) => pattern.test(`${path} ${body}`));
     traps.delete(trap);

@@ -7,15 +7,17 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { buildSync } from "esbuild";
 import { startWorkerd } from "../support/workerd.mjs";
+import { eventually } from "../trust/support.mjs";
 import { loadExtension } from "./extension.mjs";
+import { startGate } from "./gate.mjs";
 import { startSite } from "./site.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "a2a-edge-extension-"));
 const sites = [];
-let server;
+const server = await startWorkerd("scripted");
+const gate = await startGate({ after }, server.port);
 
 before(async () => {
-  server = await startWorkerd("scripted");
   sites.push(await startSite(), await startSite());
   for (const { app } of sites) {
     app.get("/", (_request, response) => response.set("Content-Security-Policy", "default-src 'none'").send("<p>A page"));
@@ -24,14 +26,14 @@ before(async () => {
     entryPoints: [join(import.meta.dirname, "relay-extension/*")],
     outdir: folder,
     loader: { ".json": "copy", ".html": "copy" },
-    define: { SERVER: JSON.stringify(server.url) },
+    define: { SERVER: JSON.stringify(gate.url) },
     bundle: true,
   });
 });
 
 after(async () => {
   for (const site of sites) site.stop();
-  await server?.stop();
+  await server.stop();
   rmSync(folder, { recursive: true });
 });
 
@@ -97,7 +99,7 @@ test("failed sends push out only each other, and the conversation that was used 
   assert.deepEqual(answered[0].turns.map(({ text }) => text), ["older", "again"]);
 });
 
-test("with no relay open, the alarm restarts a stopped worker, which finishes the task", async (t) => {
+test("with no relay open, the alarm restarts a stopped worker, which keeps trying for the card and finishes the task", async (t) => {
   const { open, openPage, stopWorker } = await loadExtension(t, folder);
   const content = await relayIn(open(sites[0].url));
   const { result: id } = await content.call("start", "scripted", "chunks 60 50 4");
@@ -107,6 +109,7 @@ test("with no relay open, the alarm restarts a stopped worker, which finishes th
 
   const bystander = await openPage("manifest.json");
   const alarms = () => bystander.evaluate(() => chrome.alarms.getAll());
+  gate.goDown();
   const { restarted } = await stopWorker(bystander);
   const [alarm] = await alarms();
   assert.equal(alarm.periodInMinutes, 0.5);
@@ -114,9 +117,18 @@ test("with no relay open, the alarm restarts a stopped worker, which finishes th
   await bystander.evaluate(({ name }) => chrome.alarms.create(name, { when: Date.now() }), alarm);
   await restarted;
 
-  const { sees } = await relayIn(openPage("page.html"));
-  const [{ turns, error }] = await sees("TASK_STATE_COMPLETED", '"busy":false');
+  const { page, sees } = await relayIn(openPage("page.html"));
+  await sees('"busy":true', '"reconnecting":{"code":"NETWORK"');
+  // Its own waits double, so only being told to try at once can give this many attempts.
+  gate.requests.length = 0;
+  await eventually(async () => {
+    await page.evaluate(() => dispatchEvent(new Event("online")));
+    return gate.requests.filter(({ method, path }) => method === "GET" && path.endsWith("/agent.json")).length >= 12;
+  });
+  gate.down = false;
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange", { bubbles: true })));
+  const [{ turns, error, reconnecting }] = await sees("TASK_STATE_COMPLETED", '"busy":false');
   assert.equal(turns[0].text, Array.from({ length: 60 }, (_, index) => String(index).padEnd(4)).join(""));
-  assert.equal(error, undefined);
+  assert.deepEqual([error, reconnecting], [undefined, undefined]);
   assert.deepEqual(await alarms(), []);
 });

@@ -8,6 +8,6 @@ hostConversations({
   limit: 2,
   connect(name, pageOrigin) {
     if (!MOUNTS.has(name)) throw new Error(`No ${name} for ${pageOrigin}`);
-    return connect(`${SERVER}/${MOUNTS.get(name)}`);
+    return connect(`${SERVER}/${MOUNTS.get(name)}`, { fetch: (url, init) => fetch(url, { ...init, cache: "no-store" }) });
   },
 });
