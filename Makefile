@@ -35,6 +35,7 @@ SCRIPTED := build/scripted/index.js
 BARE := build/bare/index.js
 PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
+NATIVE_CLIENT := build/ask
 TRIP_PLANNER := build/trip-planner/index.js
 
 .PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates lint setup setup-test clean
@@ -68,7 +69,7 @@ trip-planner: $(TRIP_PLANNER) $(PAGE)
 	  $(foreach worker,planner hotels hotel-data,--config examples/trip-planner/$(worker)/wrangler.toml)
 
 ## Builds, and runs every suite that CI runs.
-test: build setup-test
+test: build $(NATIVE_CLIENT) setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
 	node --test --test-concurrency=2 --test-timeout=300000 'tests/**/*.test.mjs'
@@ -101,7 +102,7 @@ bench: build $(PEER) setup-test
 ## Checks format, lints, types and the licences of dependencies.
 lint: $(PACKAGE) setup-test
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --features a2a-edge-client/reqwest --locked -- -D warnings
 	cargo clippy --workspace --exclude no-std-proof --all-targets --target $(WASM) --locked -- -D warnings
 	cargo clippy --package no-std-proof --target $(WASM) --locked -- -D warnings
 	eslint --max-warnings 0 .
@@ -173,6 +174,10 @@ $(BARE): $(call crates,core client server worker) $(call sources,bench/agent/src
 $(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)
 	esbuild tests/scripted-ts/index.ts --outfile=$@ --bundle --format=esm --conditions=workerd \
 	  --external:'cloudflare:*' --loader:.wasm=copy --asset-names='[name]' --log-level=warning
+
+$(NATIVE_CLIENT): $(call crates,core client) crates/client/examples/ask.rs | setup
+	cargo build --package a2a-edge-client --features reqwest --example ask --locked
+	install -d $(@D) && install $(TARGET)/debug/examples/ask $@
 
 $(PEER): $(wildcard bench/peer/*) package-lock.json | setup
 	esbuild bench/peer/worker.mjs --outfile=$@ --bundle --minify --format=esm --conditions=workerd \

@@ -11,7 +11,7 @@ import * as vite from "vite";
 import webpack from "webpack";
 import { launchChromium, launchChromiumWithExtension } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
-import { serve } from "./support/http.mjs";
+import { closedUrl, serve } from "./support/http.mjs";
 import { card } from "./support/mock-agent.mjs";
 import { fixtureProject, openPage, outputOf, serveFiles, startServer } from "./support/pages.mjs";
 
@@ -150,13 +150,18 @@ test("in a browser, a key follows no redirect, and the error says why", async (t
   assert.deepEqual(moved.requests.map(({ url }) => url), ["/", "/"]);
 });
 
-test("an agent without CORS gives an error that names the origin, and a path needs none", async (t) => {
+test("missing CORS, a stopped server and a wrong path each have their error, and a path needs no CORS", async (t) => {
   const supportedInterfaces = [{ url: agent, protocolBinding: "GRPC" }];
   writeFileSync(project.at("card.json"), JSON.stringify(card({ supportedInterfaces })));
   const closed = await serveFiles(project.directory);
   t.after(closed.stop);
   const blocked = await outputOf(t, browser, `${site.url}/global.html?agent=${closed.url}/card.json`);
   assert.match(blocked, new RegExp(`^NETWORK: .*CORS.*allow the origin ${site.url} `));
+  const stopped = await outputOf(t, browser, `${site.url}/global.html?agent=${await closedUrl()}`);
+  assert.match(stopped, /^NETWORK: .*is not running/);
+  assert.doesNotMatch(stopped, /CORS/);
+  const mistyped = await outputOf(t, browser, `${site.url}/global.html?agent=${agent}/typo`);
+  assert.match(mistyped, /^DISCOVERY: .*path is probably wrong: there is an agent at .*\/open$/);
   const read = await outputOf(t, browser, `${site.url}/global.html?agent=/card.json`);
   assert.match(read, /^DISCOVERY: The card has no usable endpoint: GRPC/);
 });

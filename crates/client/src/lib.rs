@@ -3,7 +3,7 @@
 //! ```no_run
 //! # use a2a_edge_client::{Client, Error, Transport};
 //! # async fn example(transport: impl Transport + 'static) -> Result<(), Error> {
-//! // In a browser or a Worker, `Client::connect(url)` uses `fetch`.
+//! // In a browser or a Worker, `Client::connect(url)` uses `fetch`; elsewhere, the feature `reqwest`.
 //! let agent = Client::builder(transport).connect("https://agent.example").await?;
 //! let mut updates = agent.stream("Hello");
 //! while let Some(update) = updates.next().await {
@@ -33,6 +33,8 @@ pub mod fetch;
 mod grpc_web;
 mod interface;
 mod interim;
+#[cfg(all(feature = "reqwest", not(target_arch = "wasm32")))]
+pub mod native;
 mod outgoing;
 mod overlap;
 mod retry;

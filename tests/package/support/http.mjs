@@ -17,3 +17,12 @@ export async function serve(t, answer) {
   t.after(() => server.close().closeAllConnections());
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
+
+/** The address of a server that has just stopped. */
+export async function closedUrl() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const url = `http://127.0.0.1:${server.address().port}`;
+  await once(server.close(), "close");
+  return url;
+}
