@@ -12,46 +12,73 @@ const card = {
 };
 const chunk = (index) => String(index).padEnd(20);
 
-const results = [
-  { task: { id: ids.taskId, contextId: ids.contextId, status: { state: "TASK_STATE_WORKING" } } },
-  ...Array.from({ length: EVENTS }, (_, index) => ({
-    artifactUpdate: { ...ids, artifact: { artifactId: "a1-0", parts: [{ text: chunk(index) }] }, append: index > 0 },
-  })),
-  { statusUpdate: { ...ids, status: { state: "TASK_STATE_COMPLETED" } } },
-];
-// Each run makes a new client, whose first request has the id 1.
-const text = results.map((result) => `data: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result })}\n\n`).join("");
-const bytes = new TextEncoder().encode(text);
+const update = (part, index, metadata) => ({
+  artifactUpdate: { ...ids, artifact: { artifactId: "a1-0", parts: [part] }, append: index > 0, metadata },
+});
 
-async function replay() {
-  let offset = 0;
-  const pull = (controller) =>
-    offset < bytes.length ? controller.enqueue(bytes.slice(offset, (offset += 16_384))) : controller.close();
-  return new Response(new ReadableStream({ pull }), { headers: { "Content-Type": "text/event-stream" } });
+/** A status with a message, a text and a data part take turns, each with metadata. */
+function mixed(index) {
+  const [text, metadata] = [chunk(index), { step: index, agent: "planner", cost: index / 8 }];
+  if (index % 3 === 0) return update({ text }, index, metadata);
+  if (index % 3 === 1) return update({ data: { text, done: false, tags: ["a", "b"] } }, index, metadata);
+  const message = { messageId: `m-${index}`, role: "ROLE_AGENT", parts: [{ text }] };
+  const status = { state: "TASK_STATE_WORKING", message, timestamp: new Date(1.8e12 + index).toISOString() };
+  return { statusUpdate: { ...ids, status, metadata } };
 }
 
+function record(event) {
+  const results = [
+    { task: { id: ids.taskId, contextId: ids.contextId, status: { state: "TASK_STATE_WORKING" } } },
+    ...Array.from({ length: EVENTS }, (_, index) => event(index)),
+    { statusUpdate: { ...ids, status: { state: "TASK_STATE_COMPLETED" } } },
+  ];
+  // Each run makes a new client, whose first request has the id 1.
+  const text = results.map((result) => `data: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result })}\n\n`).join("");
+  const bytes = new TextEncoder().encode(text);
+  return async () => {
+    let offset = 0;
+    const pull = (controller) =>
+      offset < bytes.length ? controller.enqueue(bytes.slice(offset, (offset += 16_384))) : controller.close();
+    return new Response(new ReadableStream({ pull }), { headers: { "Content-Type": "text/event-stream" } });
+  };
+}
+
+const recordings = { text: record((index) => update({ text: chunk(index) }, index)), mixed: record(mixed) };
+
+// Each client gives the text of every event.
 const clients = {
-  async peer() {
+  async peer(replay) {
     const transports = [new JsonRpcTransportFactory({ fetchImpl: replay })];
     const client = await new ClientFactory({ transports }).createFromAgentCard(card);
     const message = { messageId: "m", role: "ROLE_USER", parts: [{ text: "go" }] };
     const texts = [];
     for await (const { payload } of client.sendMessageStream(SendMessageRequest.fromJSON({ message }))) {
-      if (payload.$case === "artifactUpdate") texts.push(payload.value.artifact.parts[0].content.value);
+      const content = (payload.value.artifact ?? payload.value.status.message)?.parts[0].content;
+      if (content) texts.push(content.$case === "data" ? content.value.text : content.value);
     }
     return texts;
   },
-  async ours() {
+  async ours(replay) {
+    const texts = [];
     let folded;
-    for await (const { task } of (await connect(card, { fetch: replay })).stream("go")) folded = task;
-    return folded.artifacts[0].parts.map((part) => part.text);
+    for await (const { event, task } of (await connect(card, { fetch: replay })).stream("go")) {
+      const part = (event.artifactUpdate?.artifact ?? event.statusUpdate?.status.message)?.parts[0];
+      if (part) texts.push(part.text ?? part.data.text);
+      folded = task;
+    }
+    if (folded.artifacts[0].parts.length + (folded.history?.length ?? 0) !== EVENTS) throw new Error("Wrong task");
+    return texts;
   },
 };
 
-globalThis.eventsPerSecond = async (name) => {
-  const started = performance.now();
-  const texts = await clients[name]();
-  const seconds = (performance.now() - started) / 1000;
+let texts;
+
+globalThis.readEvents = async (name, recording) => {
+  texts = await clients[name](recordings[recording]);
+};
+
+/** Checks what was last read, and gives the number of events. */
+globalThis.checkEvents = () => {
   if (texts.length !== EVENTS || texts.some((text, index) => text !== chunk(index))) throw new Error("Wrong text");
-  return EVENTS / seconds;
+  return EVENTS;
 };

@@ -12,6 +12,7 @@ import webpack from "webpack";
 import { launchChromium, launchChromiumWithExtension } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 import { closedUrl, serve } from "./support/http.mjs";
+import { stream } from "./fixtures/stream.js";
 import { card } from "./support/mock-agent.mjs";
 import { fixtureProject, openPage, outputOf, serveFiles, startServer } from "./support/pages.mjs";
 
@@ -44,6 +45,7 @@ test("the types hold for a strict project with no other package", async () => {
 
 test("Node, by import and by require", async () => {
   assert.equal((await node("node.js", agent)).stdout, TEXT);
+  assert.equal(await stream(await project.load("a2a-edge/lazy"), agent), TEXT);
   const required = `require("./stream.js").stream(require("a2a-edge"), "${agent}").then(console.log)`;
   assert.equal((await node("--eval", required)).stdout, `${TEXT}\n`);
 });
@@ -100,6 +102,25 @@ for (const page of ["index", "slim"]) {
     t.diagnostic(`${total} bytes gzipped`);
   });
 }
+
+test("the lazy entry asks for the card while the client downloads, and only once", async (t) => {
+  const build = { outDir: "lazy", rollupOptions: { input: project.at("lazy.html") } };
+  await vite.build({ root: project.directory, base: "./", logLevel: "error", build });
+  const page = await openPage(t, browser, "about:blank");
+  const cards = [];
+  page.on("request", (request) => request.url().endsWith("agent-card.json") && cards.push(request.url()));
+  // The client is held back until the card has been asked for.
+  const asked = page.waitForRequest(/agent-card\.json$/);
+  await page.route(/assets\/(?!lazy)/, (route) => asked.then(() => route.continue()));
+  await page.goto(`${site.url}/lazy/lazy.html?agent=${agent}`);
+  assert.equal(await page.locator("output:not(:empty)").textContent(), TEXT);
+  assert.deepEqual(cards, [`${agent}/.well-known/agent-card.json`]);
+
+  await page.unrouteAll();
+  await page.route(/assets\/(?!lazy)/, (route) => route.abort());
+  await page.reload();
+  assert.match(await page.locator("output:not(:empty)").textContent(), /^WASM_UNAVAILABLE: The client did not load/);
+});
 
 test("a Cloudflare Worker, with several requests at once", async (t) => {
   const options = ["--compatibility-date=2026-12-01", "--ip=127.0.0.1", "--port=0", "--inspector-port=0"];

@@ -19,6 +19,22 @@ export function clientBytes() {
   return gzipped(bundle('export { connect, loadWasm } from "a2a-edge/slim";')) + gzipped(wasm);
 }
 
+/** The same with the binary inside the script. */
+export const defaultEntryBytes = () => gzipped(bundle('export { connect } from "a2a-edge";'));
+
+/** All of `a2a-edge/lazy` that a page loads before its first `connect`, gzipped. */
+export function lazyEntryBytes() {
+  const stdin = { contents: 'export * from "a2a-edge/lazy";', resolveDir: root };
+  const options = { format: "esm", bundle: true, splitting: true, minify: true, write: false, metafile: true };
+  const { outputFiles, metafile } = buildSync({ stdin, outdir: "unwritten", absWorkingDir: root, ...options });
+  const eager = new Set(["unwritten/stdin.js"]);
+  for (const name of eager) {
+    for (const { path, kind } of metafile.outputs[name].imports) if (kind === "import-statement") eager.add(path);
+  }
+  const files = [...eager].map((name) => outputFiles.find(({ path }) => path === join(root, name)));
+  return files.reduce((sum, file) => sum + gzipped(file.contents), 0);
+}
+
 /** A built Worker's script and binary, gzipped. */
 export function workerBytes(worker) {
   const files = globSync(join(root, "build", worker, "*.{js,wasm}"));

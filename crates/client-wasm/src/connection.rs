@@ -1,26 +1,25 @@
+use crate::host::JavaScript;
 use crate::options::Options;
 use crate::pending::Pending;
-use crate::{patch, read_call, result_to_js, throw, to_js};
+use crate::{closing, patch, read_call, task_in, throw, to_js, write};
 use a2a_edge_client::signature::Signature;
-use a2a_edge_client::{Client, Error, Outgoing};
-use a2a_edge_core::wire::Call;
-use a2a_edge_core::{Id, SendMessageRequest, SendMessageResponse, Task};
+use a2a_edge_client::{Error, untyped};
+use a2a_edge_core::wire::form::{Owned, Tree};
+use a2a_edge_core::wire::{Node, Operation, TreeCall};
+use a2a_edge_core::*;
 use std::slice::from_ref;
 use wasm_bindgen::prelude::*;
 
 /// A client for one agent.
 #[wasm_bindgen]
-pub struct Connection(Client);
+pub struct Connection(untyped::Connection);
 
 /// Finds the agent at `url`, unless `card` has its card's JSON. The one answer is a `Connection`.
 #[wasm_bindgen]
 pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pending, JsValue> {
     let builder = Options(options).builder()?;
     Ok(Pending::once(async move {
-        let client = match card {
-            None => builder.connect(&url).await,
-            Some(card) => builder.with_card_json(card.into(), &url).await,
-        };
+        let client = builder.open(&url, card.map(Into::into)).await;
         client.map(|client| Connection(client).into()).map_err(throw)
     }))
 }
@@ -29,13 +28,22 @@ pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pe
 impl Connection {
     /// The JSON of `[card, interface, [status, keyIdOrReason, uncovered], cardUrl]`.
     pub fn describe(&self) -> JsValue {
-        let signature: (&str, &str, &[String]) = match self.0.signature() {
+        let (status, subject, paths): (&str, &str, &[String]) = match self.0.signature() {
             Signature::Verified { key_id, uncovered, .. } => ("verified", key_id, uncovered),
             Signature::Invalid(reason) => ("invalid", reason, &[]),
             Signature::Unsigned => ("unsigned", "", &[]),
             _ => ("unchecked", "", &[]),
         };
-        to_js(&(self.0.card(), self.0.interface(), signature, self.0.card_url()))
+        let mut uncovered = Vec::new();
+        for path in paths {
+            uncovered.push(Node::text(&**path));
+        }
+        to_js(vec![
+            self.0.card().0.clone(),
+            self.0.interface().0.clone(),
+            Node::List(vec![Node::text(status), Node::text(subject), Node::List(uncovered)]),
+            Node::text(self.0.card_url()),
+        ])
     }
 
     /// The card's JSON as it was served.
@@ -54,52 +62,42 @@ impl Connection {
     ) -> Result<Pending, JsValue> {
         let options = Options(options);
         let (client, question) = (options.for_call(&self.0)?, options.question()?);
-        Ok(match read_call(operation, params)? {
-            Call::SendStreamingMessage(request) => {
-                patch::follow(client.stream(outgoing(request, question)))
+        let mut call = read_call(operation, params)?;
+        if let Some((mut send, question)) = call.as_send_mut().zip(question) {
+            at_mut!(send.message.metadata).insert(NAMED_QUESTIONS, question);
+        }
+        Ok(match call.operation() {
+            Operation::SendStreamingMessage => patch::follow(client.stream(call)),
+            Operation::SubscribeToTask => {
+                let request = Owned::<Tree, SubscribeToTaskRequest>(call.into_params());
+                patch::follow(client.subscribe(at!(request.id).text()))
             }
-            Call::SubscribeToTask(request) => patch::follow(client.subscribe(request.id)),
-            call => {
-                Pending::once(async move { unary(&client, call, question).await.map_err(throw) })
-            }
+            _ => Pending::once(
+                async move { unary(&client, call).await.map(Into::into).map_err(throw) },
+            ),
         })
     }
 }
 
-fn outgoing(request: SendMessageRequest, question: Option<Id>) -> Outgoing {
-    question.into_iter().fold(request.into(), Outgoing::question)
-}
-
-async fn unary(client: &Client, call: Call, question: Option<Id>) -> Result<JsValue, Error> {
-    let task_to_js = |task: Task| result_to_js(&task, from_ref(&task));
-    Ok(match call {
-        Call::SendMessage(request) => {
-            let reply = client.send(outgoing(request, question)).await?;
-            let tasks =
-                if let SendMessageResponse::Task(task) = &reply { from_ref(task) } else { &[] };
-            result_to_js(&reply, tasks)
-        }
-        Call::GetTask(request) => task_to_js(client.get_task_with(request).await?),
-        Call::ListTasks(request) => {
-            // Without its artifacts, a task does not show what its answer is.
-            let is_whole = request.include_artifacts;
-            let page = client.list_tasks(request).await?;
-            result_to_js(&page, if is_whole { &page.tasks } else { &[] })
-        }
-        Call::CancelTask(request) => task_to_js(client.cancel_task_with(request).await?),
-        Call::CreateTaskPushNotificationConfig(config) => {
-            result_to_js(&client.create_push_config(config).await?, &[])
-        }
-        Call::GetTaskPushNotificationConfig(request) => {
-            result_to_js(&client.get_push_config(request).await?, &[])
-        }
-        Call::ListTaskPushNotificationConfigs(request) => {
-            result_to_js(&client.list_push_configs(request).await?, &[])
-        }
-        Call::DeleteTaskPushNotificationConfig(request) => {
-            result_to_js(&client.delete_push_config(request).await?, &[])
-        }
-        Call::GetExtendedAgentCard(_) => result_to_js(&client.get_extended_card().await?, &[]),
-        _ => JsValue::UNDEFINED,
-    })
+async fn unary(client: &untyped::Connection, call: TreeCall) -> Result<String, Error> {
+    let (operation, mut json) = (call.operation(), String::new());
+    if operation == Operation::SendMessage {
+        let answer = client.send(call).await?;
+        answer.write(&JavaScript, &mut json);
+        return Ok(closing::after(json, task_in(&answer)));
+    }
+    // Without its artifacts, a listed task does not show what its answer is.
+    let lists_whole = call.as_list_tasks().is_some_and(|list| at!(list.include_artifacts).is(true));
+    let result = match operation {
+        Operation::GetTask => client.get_task::<Tree>(call).await?.0,
+        _ => client.reply_to(call).await?.decode_tree(operation)?,
+    };
+    write(&result, &mut json);
+    let page = wire::form::View::<Tree, ListTasksResponse>(&result);
+    let tasks = match operation {
+        Operation::GetTask | Operation::CancelTask => from_ref(&result),
+        _ if lists_whole => at!(page.tasks).0.items(),
+        _ => &[],
+    };
+    Ok(closing::after(json, tasks))
 }

@@ -1,9 +1,10 @@
 //! Calls into JavaScript. A hook that throws must not break the call that it watches.
 
-use crate::{describe, to_js};
+use crate::{describe, number, to_js};
 use a2a_edge_client::fetch::{failure, read_headers};
 use a2a_edge_client::{Exchange, Notice, RetryNow, TokenSource};
 use a2a_edge_core::http::Headers;
+use a2a_edge_core::wire::Node;
 use futures::future::LocalBoxFuture;
 use js_sys::{Function, Promise, Uint8Array, futures::JsFuture};
 use wasm_bindgen::prelude::*;
@@ -43,7 +44,12 @@ pub(crate) fn exchange(hook: &Function, id: u32, step: Exchange) {
         hook.call3(&JsValue::UNDEFINED, &id.into(), &kind.into(), &subject)
     };
     let head = |headers: &Headers, status: u16, [method, url, body]: [&str; 3]| {
-        to_js(&(headers, status, method, url, body))
+        let mut fields = Vec::new();
+        for (name, value) in headers.iter() {
+            fields.push(Node::List(vec![Node::text(name), Node::text(value)]));
+        }
+        let [method, url, body] = [method, url, body].map(Node::text);
+        to_js(vec![Node::List(fields), number(status.into()), method, url, body])
     };
     let _ = match step {
         Exchange::Request(request) => {

@@ -6,28 +6,28 @@
 mod closing;
 mod connection;
 mod hooks;
+mod host;
 mod options;
 mod patch;
 mod pending;
 
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::{Error, Transport, webhook};
-use a2a_edge_core::wire::{self, Call, Operation};
-use a2a_edge_core::{ErrorKind, Id, StreamResponse, Task};
-use base64::{Engine, engine::general_purpose::STANDARD};
+use a2a_edge_core::wire::form::{Owned, Tree};
+use a2a_edge_core::wire::{DELIVERY_ID_HEADER, Event, Host, Node, Operation, TreeCall, text};
+use a2a_edge_core::{ErrorKind, Id};
+use host::JavaScript;
 use std::slice::from_ref;
 use wasm_bindgen::prelude::*;
+
+/// Smaller and faster than the standard allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 /// A new UUID. `crypto.randomUUID` is missing on pages that are not secure contexts.
 #[wasm_bindgen(js_name = newId)]
 pub fn new_id() -> String {
     Id::uuid(FetchTransport::new().random()).as_str().into()
-}
-
-/// Standard base64. Hosts have no fast encoder in common.
-#[wasm_bindgen(js_name = toBase64)]
-pub fn to_base64(bytes: &[u8]) -> String {
-    STANDARD.encode(bytes)
 }
 
 /// Checks and reads a push notification. `headers` is a `Headers`.
@@ -37,39 +37,48 @@ pub fn receive_notification(
     config: &str,
     headers: JsValue,
     body: &[u8],
-) -> Result<JsValue, JsValue> {
+) -> Result<String, JsValue> {
     let headers = read_headers(headers.unchecked_ref());
     let call = read_call(Operation::CreateTaskPushNotificationConfig.name(), config)?;
-    let Call::CreateTaskPushNotificationConfig(config) = call else { return Err(JsValue::NULL) };
-    match webhook::receive(&config, &headers, body) {
-        Ok(webhook::Notification { event, delivery_id, .. }) => {
-            let tasks = if let StreamResponse::Task(task) = &event { from_ref(task) } else { &[] };
-            Ok(result_to_js(&(&event, delivery_id), tasks))
-        }
-        Err(refusal) => {
+    let config = Owned::<Tree, _>(call.into_params());
+    let event =
+        webhook::receive_as(&JavaScript, config.view(), &headers, body).map_err(|refusal| {
             let status = refusal.kind().http_status();
-            Err(describe(&Error::Input(refusal), Some(status)))
-        }
-    }
+            describe(&Error::Input(refusal), Some(status))
+        })?;
+    let mut json = String::from("[");
+    event.write(&JavaScript, &mut json);
+    json.push(',');
+    write(&text_or_null(headers.get(DELIVERY_ID_HEADER)), &mut json);
+    Ok(closing::after(json + "]", task_in(&event)))
 }
 
-fn read_call(operation: &str, params: &str) -> Result<Call, JsValue> {
+fn task_in(event: &Event<Tree>) -> &[Node<'static>] {
+    if let Event::Task(task) = event { from_ref(&task.0) } else { &[] }
+}
+
+fn read_call(operation: &str, params: &str) -> Result<TreeCall, JsValue> {
     Operation::from_name(operation)
         .ok_or_else(|| a2a_edge_core::Error::new(ErrorKind::MethodNotFound, operation))
-        .and_then(|operation| Call::from_json(operation, params.as_bytes()))
+        .and_then(|it| TreeCall::read(&JavaScript, it, JavaScript.parse(params.as_bytes())?))
         .map_err(|invalid| throw(Error::Input(invalid)))
 }
 
-fn to_js(value: &impl serde::Serialize) -> JsValue {
-    text_to_js(&wire::to_json(value))
+fn write(node: &Node, json: &mut String) {
+    text::write(&JavaScript, node, json);
 }
 
-fn result_to_js(result: &impl serde::Serialize, tasks: &[Task]) -> JsValue {
-    text_to_js(&closing::after(wire::to_json(result), tasks))
+/// The JSON of an array.
+fn to_js(items: Vec<Node>) -> JsValue {
+    text::to_string(&JavaScript, &Node::List(items)).into()
 }
 
-fn text_to_js(json: &[u8]) -> JsValue {
-    str::from_utf8(json).unwrap_or_default().into()
+fn number(value: u32) -> Node<'static> {
+    Node::Number(value.into())
+}
+
+fn text_or_null(text: Option<&str>) -> Node<'_> {
+    text.map_or(Node::Null, Node::text)
 }
 
 fn invalid(field: &str, problem: &str) -> JsValue {
@@ -82,8 +91,13 @@ fn throw(error: Error) -> JsValue {
 }
 
 fn describe(error: &Error, status: Option<u16>) -> JsValue {
-    let field = error.protocol().and_then(|error| error.field());
-    let details = error.protocol().map(|error| error.details());
     let wait = error.retry_after().map(|wait| u32::try_from(wait.as_millis()).unwrap_or(u32::MAX));
-    to_js(&(error.code(), error.to_string(), status, field, details, wait))
+    to_js(vec![
+        Node::text(error.code()),
+        Node::text(error.to_string()),
+        status.map_or(Node::Null, |status| number(status.into())),
+        text_or_null(error.protocol().and_then(|error| error.field())),
+        error.protocol().map_or(Node::Null, |error| error.details_tree().clone()),
+        wait.map_or(Node::Null, number),
+    ])
 }

@@ -1,12 +1,13 @@
 //! Options are read by hand: serde's type errors would add its float and Unicode formatting tables.
 
+use crate::host::JavaScript;
 use crate::{hooks, invalid};
 use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::signature::{Verification, WebCrypto};
-use a2a_edge_client::{Binding, Builder, Client, Version};
-use a2a_edge_core::{Id, wire};
+use a2a_edge_client::untyped::Connection;
+use a2a_edge_client::{Binding, Builder, Version};
 use js_sys::{Array, Function, Reflect};
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 use wasm_bindgen::prelude::*;
 
 /// An object of options, in which `null` and `undefined` mean unset.
@@ -53,28 +54,28 @@ impl Options {
     }
 
     /// The client as one call's options want it.
-    pub(crate) fn for_call(&self, client: &Client) -> Result<Client, JsValue> {
+    pub(crate) fn for_call(&self, client: &Connection) -> Result<Connection, JsValue> {
         let mut client = client.clone();
         if let Some(timeout) = self.duration("timeoutMs")? {
-            client = client.with_timeout(timeout);
+            client.set_timeout(timeout);
         }
         if let Some(retries) = self.count("retries")? {
-            client = client.with_retries(retries);
+            client.set_retries(retries);
         }
         if let Some(hook) = self.function("onNotice")? {
-            client = client.with_notices(move |notice| hooks::notice(&hook, notice));
+            client.add_notices(move |notice| hooks::notice(&hook, notice));
         }
         Ok(client)
     }
 
-    pub(crate) fn question(&self) -> Result<Option<Id>, JsValue> {
-        Ok(self.text("questionId")?.and_then(Id::new))
+    pub(crate) fn question(&self) -> Result<Option<String>, JsValue> {
+        Ok(self.text("questionId")?.filter(|id| !id.is_empty()))
     }
 
     /// `pkg/src/client/settings.ts` gives the options this shape.
     pub(crate) fn builder(&self) -> Result<Builder, JsValue> {
         let transport = self.function("fetch")?.map(FetchTransport::with_function);
-        let mut builder = Client::builder(transport.unwrap_or_default());
+        let mut builder = Builder::new(Rc::new(transport.unwrap_or_default()), &JavaScript);
         let binding = |value: JsValue| Binding::from_name(&value.as_string()?);
         if let Some(binding) = self.get("binding", "must be JSONRPC or HTTP+JSON", binding)? {
             builder = builder.binding(binding);
@@ -145,12 +146,12 @@ impl Options {
     fn verification(&self) -> Result<Option<Verification>, JsValue> {
         let mut verification = match self.text("verify")?.as_deref() {
             None => return Ok(None),
-            Some("optional") => Verification::new(WebCrypto),
-            Some("required") => Verification::new(WebCrypto).required(),
+            Some("optional") => WebCrypto::verification(),
+            Some("required") => WebCrypto::verification().required(),
             Some(_) => return Err(invalid("verify", "must be optional or required")),
         };
         for key in self.texts("keys")? {
-            verification = verification.pin(wire::read_json(key.as_bytes()).unwrap_or_default());
+            verification = verification.pin_json(&JavaScript, key.as_bytes());
         }
         for url in self.texts("keySets")? {
             verification = verification.trust_key_set(&url);

@@ -16,98 +16,95 @@
 //!
 //! After an `extend` with one text part, a bare string is the same patch again with that text.
 
+use crate::host::JavaScript;
 use crate::pending::Pending;
-use crate::{closing, text_to_js, throw};
-use a2a_edge_client::{Interim, Update, Updates, chunk_text};
-use a2a_edge_core::wire::to_json;
-use a2a_edge_core::{Artifact, Change, StreamResponse, Task};
+use crate::{closing, number, throw, write};
+use a2a_edge_client::Interim;
+use a2a_edge_client::untyped::{Follower, Step, chunk_text};
+use a2a_edge_core::wire::form::{Tree, View};
+use a2a_edge_core::wire::{Event, Fields, Node, text};
+use a2a_edge_core::{Artifact, Change, Task, at, json_name};
 
-pub(crate) fn follow(updates: Updates) -> Pending {
-    Pending::many(futures::stream::try_unfold(updates, |mut updates| async move {
-        let mut has_copy = updates.task().is_some();
-        let Some(first) = updates.next().await.transpose().map_err(throw)? else { return Ok(None) };
-        let mut batch = Vec::new();
-        let mut next = Some(first);
-        let mut last_shape = None;
-        while let Some(mut update) = next {
-            batch.push(if batch.is_empty() { b'[' } else { b',' });
-            let text = take_appended_text(&mut update);
-            if let Some(text) = text.as_ref().filter(|_| last_shape.as_ref() == Some(&update)) {
-                batch.extend_from_slice(&to_json(text));
-            } else {
-                last_shape = text.is_some().then(|| update.clone());
-                if let Some((place, text)) = chunk_text(&mut update.event).zip(text) {
-                    *place = text;
-                }
-                write_patch(&mut batch, &update, updates.task(), has_copy);
-            }
-            has_copy = true;
-            next = updates.next_ready();
-        }
-        batch.push(b']');
-        Ok(Some((text_to_js(&batch), updates)))
+pub(crate) fn follow(follower: Follower<Tree>) -> Pending {
+    Pending::many(futures::stream::unfold(follower, |mut follower| async move {
+        let has_copy = follower.task().is_some();
+        let first = follower.next().await?.map_err(throw);
+        Some((first.map(|first| batch(first, &mut follower, has_copy).into()), follower))
     }))
 }
 
-fn take_appended_text(update: &mut Update) -> Option<String> {
-    let appends = matches!(update.change, Some(Change::ArtifactExtended(_)));
-    chunk_text(&mut update.event).filter(|_| appends).map(std::mem::take)
+/// The patches for `first`, and for the steps that have arrived behind it.
+fn batch(first: Step<Tree>, follower: &mut Follower<Tree>, mut has_copy: bool) -> String {
+    let (mut json, mut next, mut last_shape) = (String::new(), Some(first), None);
+    while let Some(step) = next {
+        json.push(if json.is_empty() { '[' } else { ',' });
+        let appends = matches!(step.change, Some(Change::ArtifactExtended(_)));
+        let shape = step.shape.filter(|_| appends);
+        match chunk_text(&step.event).filter(|_| shape.is_some() && shape == last_shape) {
+            Some(chunk) => text::write_string(chunk, &mut json),
+            None => write_patch(&mut json, &step, follower.task(), has_copy),
+        }
+        (has_copy, last_shape, next) = (true, shape, follower.next_ready());
+    }
+    json + "]"
 }
 
-fn write_patch(batch: &mut Vec<u8>, update: &Update, task: Option<&Task>, has_copy: bool) {
-    let (kind, index, value) = match (task, update.change, &update.event) {
-        (None, ..) => ("none", 0, None),
-        (_, Some(Change::Replaced), _) => ("task", 0, None),
-        (Some(task), ..) if !has_copy => ("task", 0, Some(to_json(task))),
-        (_, Some(Change::Message), _) => ("message", 0, None),
-        (
-            Some(task),
-            Some(Change::Status { joined_history, .. }),
-            StreamResponse::StatusUpdate(event),
-        ) => {
-            let metadata = (!event.metadata.is_empty()).then(|| to_json(&task.metadata));
+fn write_patch(
+    json: &mut String,
+    step: &Step<Tree>,
+    task: Option<View<Tree, Task>>,
+    has_copy: bool,
+) {
+    let (none, head) = (&Node::Null, &mut Node::Null);
+    let (kind, index, value): (_, _, &Node) = match (task, step.change, &step.event) {
+        (None, ..) => ("none", 0, none),
+        (_, Some(Change::Replaced), _) => ("task", 0, none),
+        (Some(task), ..) if !has_copy => ("task", 0, task.0),
+        (_, Some(Change::Message), _) => ("message", 0, none),
+        (Some(task), Some(Change::Status { joined_history, .. }), Event::StatusUpdate(event)) => {
+            let metadata = if at!(event.metadata).is_set() { at!(task.metadata).0 } else { none };
             ("status", joined_history.into(), metadata)
         }
-        (_, Some(Change::ArtifactSet(index)), _) => ("set", index, None),
-        (
-            Some(task),
-            Some(Change::ArtifactExtended(index)),
-            StreamResponse::ArtifactUpdate(event),
-        ) => {
-            let described = task.artifacts.get(index).filter(|_| is_described(&event.artifact));
-            ("extend", index, described.map(|artifact| to_json(&without_parts(artifact))))
+        (_, Some(Change::ArtifactSet(index)), _) => ("set", index, none),
+        (Some(task), Some(Change::ArtifactExtended(index)), Event::ArtifactUpdate(event)) => {
+            let artifact = at!(task.artifacts).0.items().get(index);
+            if let Some(artifact) = artifact.filter(|_| is_described(at!(event.artifact))) {
+                *head = without_parts(artifact);
+            }
+            ("extend", index, head)
         }
-        (Some(task), ..) => ("task", 0, Some(to_json(task))),
+        (Some(task), ..) => ("task", 0, task.0),
     };
-    batch.push(b'[');
-    batch.extend(to_json(&update.event));
-    batch.extend(format!(r#","{kind}",{index},"#).bytes());
-    batch.extend(value.as_deref().unwrap_or(b"null"));
-    batch.push(b',');
     let may_close =
-        |task: &&Task| kind == "task" || kind == "status" && !task.status.state.is_active();
-    closing::write(batch, task.filter(may_close));
-    batch.push(b',');
-    batch.extend(to_json(&match &update.interim {
-        Some(Interim::Draft { text, replace, .. }) => Some(("draft", text, *replace)),
-        Some(Interim::Instructions(text)) => Some(("instructions", text, true)),
-        _ => None,
-    }));
-    batch.push(b']');
+        |task: &View<Tree, Task>| kind == "task" || kind == "status" && !task.state().is_active();
+    let closing = task.filter(may_close).map_or(number(0), closing::of);
+    let interim = match &step.interim {
+        Some(Interim::Draft { text, replace, .. }) => interim("draft", text, *replace),
+        Some(Interim::Instructions(text)) => interim("instructions", text, true),
+        _ => Node::Null,
+    };
+    json.push('[');
+    step.event.write(&JavaScript, json);
+    for item in [&Node::text(kind), &number(index as u32), value, &closing, &interim] {
+        json.push(',');
+        write(item, json);
+    }
+    json.push(']');
 }
 
-fn is_described(chunk: &Artifact) -> bool {
-    chunk.name.is_some()
-        || chunk.description.is_some()
-        || !chunk.metadata.is_empty()
-        || !chunk.extensions.is_empty()
+fn interim<'a>(kind: &'a str, text: &'a str, replace: bool) -> Node<'a> {
+    Node::List(vec![Node::text(kind), Node::text(text), Node::Bool(replace)])
 }
 
-fn without_parts(artifact: &Artifact) -> Artifact {
-    let mut head = Artifact::new(&artifact.artifact_id, []);
-    head.name.clone_from(&artifact.name);
-    head.description.clone_from(&artifact.description);
-    head.metadata.clone_from(&artifact.metadata);
-    head.extensions.clone_from(&artifact.extensions);
-    head
+/// Whether a chunk has more than an id and parts.
+fn is_described(chunk: View<Tree, Artifact>) -> bool {
+    chunk.0.members().len() > 2
+}
+
+fn without_parts(artifact: &Node<'static>) -> Node<'static> {
+    let mut head = Fields::default();
+    for member in artifact.members().iter().filter(|(name, _)| name != json_name!(parts)) {
+        head.0.push(member.clone());
+    }
+    Node::Object(head)
 }

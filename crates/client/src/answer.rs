@@ -1,10 +1,10 @@
 //! The one rule for what an agent's answer is, wherever in a task the agent put it.
 
 use crate::draft;
-use a2a_edge_core::{
-    Artifact, Content, Id, Message, Part, Parts, Role, SendMessageResponse, Task, TaskState,
-};
-use serde_json::Value;
+use a2a_edge_core::wire::form::{Form, Owned, Typed, View};
+use a2a_edge_core::wire::{Fields, Node};
+use a2a_edge_core::{Artifact, Message, Part, Role, SendMessageResponse, Task, TaskState};
+use a2a_edge_core::{at, at_mut, json_name};
 use std::borrow::Cow;
 
 /// What LangGraph's GetTask says of every completed task. The answer is then in the history.
@@ -53,12 +53,15 @@ impl<'a> Answer<'a> {
 
     /// Whether there is no text, file or data.
     pub fn is_empty(&self) -> bool {
-        !has_output(self.artifacts) && !self.message().is_some_and(says_something)
+        let parts = self.artifacts.iter().flat_map(|artifact| &artifact.parts);
+        let mut parts = parts.chain(self.message().into_iter().flat_map(|message| &message.parts));
+        !parts.any(|part| is_content(View::<Typed, _>(part)))
     }
 
-    fn sections(&self, read: fn(&Part) -> Option<&str>) -> String {
-        let join =
-            |parts: &[Part], between| Vec::from_iter(parts.iter().filter_map(read)).join(between);
+    fn sections(&self, read: fn(View<'_, Typed, Part>) -> Option<&str>) -> String {
+        let join = |parts: &[Part], between| {
+            Vec::from_iter(parts.iter().map(View).filter_map(read)).join(between)
+        };
         let artifacts = self.artifacts.iter().map(|artifact| join(&artifact.parts, ""));
         let sections = artifacts.chain(self.message().map(|message| join(&message.parts, "\n")));
         Vec::from_iter(sections.filter(|text| !text.is_empty())).join("\n\n")
@@ -67,7 +70,10 @@ impl<'a> Answer<'a> {
 
 impl<'a> From<&'a Task> for Answer<'a> {
     fn from(task: &'a Task) -> Self {
-        Self { artifacts: &task.artifacts, message: closing(task) }
+        Self {
+            artifacts: &task.artifacts,
+            message: closing::<Typed>(View(task)).map(|it| Cow::Owned(it.0)),
+        }
     }
 }
 
@@ -93,95 +99,131 @@ impl<'a> From<&'a SendMessageResponse> for Answer<'a> {
     }
 }
 
-fn closing(task: &Task) -> Option<Cow<'_, Message>> {
-    let (state, stated) = (task.status.state, task.status.message.as_ref());
+/// The message of a task's [`Answer`].
+pub fn closing<F: Form>(task: View<F, Task>) -> Option<Owned<F, Message>> {
+    let (state, stated) = (task.state(), at!(task.status.message).some());
     if let Some(question) = question_in_data(task) {
-        return Some(Cow::Owned(question));
+        return Some(question);
     }
-    if has_output(&task.artifacts) {
-        return without_repeats(stated?, &task.artifacts);
+    if has_output(task) {
+        return without_repeats(stated?, task);
     }
     // What was said before a failure is not its reason.
     let may_have_answered = (state == TaskState::Completed || state.is_paused()) && !is_ours(task);
-    if may_have_answered
-        && !stated.is_some_and(says_something_new)
-        && let Some(joined) = draft::join(said_this_turn(task).filter(|said| Some(*said) != stated))
-    {
-        return Some(Cow::Owned(joined));
+    if may_have_answered && !stated.is_some_and(says_something_new) {
+        let mut said = said_this_turn(task);
+        said.retain(|said| Some(*said) != stated);
+        if let Some(joined) = draft::join(&said) {
+            return Some(joined);
+        }
     }
-    stated.map(Cow::Borrowed)
+    stated.map(View::cloned)
 }
 
 /// ADK asks with a function call, and LangGraph with an artifact. Their words become a text part.
-fn question_in_data(task: &Task) -> Option<Message> {
-    let stated = task.status.message.as_ref();
-    let parts = stated.map_or(&[][..], |message| &message.parts);
-    if task.status.state != TaskState::InputRequired
-        || parts.iter().any(|part| answer_text(part).is_some())
+fn question_in_data<F: Form>(task: View<F, Task>) -> Option<Owned<F, Message>> {
+    let stated = at!(task.status.message).some();
+    let parts = stated.map(parts_of).unwrap_or_default();
+    if task.state() != TaskState::InputRequired
+        || parts.iter().any(|part| answer_text(*part).is_some())
     {
         return None;
     }
-    let interrupt = task.artifacts.last().filter(|last| last.name.as_deref() == Some("Interrupt"));
-    let words = parts.iter().chain(interrupt.iter().flat_map(|it| &it.parts)).filter_map(|part| {
-        let Content::Data(data) = &part.content else { return None };
-        let is_call = data.get("name").and_then(Value::as_str) == Some("adk_request_input");
-        let words = if is_call {
-            data.get("args")?.get("message")
-        } else {
-            interrupt.and(data.get("value"))
-        };
-        words?.as_str().map(Part::text)
-    });
-    let words = Vec::from_iter(words);
-    let blank =
-        || Some(Message::new(Id::joined(&interrupt?.artifact_id, "question"), Role::Agent, ""));
-    let message = stated.cloned().or_else(blank).filter(|_| !words.is_empty())?;
-    with_parts(&message, [&words, parts].concat())
+    let last = at!(task.artifacts).items().next_back();
+    let interrupt = last.filter(|last| at!(last.name).some_text() == Some("Interrupt"));
+    let mut sources = parts.clone();
+    if let Some(interrupt) = interrupt {
+        sources.extend(at!(interrupt.parts).items());
+    }
+    let mut words = Vec::new();
+    for part in sources {
+        let is_call = part.data_text(&["name"]) == Some("adk_request_input");
+        let path: &[&str] = if is_call { &["args", "message"] } else { &["value"] };
+        if let Some(text) = part.data_text(path).filter(|_| is_call || interrupt.is_some()) {
+            words.push(Owned::text(text.into())?);
+        }
+    }
+    words.first()?;
+    let message = stated.map(View::cloned).or_else(|| blank_question(interrupt?))?;
+    with_parts(message.view(), words.iter().map(Owned::view).chain(parts).collect())
 }
 
-fn says_something_new(message: &Message) -> bool {
-    says_something(message) && message.parts.first().and_then(Part::as_text) != Some(STOCK_SENTENCE)
+fn blank_question<F: Form>(interrupt: View<F, Artifact>) -> Option<Owned<F, Message>> {
+    let id = [at!(interrupt.artifact_id).text(), "-question"].concat();
+    let mut message = Fields::default();
+    message.add(json_name!(message_id), Node::text(id));
+    message.add(json_name!(role), Node::text("ROLE_AGENT"));
+    message.add(json_name!(parts), Node::List(vec![Node::wrap("text", Node::text(""))]));
+    F::from_normal(Node::Object(message)).map(Owned)
+}
+
+fn says_something_new<F: Form>(message: View<F, Message>) -> bool {
+    let first = at!(message.parts).items().next();
+    says_something(message) && first.and_then(View::as_text) != Some(STOCK_SENTENCE)
 }
 
 /// Many agents close with their output again, for clients that read only the status.
-fn without_repeats<'a>(message: &'a Message, artifacts: &[Artifact]) -> Option<Cow<'a, Message>> {
-    let is_text_of = |some: &[Artifact]| {
-        ink(&mut message.parts.iter()).eq(ink(&mut some.iter().flat_map(|one| &one.parts)))
-    };
-    let repeats_text = is_text_of(artifacts) || artifacts.chunks(1).any(is_text_of);
-    let is_new = |part: &&Part| match answer_text(part) {
-        Some(_) => !repeats_text,
-        None => !artifacts.iter().any(|artifact| artifact.parts.contains(part)),
-    };
-    let new = Vec::from_iter(message.parts.iter().filter(is_new));
-    if new.len() == message.parts.len() {
-        return Some(Cow::Borrowed(message));
+fn without_repeats<F: Form>(
+    message: View<F, Message>,
+    task: View<F, Task>,
+) -> Option<Owned<F, Message>> {
+    let said = ink(at!(message.parts).items());
+    let (mut all, mut repeats_text) = (Vec::new(), false);
+    for artifact in at!(task.artifacts).items() {
+        let written = ink(at!(artifact.parts).items());
+        repeats_text |= written == said;
+        all.extend_from_slice(&written);
     }
-    Some(Cow::Owned(with_parts(message, new.into_iter().cloned().collect())?))
+    repeats_text |= all == said;
+    let mut new = parts_of(message);
+    new.retain(|part| match answer_text(*part) {
+        Some(_) => !repeats_text,
+        None => !any_output(task, &|known| known == *part),
+    });
+    with_parts(message, new)
 }
 
 /// The answer's text without white space, which agents add and trim as they join chunks.
-fn ink<'a>(parts: &mut dyn Iterator<Item = &'a Part>) -> impl Iterator<Item = u8> {
-    parts.filter_map(answer_text).flat_map(str::bytes).filter(|byte| !byte.is_ascii_whitespace())
+fn ink<'a, F: Form>(parts: impl Iterator<Item = View<'a, F, Part>>) -> Vec<u8> {
+    let mut ink = Vec::new();
+    for part in parts {
+        ink.extend_from_slice(answer_text(part).unwrap_or_default().as_bytes());
+    }
+    ink.retain(|byte| !byte.is_ascii_whitespace());
+    ink
 }
 
-pub(crate) fn with_parts(message: &Message, parts: Vec<Part>) -> Option<Message> {
-    let mut changed = message.clone();
-    changed.parts = Parts::new(parts)?;
+pub(crate) fn parts_of<F: Form>(message: View<'_, F, Message>) -> Vec<View<'_, F, Part>> {
+    at!(message.parts).items().collect()
+}
+
+pub(crate) fn with_parts<F: Form>(
+    message: View<F, Message>,
+    parts: Vec<View<F, Part>>,
+) -> Option<Owned<F, Message>> {
+    let mut changed = message.cloned();
+    *at_mut!(changed.parts).0 = Owned::parts(parts)?.0;
     Some(changed)
 }
 
 /// The agent's messages since the caller's last.
-pub(crate) fn said_this_turn(task: &Task) -> impl Iterator<Item = &Message> {
-    let start = task.history.iter().rposition(|message| message.role == Role::User);
-    task.history.iter().skip(start.map_or(0, |index| index + 1))
+pub(crate) fn said_this_turn<F: Form>(task: View<'_, F, Task>) -> Vec<View<'_, F, Message>> {
+    let mut said = Vec::new();
+    for message in at!(task.history).items() {
+        if at!(message.role).is(Role::User) {
+            said.clear();
+        } else {
+            said.push(message);
+        }
+    }
+    said
 }
 
 /// Our own agents name a task `t<format>-<shard>-<32 hex digits>`. Their messages while they work
 /// are only ever progress, and their streams leave nothing out.
-pub(crate) fn is_ours(task: &Task) -> bool {
+pub(crate) fn is_ours<F: Form>(task: View<F, Task>) -> bool {
     let Some(([b't', b'1'..=b'9', b'-', shard @ .., b'-'], random)) =
-        task.id.as_bytes().split_last_chunk::<32>()
+        at!(task.id).text().as_bytes().split_last_chunk::<32>()
     else {
         return false;
     };
@@ -191,28 +233,52 @@ pub(crate) fn is_ours(task: &Task) -> bool {
 }
 
 /// Whether a task completed with nothing to show, which GetTask may yet have.
-pub(crate) fn may_be_elsewhere(task: &Task) -> bool {
-    task.status.state == TaskState::Completed && !is_ours(task) && Answer::of(task).is_empty()
+pub(crate) fn may_be_elsewhere<F: Form>(task: View<F, Task>) -> bool {
+    task.state() == TaskState::Completed && !is_ours(task) && !has_answer(task)
 }
 
-pub(crate) fn has_output(artifacts: &[Artifact]) -> bool {
-    artifacts.iter().flat_map(|artifact| &artifact.parts).any(is_content)
+/// Whether the task's [`Answer`] has any text, file or data.
+pub(crate) fn has_answer<F: Form>(task: View<F, Task>) -> bool {
+    has_output(task) || closing(task).is_some_and(|message| says_something(message.view()))
 }
 
-pub(crate) fn says_something(message: &Message) -> bool {
-    message.parts.iter().any(is_content)
+pub(crate) fn has_output<F: Form>(task: View<F, Task>) -> bool {
+    any_output(task, &is_content)
 }
 
-fn is_content(part: &Part) -> bool {
+fn any_output<'a, F: Form>(
+    task: View<'a, F, Task>,
+    test: &dyn Fn(View<'a, F, Part>) -> bool,
+) -> bool {
+    at!(task.artifacts).items().any(|artifact| at!(artifact.parts).items().any(test))
+}
+
+pub(crate) fn says_something<F: Form>(message: View<F, Message>) -> bool {
+    at!(message.parts).items().any(is_content)
+}
+
+fn is_content<F: Form>(part: View<F, Part>) -> bool {
     !is_reasoning(part) && part.as_text() != Some("")
 }
 
-pub(crate) fn answer_text(part: &Part) -> Option<&str> {
+/// A message's text, without reasoning.
+pub(crate) fn message_text<F: Form>(message: View<F, Message>) -> String {
+    let (mut text, mut between) = (String::new(), "");
+    for said in at!(message.parts).items().filter_map(answer_text) {
+        text.push_str(std::mem::replace(&mut between, "\n"));
+        text.push_str(said);
+    }
+    text
+}
+
+pub(crate) fn answer_text<F: Form>(part: View<'_, F, Part>) -> Option<&str> {
     part.as_text().filter(|_| !is_reasoning(part))
 }
 
 /// As ADK and Pydantic AI mark it. `isReasoning` in `pkg/src/content/text.ts` reads the same marks.
-fn is_reasoning(part: &Part) -> bool {
-    let is = |key, value: Value| part.metadata.get(key) == Some(&value);
-    !part.metadata.is_empty() && (is("adk_thought", true.into()) || is("type", "thinking".into()))
+fn is_reasoning<F: Form>(part: View<F, Part>) -> bool {
+    let marks = at!(part.metadata);
+    marks.is_set()
+        && (marks.holds("adk_thought", &Node::Bool(true))
+            || marks.holds("type", &Node::text("thinking")))
 }

@@ -1,11 +1,12 @@
+use crate::connection::Connection;
 use crate::credentials::{Authority, Credentials};
-use crate::discovery::{self, Found};
+use crate::discovery;
 use crate::dispatch::Watcher;
 use crate::signature::{Signature, Verification};
 use crate::{Binding, Client, Error, Exchange, RetryNow, TokenSource, Transport, Version};
+use a2a_edge_core::AgentCard;
 use a2a_edge_core::http::Headers;
-use a2a_edge_core::{AgentCard, wire};
-use base64::{Engine, engine::general_purpose::STANDARD};
+use a2a_edge_core::wire::{self, Host};
 use std::{rc::Rc, time::Duration};
 
 /// Something that the client handled by itself, and that a log may want to show.
@@ -43,6 +44,7 @@ pub(crate) type Translation = fn(&Builder) -> Rc<dyn Transport>;
 #[derive(Clone)]
 pub struct Builder {
     pub(crate) transport: Rc<dyn Transport>,
+    pub(crate) host: &'static dyn Host,
     pub(crate) binding: Option<Binding>,
     pub(crate) version: Option<Version>,
     pub(crate) grpc_web: Option<Translation>,
@@ -61,9 +63,12 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub(crate) fn new(transport: Rc<dyn Transport>) -> Self {
+    /// For the npm package, which has a host of its own. Rust calls [`Client::builder`].
+    #[doc(hidden)]
+    pub fn new(transport: Rc<dyn Transport>, host: &'static dyn Host) -> Self {
         Self {
             transport,
+            host,
             binding: None,
             version: None,
             grpc_web: None,
@@ -131,7 +136,8 @@ impl Builder {
     /// Holds a user name and a password, for HTTP Basic.
     #[must_use]
     pub fn basic(mut self, user: &str, password: &str) -> Self {
-        self.credentials.basic = Some(STANDARD.encode([user, ":", password].concat()));
+        self.credentials.basic =
+            Some(self.host.encode_base64([user, ":", password].concat().as_bytes()));
         self
     }
 
@@ -232,10 +238,7 @@ impl Builder {
 
     /// Finds the card at or under `url`, and chooses an interface.
     pub async fn connect(self, url: &str) -> Result<Client, Error> {
-        let authority = Authority::choose(&self, None)?;
-        let address = discovery::address(url)?;
-        let found = discovery::find_card(&self, &authority, &address).await?;
-        self.accept(found, &address.origin).await
+        Client::new(self.open(url, None).await?, None)
     }
 
     /// Uses a card that is already at hand. `url` is where it came from: relative endpoints
@@ -245,25 +248,30 @@ impl Builder {
         if self.verification.is_some() {
             return Err(Error::Unverified("that needs its JSON, so use with_card_json".into()));
         }
-        let address = discovery::source_of(&card, url)?;
-        let found = Found { json: wire::to_json(&card), card, url: address.url() };
-        Client::new(self, found, Signature::Unchecked, &address.origin)
+        let (found, origin) = discovery::at_hand(self.host, wire::to_json(&card), url)?;
+        Client::new(Connection::new(self, found, Signature::Unchecked, &origin)?, Some(card))
     }
 
     /// [`with_card`](Self::with_card) for a card's JSON, whose signatures can be checked.
     pub async fn with_card_json(self, json: Vec<u8>, url: &str) -> Result<Client, Error> {
-        let card = discovery::read_card(&json)?;
-        let address = discovery::source_of(&card, url)?;
-        self.accept(Found { card, json, url: address.url() }, &address.origin).await
+        Client::new(self.open(url, Some(json)).await?, None)
     }
 
-    async fn accept(self, found: Found, origin: &str) -> Result<Client, Error> {
-        let (card, signature) = match &self.verification {
-            Some(trust) => {
-                trust.check(&self, &found.json, &discovery::address(&found.url)?).await?
+    /// [`connect`](Self::connect), or with a card [`with_card_json`](Self::with_card_json).
+    #[doc(hidden)]
+    pub async fn open(self, url: &str, card: Option<Vec<u8>>) -> Result<Connection, Error> {
+        let (mut found, origin) = match card {
+            Some(json) => discovery::at_hand(self.host, json, url)?,
+            None => {
+                let authority = Authority::choose(&self, None)?;
+                let address = discovery::address(url)?;
+                (discovery::find_card(&self, &authority, &address).await?, address.origin)
             }
-            None => (found.card, Signature::Unchecked),
         };
-        Client::new(self, Found { card, ..found }, signature, origin)
+        let signature = match &self.verification {
+            Some(trust) => trust.check(&self, &mut found).await?,
+            None => Signature::Unchecked,
+        };
+        Connection::new(self, found, signature, &origin)
     }
 }

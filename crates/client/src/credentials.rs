@@ -2,7 +2,9 @@
 
 use crate::{Builder, Error};
 use a2a_edge_core::http::{Headers, Request, TransportError};
-use a2a_edge_core::{AgentCard, ApiKeyLocation, SecurityScheme};
+use a2a_edge_core::wire::form::{Form, Tree, View};
+use a2a_edge_core::wire::{Demand, Host};
+use a2a_edge_core::{AgentCard, ApiKeyLocation, StringList, at};
 use futures::future::LocalBoxFuture;
 use std::rc::Rc;
 
@@ -35,24 +37,29 @@ pub(crate) struct Authority {
 impl Authority {
     /// For a card's first requirement that the caller's secrets meet. Failing that, a token or a
     /// password is sent anyway, since many cards do not say what they need.
-    pub(crate) fn choose(settings: &Builder, card: Option<&AgentCard>) -> Result<Self, Error> {
+    pub(crate) fn choose(settings: &Builder, card: Option<Card>) -> Result<Self, Error> {
         let held = &settings.credentials;
         let plain = Self { headers: settings.headers.clone(), ..Self::default() };
-        let meet = |schemes: Vec<Named>| {
-            let mut authority = plain.clone();
-            // A certificate is the transport's business, so alone it is no reason to stop looking.
-            let mut secrets = schemes.iter().filter(|named| !is_certificate(named)).peekable();
-            secrets.peek()?;
-            secrets.try_for_each(|&(name, scheme)| authority.add(held, name, scheme?))?;
-            Some(authority)
+        let meet = |schemes: &Vec<Named>| {
+            let (mut authority, mut has_secret) = (plain.clone(), false);
+            for Named { name, demand, .. } in schemes {
+                // A certificate is the transport's business, so alone it is no reason to stop looking.
+                if !matches!(demand, Some(Demand::Certificate)) {
+                    authority.add(held, name, demand.as_ref()?)?;
+                    has_secret = true;
+                }
+            }
+            has_secret.then_some(authority)
         };
-        let authority = match card.map(choices).unwrap_or_default().into_iter().find_map(meet) {
+        let choices = card.map(|card| choices(settings.host, card)).unwrap_or_default();
+        let authority = match choices.iter().find_map(meet) {
             Some(authority) => authority,
             None => {
                 let mut authority = plain.clone();
                 let is_used = authority.add_bearer(held).or_else(|| authority.add_basic(held));
                 if let Some(card) = card.filter(|_| is_used.is_none() && held.has_keys()) {
-                    let problem = format!("does not meet the card. {}", describe_wants(card));
+                    let problem =
+                        format!("does not meet the card. {}", describe_wants(settings.host, card));
                     return Err(invalid("auth", &problem));
                 }
                 authority
@@ -88,19 +95,22 @@ impl Authority {
     }
 
     /// `None` if the caller has nothing for this scheme.
-    fn add(&mut self, held: &Credentials, name: &str, scheme: &SecurityScheme) -> Option<()> {
+    fn add(&mut self, held: &Credentials, name: &str, demand: &Demand) -> Option<()> {
         let named = held.by_scheme.iter().find(|(known, _)| known == name).map(|(_, key)| key);
-        let http_scheme = match scheme {
-            SecurityScheme::ApiKey(key) => {
-                return self.add_key(key.location, &key.name, named.or(held.api_key.as_ref())?);
+        let http_scheme = match demand {
+            Demand::ApiKey(key) => {
+                let location = Tree::scalar(at!(key.location).0)?;
+                return self.add_key(
+                    location,
+                    at!(key.name).text(),
+                    named.or(held.api_key.as_ref())?,
+                );
             }
-            SecurityScheme::Http(http) if !http.scheme.eq_ignore_ascii_case("bearer") => {
-                &http.scheme
+            Demand::Http(http) if !at!(http.scheme).text().eq_ignore_ascii_case("bearer") => {
+                at!(http.scheme).text()
             }
-            SecurityScheme::Http(_)
-            | SecurityScheme::OAuth2(_)
-            | SecurityScheme::OpenIdConnect(_) => "Bearer",
-            _ => return None,
+            Demand::Http(_) | Demand::AccessToken => "Bearer",
+            Demand::Certificate => return None,
         };
         match named {
             Some(_) => self.add_authorization(http_scheme, named),
@@ -152,57 +162,66 @@ impl Credentials {
     }
 }
 
-/// A scheme's name, and the scheme if the card defines it.
-type Named<'a> = (&'a str, Option<&'a SecurityScheme>);
+type Card<'a> = View<'a, Tree, AgentCard>;
 
-fn is_certificate((_, scheme): &Named) -> bool {
-    matches!(scheme, Some(SecurityScheme::MutualTls(_)))
+/// A scheme that a card asks for.
+struct Named<'a> {
+    name: &'a str,
+    /// `None` unless the card defines the scheme in a way that this client knows.
+    demand: Option<Demand>,
+    scopes: Option<View<'a, Tree, StringList>>,
 }
 
 /// The sets of schemes that would each do. A card with no requirements offers each scheme alone.
-fn choices(card: &AgentCard) -> Vec<Vec<Named<'_>>> {
+fn choices<'a>(host: &dyn Host, card: Card<'a>) -> Vec<Vec<Named<'a>>> {
+    let schemes = at!(card.security_schemes);
+    let named = |name, scopes| Named {
+        name,
+        demand: schemes.get(name).and_then(|scheme| scheme.demand(host)),
+        scopes,
+    };
     let mut choices = Vec::new();
-    for requirement in &card.security_requirements {
-        let names = requirement.schemes.keys();
-        choices.push(names.map(|name| (&**name, card.security_schemes.get(name))).collect());
+    for requirement in at!(card.security_requirements).items() {
+        let mut together = Vec::new();
+        for (name, scopes) in at!(requirement.schemes).entries() {
+            together.push(named(name, Some(scopes)));
+        }
+        choices.push(together);
     }
     if choices.is_empty() {
-        for (name, scheme) in &card.security_schemes {
-            choices.push(vec![(&**name, Some(scheme))]);
+        for (name, _) in schemes.entries() {
+            choices.push(vec![named(name, None)]);
         }
     }
     choices
 }
 
 /// A sentence on what the card asks of callers.
-pub(crate) fn describe_wants(card: &AgentCard) -> String {
+pub(crate) fn describe_wants(host: &dyn Host, card: Card) -> String {
     let mut wants = String::new();
-    for (index, schemes) in choices(card).into_iter().enumerate() {
-        for (position, (name, scheme)) in schemes.into_iter().enumerate() {
-            let joint = match (position, wants.is_empty()) {
-                (_, true) => "The agent wants",
-                (0, _) => ", or",
-                _ => " and",
-            };
-            wants.push_str(&format!("{joint} {} (\"{name}\")", describe_scheme(scheme)));
-            let scopes = card.security_requirements.get(index).and_then(|r| r.schemes.get(name));
-            if let Some(scopes) = scopes.filter(|scopes| !scopes.list.is_empty()) {
-                wants.push_str(&format!(" with the scopes {}", scopes.list.join(" ")));
+    for schemes in &choices(host, card) {
+        let mut joint = if wants.is_empty() { "The agent wants" } else { ", or" };
+        for Named { name, demand, scopes } in schemes {
+            let [before, subject, after] = describe(demand.as_ref());
+            wants.push_str(&format!("{joint} {before}{subject}{after} (\"{name}\")"));
+            joint = " and";
+            let Some(scopes) = scopes else { continue };
+            for (index, scope) in at!(scopes.list).items().enumerate() {
+                wants.push_str(if index == 0 { " with the scopes " } else { " " });
+                wants.push_str(scope.text());
             }
         }
     }
     if wants.is_empty() { "The card names no way to authenticate".into() } else { wants }
 }
 
-fn describe_scheme(scheme: Option<&SecurityScheme>) -> String {
-    match scheme {
-        Some(SecurityScheme::ApiKey(key)) => format!("an API key in {}", key.name),
-        Some(SecurityScheme::Http(http)) => format!("HTTP {} credentials", http.scheme),
-        Some(SecurityScheme::OAuth2(_) | SecurityScheme::OpenIdConnect(_)) => {
-            "an OAuth access token".into()
-        }
-        Some(SecurityScheme::MutualTls(_)) => "a client certificate".into(),
-        _ => "a scheme that this client does not know".into(),
+fn describe(demand: Option<&Demand>) -> [&str; 3] {
+    match demand {
+        Some(Demand::ApiKey(key)) => ["an API key in ", at!(key.name).text(), ""],
+        Some(Demand::Http(http)) => ["HTTP ", at!(http.scheme).text(), " credentials"],
+        Some(Demand::AccessToken) => ["an OAuth access token", "", ""],
+        Some(Demand::Certificate) => ["a client certificate", "", ""],
+        None => ["a scheme that this client does not know", "", ""],
     }
 }
 

@@ -3,22 +3,28 @@
 
 use crate::exchange::{self, Events, Received};
 use crate::{Builder, Error, answer, draft};
-use a2a_edge_core::{Message, StreamResponse, http};
+use a2a_edge_core::wire::Event;
+use a2a_edge_core::wire::form::{Form, Owned};
+use a2a_edge_core::{Message, http};
 use std::time::Duration;
 
 /// How long a stream may stay open after what looks like a whole reply.
 const GRACE: Duration = Duration::from_secs(2);
 
 /// If the events open with messages, reads them all and gives them as one.
-pub(crate) async fn gather(settings: &Builder, mut events: Events) -> Result<Events, Error> {
-    let (mut messages, mut total) = (Vec::<Message>::new(), 0);
+pub(crate) async fn gather<F: Form>(
+    settings: &Builder,
+    mut events: Events<F>,
+) -> Result<Events<F>, Error> {
+    let (mut messages, mut total) = (Vec::<Owned<F, Message>>::new(), 0);
+    let says_something = |message: &Owned<F, Message>| answer::says_something(message.view());
     loop {
-        let spoke = || messages.iter().any(answer::says_something);
+        let spoke = || messages.iter().any(says_something);
         let is_single = messages.len() == 1 && spoke();
         let limit = settings.idle_timeout.min(if is_single { GRACE } else { Duration::MAX });
         let next = http::within(&*settings.transport, limit, events.next(settings)).await;
         match next.unwrap_or(Some(Err(Error::Timeout(limit)))) {
-            Some(Ok(Received { event: StreamResponse::Message(message), size, .. })) => {
+            Some(Ok(Received { event: Event::Message(message), size, .. })) => {
                 total += size;
                 if total > settings.task_limit {
                     return Err(exchange::too_large("reply", settings.task_limit, 200));
@@ -30,7 +36,7 @@ pub(crate) async fn gather(settings: &Builder, mut events: Events) -> Result<Eve
                 return Ok(events);
             }
             Some(Err(cause)) => {
-                let is_closed = spoke() && !messages.last().is_some_and(answer::says_something);
+                let is_closed = spoke() && !messages.last().is_some_and(says_something);
                 if is_single || is_closed && cause.is_transient() {
                     break;
                 }
@@ -39,6 +45,6 @@ pub(crate) async fn gather(settings: &Builder, mut events: Events) -> Result<Eve
             _ => break,
         }
     }
-    let reply = draft::join(messages.iter()).or(messages.pop());
-    Ok(reply.map_or(events, |reply| Events::of(StreamResponse::Message(reply))))
+    let reply = draft::join(&Vec::from_iter(messages.iter().map(Owned::view))).or(messages.pop());
+    Ok(reply.map_or(events, |reply| Events::of(Event::Message(reply))))
 }

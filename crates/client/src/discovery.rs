@@ -5,8 +5,9 @@ use crate::credentials::Authority;
 use crate::exchange::{self, REPLY_TIMEOUT, Whole};
 use crate::{Binding, Builder, Error, Version, dispatch};
 use a2a_edge_core::http::Request;
-use a2a_edge_core::wire::{self, CARD_PATH};
-use a2a_edge_core::{AgentCard, ErrorKind};
+use a2a_edge_core::wire::form::{Owned, Tree};
+use a2a_edge_core::wire::{self, CARD_PATH, Codec, Host, Operation};
+use a2a_edge_core::{AgentCard, ErrorKind, at};
 
 const OLD_CARD_PATH: &str = "/.well-known/agent.json";
 
@@ -15,7 +16,7 @@ const MOST_PARENTS: usize = 4;
 
 /// A card, its JSON, and the URL that it was found at.
 pub(crate) struct Found {
-    pub(crate) card: AgentCard,
+    pub(crate) card: Owned<Tree, AgentCard>,
     pub(crate) json: Vec<u8>,
     pub(crate) url: String,
 }
@@ -27,19 +28,27 @@ pub(crate) fn address(url: &str) -> Result<Address, Error> {
     })
 }
 
-pub(crate) fn read_card(json: &[u8]) -> Result<AgentCard, Error> {
-    wire::read_card(json).map_err(|unreadable| Error::Discovery(unreadable.message().into()))
+/// Reads a card that is already at hand, and gives the origin that it counts as coming from.
+pub(crate) fn at_hand(host: &dyn Host, json: Vec<u8>, url: &str) -> Result<(Found, String), Error> {
+    let card = host.parse(&json).and_then(|card| wire::read_card_as(host, card));
+    let card = card.map_err(unreadable)?;
+    let source = if url.is_empty() {
+        let mut endpoints = at!(card.supported_interfaces).items();
+        endpoints.find_map(|interface| Address::parse(at!(interface.url).text())).ok_or_else(
+            || {
+                Error::Discovery(
+                    "The card has no absolute endpoint: give the card's URL too".into(),
+                )
+            },
+        )?
+    } else {
+        address(url)?
+    };
+    Ok((Found { card, json, url: source.url() }, source.origin))
 }
 
-/// Where a card that is already at hand counts as coming from.
-pub(crate) fn source_of(card: &AgentCard, url: &str) -> Result<Address, Error> {
-    if !url.is_empty() {
-        return address(url);
-    }
-    let mut endpoints = card.supported_interfaces.iter();
-    endpoints.find_map(|interface| Address::parse(&interface.url)).ok_or_else(|| {
-        Error::Discovery("The card has no absolute endpoint: give the card's URL too".into())
-    })
+pub(crate) fn unreadable(cause: a2a_edge_core::Error) -> Error {
+    Error::Discovery(cause.message().into())
 }
 
 pub(crate) async fn find_card(
@@ -100,8 +109,9 @@ pub(crate) async fn find_card(
 }
 
 fn has_endpoint(found: &Found, directory: &str) -> bool {
-    found.card.supported_interfaces.iter().any(|interface| {
-        Address::resolve(&found.url, &interface.url).is_some_and(|mut endpoint| {
+    let card = found.card.view();
+    at!(card.supported_interfaces).items().any(|interface| {
+        Address::resolve(&found.url, at!(interface.url).text()).is_some_and(|mut endpoint| {
             endpoint.leave_out_route(Version::V1_0);
             endpoint.directory() == directory
         })
@@ -119,10 +129,10 @@ async fn fetch_card(settings: &Builder, authority: &Authority, url: &str) -> Res
             response = dispatch::send(settings, authority, request).await?;
         }
         let found_at = response.redirected_to.take().unwrap_or_else(|| url.into());
-        let whole = Whole::read(settings, response).await?;
-        let card: AgentCard = wire::read_reply(Binding::HttpJson, whole.status, &whole.body)
-            .map_err(|error| whole.refusal(error))?;
-        if card.name.is_empty() && card.supported_interfaces.is_empty() {
+        let codec = Codec::new(settings.host, Binding::HttpJson, Version::V1_0);
+        let whole = Whole::read(settings, codec, response).await?;
+        let card: Owned<Tree, AgentCard> = whole.decode(Operation::GetExtendedAgentCard)?;
+        if at!(card.name).text().is_empty() && at!(card.supported_interfaces).items().len() == 0 {
             return Err(Error::Discovery(format!("The JSON at {url} is not an agent card")));
         }
         Ok(Found { card, json: whole.body, url: found_at })

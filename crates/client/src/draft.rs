@@ -1,22 +1,28 @@
 //! An answer that comes as many messages: a token each, a sentence each, or all the text so far.
 
-use crate::answer::{answer_text, says_something, with_parts};
-use a2a_edge_core::{Message, Part};
+use crate::answer::{answer_text, message_text, says_something, with_parts};
+use a2a_edge_core::wire::form::{Form, Owned, View};
+use a2a_edge_core::{Message, at};
 
 /// The messages as one. `None` if none of them says anything.
-pub(crate) fn join<'a>(messages: impl Iterator<Item = &'a Message>) -> Option<Message> {
-    let messages = Vec::from_iter(messages);
-    let first = *messages.iter().find(|message| says_something(message))?;
+pub(crate) fn join<F: Form>(messages: &[View<F, Message>]) -> Option<Owned<F, Message>> {
+    let first = *messages.iter().find(|message| says_something(**message))?;
     if messages.len() == 1 {
-        return Some(first.clone());
+        return Some(first.cloned());
     }
-    let (mut draft, mut parts) = (Draft::default(), Vec::new());
+    let mut draft = Draft::default();
     for message in messages {
-        draft.add(message);
-        parts.extend(message.parts.iter().filter(|part| answer_text(part).is_none()).cloned());
+        draft.add(*message);
     }
-    if !draft.text.is_empty() {
-        parts.insert(0, Part::text(draft.text));
+    let text = if draft.text.is_empty() { None } else { Owned::text(draft.text) };
+    let mut parts = Vec::new();
+    if let Some(text) = &text {
+        parts.push(text.view());
+    }
+    for message in messages {
+        for part in at!(message.parts).items().filter(|part| answer_text(*part).is_none()) {
+            parts.push(part);
+        }
     }
     with_parts(first, parts)
 }
@@ -37,8 +43,8 @@ impl Draft {
     }
 
     /// Gives the text that the message adds.
-    pub(crate) fn add(&mut self, message: &Message) -> &str {
-        let said = Vec::from_iter(message.parts.iter().filter_map(answer_text)).join("\n");
+    pub(crate) fn add<F: Form>(&mut self, message: View<F, Message>) -> &str {
+        let said = message_text(message);
         let before = self.text.len();
         let Some(first) = said.bytes().next() else { return "" };
         if let Some(rest) = self.beyond(0, &said).or(self.beyond(self.paragraph, &said)) {

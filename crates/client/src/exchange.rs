@@ -1,11 +1,11 @@
 //! One HTTP exchange: a request out, and a reply or an event stream back.
 
-use crate::codec::Codec;
-use crate::stencil::EventReader;
-use crate::{Binding, Builder, Error, Notice, chunk_text, retry};
+use crate::stencil::{EventReader, Shape, chunk_text};
+use crate::{Builder, Error, Notice, retry};
 use a2a_edge_core::http::{self, Chunks, Response, TransportError};
-use a2a_edge_core::wire::{self, Operation, Reply, Version, sse};
-use a2a_edge_core::{ErrorKind, SendMessageResponse, StreamResponse};
+use a2a_edge_core::wire::form::{Form, Owned};
+use a2a_edge_core::wire::{self, Codec, Event, Model, Operation, sse};
+use a2a_edge_core::{ErrorKind, at};
 use futures::StreamExt;
 use std::{collections::VecDeque, time::Duration};
 
@@ -21,23 +21,41 @@ pub(crate) async fn timed<T>(
 }
 
 /// A response that has been read to its end.
-pub(crate) struct Whole {
+pub struct Whole {
+    codec: Codec,
     pub(crate) status: u16,
     pub(crate) body: Vec<u8>,
     retry_after: Option<Duration>,
 }
 
 impl Whole {
-    pub(crate) async fn read(settings: &Builder, response: Response) -> Result<Self, Error> {
+    pub(crate) async fn read(
+        settings: &Builder,
+        codec: Codec,
+        response: Response,
+    ) -> Result<Self, Error> {
         let (status, retry_after) = (response.status, retry::asked_wait(&response.headers));
-        Ok(Self { status, retry_after, body: read_body(settings, response).await? })
+        Ok(Self { codec, status, retry_after, body: read_body(settings, response).await? })
     }
 
-    pub(crate) fn decode<T: Reply>(&self, codec: Codec, operation: Operation) -> Result<T, Error> {
-        codec.read_reply(operation, self.status, &self.body).map_err(|error| self.refusal(error))
+    /// The result of `operation`, or the error that came in its place.
+    pub fn decode<F: Form, T: Model>(&self, operation: Operation) -> Result<Owned<F, T>, Error> {
+        let result = self.codec.read_reply(operation, self.status, &self.body);
+        result.map_err(|error| self.refusal(error))
     }
 
-    pub(crate) fn refusal(&self, error: a2a_edge_core::Error) -> Error {
+    /// [`decode`](Self::decode) as a tree, of whichever type `operation` gives.
+    pub fn decode_tree(&self, operation: Operation) -> Result<wire::Node<'static>, Error> {
+        let result = self.codec.read_tree(operation, self.status, &self.body);
+        result.map_err(|error| self.refusal(error))
+    }
+
+    /// The task or the message that answers a message.
+    pub(crate) fn answer<F: Form>(&self) -> Result<Event<F>, Error> {
+        self.codec.read_answer(self.status, &self.body).map_err(|error| self.refusal(error))
+    }
+
+    fn refusal(&self, error: a2a_edge_core::Error) -> Error {
         Error::Agent { error, status: self.status, wants: None, retry_after: self.retry_after }
     }
 }
@@ -53,37 +71,42 @@ pub(crate) fn too_large(what: &str, limit: usize, status: u16) -> Error {
 }
 
 /// An event, with what the stream said about it.
-pub(crate) struct Received {
-    pub(crate) event: StreamResponse,
+pub(crate) struct Received<F: Form> {
+    pub(crate) event: Event<F>,
+    pub(crate) shape: Option<Shape>,
     /// Its SSE id.
     pub(crate) id: Option<String>,
     /// About how many bytes it takes to keep.
     pub(crate) size: usize,
 }
 
-impl From<StreamResponse> for Received {
+impl<F: Form> From<Event<F>> for Received<F> {
     /// For a reply that came whole, and so was held to the limit for replies.
-    fn from(event: StreamResponse) -> Self {
-        Self { event, id: None, size: 0 }
+    fn from(event: Event<F>) -> Self {
+        Self { event, shape: None, id: None, size: 0 }
     }
 }
 
 /// The events of one response.
-pub(crate) struct Events {
-    codec: Codec,
-    chunks: Option<Chunks>,
-    decoder: sse::Decoder,
-    reader: EventReader,
+pub(crate) struct Events<F: Form> {
+    /// `None` once nothing more is to be read.
+    source: Option<Box<Source<F>>>,
     /// Events and, after them, at most one error.
-    ready: VecDeque<Result<Received, Error>>,
+    ready: VecDeque<Result<Received<F>, Error>>,
 }
 
-impl Events {
+struct Source<F: Form> {
+    chunks: Chunks,
+    decoder: sse::Decoder,
+    reader: EventReader<F>,
+}
+
+impl<F: Form> Events<F> {
     /// A stream of one event, for a reply that came whole.
-    pub(crate) fn of(event: StreamResponse) -> Self {
-        let (decoder, ready) = (sse::Decoder::new(0), [Ok(event.into())].into());
-        let codec = Codec { binding: Binding::HttpJson, version: Version::V1_0 };
-        Self { codec, chunks: None, decoder, reader: EventReader::default(), ready }
+    pub(crate) fn of(event: Event<F>) -> Self {
+        let mut events = Self { source: None, ready: VecDeque::new() };
+        events.put_back(event.into());
+        events
     }
 
     /// Waits for the first event, so that an `Events` is never an empty success. A stream that
@@ -96,17 +119,14 @@ impl Events {
     ) -> Result<Self, Error> {
         let is_stream = response.headers.media_type().as_deref() == Some(wire::EVENT_STREAM);
         if !is_stream || !response.is_success() {
-            let whole = Whole::read(settings, response).await?;
-            let reply: SendMessageResponse = whole.decode(codec, Operation::SendMessage)?;
-            return Ok(Self::of(reply.into()));
+            return Whole::read(settings, codec, response).await?.answer().map(Self::of);
         }
-        let mut events = Self {
-            codec,
-            chunks: Some(response.body.into_chunks()),
+        let source = Source {
+            chunks: response.body.into_chunks(),
             decoder: sse::Decoder::new(settings.reply_limit),
-            reader: EventReader::default(),
-            ready: VecDeque::new(),
+            reader: EventReader::new(codec),
         };
+        let mut events = Self { source: Some(Box::new(source)), ready: VecDeque::new() };
         if !resumes {
             let empty = || TransportError::new("the stream ended before its first event");
             let first = events.next(settings).await.ok_or_else(empty)??;
@@ -116,7 +136,7 @@ impl Events {
     }
 
     /// Waits for an event. `None` at the end of the response.
-    pub(crate) async fn next(&mut self, settings: &Builder) -> Option<Result<Received, Error>> {
+    pub(crate) async fn next(&mut self, settings: &Builder) -> Option<Result<Received<F>, Error>> {
         while self.ready.is_empty() {
             match self.read_more(settings).await {
                 Ok(true) => {}
@@ -127,36 +147,37 @@ impl Events {
         self.pop()
     }
 
-    pub(crate) fn pop(&mut self) -> Option<Result<Received, Error>> {
+    pub(crate) fn pop(&mut self) -> Option<Result<Received<F>, Error>> {
         self.ready.pop_front()
     }
 
-    pub(crate) fn put_back(&mut self, received: Received) {
+    pub(crate) fn put_back(&mut self, received: Received<F>) {
         self.ready.push_front(Ok(received));
     }
 
     /// Decodes the next bytes from the network. `false` at the end of the response.
     pub(crate) async fn read_more(&mut self, settings: &Builder) -> Result<bool, Error> {
-        let Some(chunks) = &mut self.chunks else { return Ok(false) };
-        let Some(chunk) = chunks.next().await.transpose()? else { return Ok(false) };
+        let Some(source) = &mut self.source else { return Ok(false) };
+        let Some(chunk) = source.chunks.next().await.transpose()? else { return Ok(false) };
         if let Err(error) = self.decode(settings, &chunk) {
             self.ready.push_back(Err(Error::agent(error, 200)));
-            self.chunks = None;
+            self.source = None;
         }
         Ok(true)
     }
 
     fn decode(&mut self, settings: &Builder, mut bytes: &[u8]) -> Result<(), a2a_edge_core::Error> {
-        while let Some(sse::Event { name, data, id, .. }) = self.decoder.next(&mut bytes)? {
+        let Some(source) = &mut self.source else { return Ok(()) };
+        while let Some(sse::Event { name, data, id, .. }) = source.decoder.next(&mut bytes)? {
             let is_custom = !matches!(name.as_str(), "" | "message" | "error");
-            match self.reader.read(self.codec, &data) {
-                Ok(Some(mut event)) => {
-                    let size = size_of_kept(&mut event).unwrap_or(data.len());
+            match source.reader.read(&data) {
+                Ok(Some((event, shape))) => {
+                    let size = size_of_kept(&event).unwrap_or(data.len());
                     // An id goes back in a header.
                     let id = Some(id).filter(|id| {
                         !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_graphic())
                     });
-                    self.ready.push_back(Ok(Received { event, id, size }));
+                    self.ready.push_back(Ok(Received { event, shape, id, size }));
                 }
                 Ok(None) if name == "error" => {
                     return Err(a2a_edge_core::Error::new(ErrorKind::Unknown, data));
@@ -171,14 +192,20 @@ impl Events {
 }
 
 /// Of an appended chunk of plain text, a task keeps one part. The rest of the event is its envelope.
-fn size_of_kept(event: &mut StreamResponse) -> Option<usize> {
+fn size_of_kept<F: Form>(event: &Event<F>) -> Option<usize> {
     const PART: usize = 64;
-    let size = chunk_text(event)?.len() + PART;
-    let StreamResponse::ArtifactUpdate(update) = event else { return None };
-    let (artifact, part) = (&update.artifact, update.artifact.parts.first()?);
-    let is_plain =
-        part.metadata.is_empty() && artifact.metadata.is_empty() && artifact.extensions.is_empty();
-    let labels = [&part.filename, &part.media_type, &artifact.name, &artifact.description];
-    let labels = labels.into_iter().flatten().map(String::len).sum::<usize>();
-    (update.append && is_plain).then_some(size + labels + artifact.artifact_id.len())
+    let mut size = chunk_text(event)?.len() + PART;
+    let Event::ArtifactUpdate(update) = event else { return None };
+    let artifact = at!(update.artifact);
+    let part = at!(artifact.parts).items().next()?;
+    let has_more = at!(part.metadata).is_set()
+        || at!(artifact.metadata).is_set()
+        || at!(artifact.extensions).is_set();
+    for label in
+        [at!(part.filename), at!(part.media_type), at!(artifact.name), at!(artifact.description)]
+    {
+        size += label.some_text().map_or(0, str::len);
+    }
+    (at!(update.append).is(true) && !has_more)
+        .then_some(size + at!(artifact.artifact_id).text().len())
 }

@@ -1,30 +1,35 @@
 //! Choosing one of a card's interfaces.
 
 use crate::address::Address;
-use crate::codec::Codec;
 use crate::credentials::Authority;
 use crate::{Binding, Builder, Error, Version};
-use a2a_edge_core::{AgentCard, AgentInterface};
+use a2a_edge_core::wire::form::{Owned, Tree, View};
+use a2a_edge_core::wire::{Codec, Node};
+use a2a_edge_core::{AgentCard, AgentInterface, at, at_mut};
+
+type Interface<'a> = View<'a, Tree, AgentInterface>;
 
 /// The first interface that the client can use, with its URL made absolute. Any of 1.0 comes before
 /// one of 0.3, and plain gRPC, which needs a proxy, comes last.
 pub(crate) fn choose(
     settings: &Builder,
     authority: &Authority,
-    card: &AgentCard,
+    card: View<Tree, AgentCard>,
     card_url: &str,
     connected_origin: &str,
-) -> Result<(AgentInterface, Codec), Error> {
+) -> Result<(Owned<Tree, AgentInterface>, Codec), Error> {
     let may_receive_headers = |origin: &str| {
         let mut trusted = settings.trusted_origins.iter().filter_map(|url| Address::parse(url));
         authority.is_empty()
             || origin == connected_origin
             || trusted.any(|trusted| trusted.origin == origin)
     };
+    let mut ranked = Vec::new();
+    for round in 0..3 {
+        ranked.extend(at!(card.supported_interfaces).items().filter(|it| rank(*it) == round));
+    }
     let mut refusals = Vec::new();
-    for interface in (0..3).flat_map(|round| {
-        card.supported_interfaces.iter().filter(move |interface| rank(interface) == round)
-    }) {
+    for interface in ranked {
         let refusal = match (codec(settings, interface), address(card_url, interface)) {
             (Err(refusal), _) => refusal,
             (_, None) => "that is not an HTTP address",
@@ -35,36 +40,37 @@ pub(crate) fn choose(
                 if codec.binding == Binding::HttpJson {
                     address.leave_out_route(codec.version);
                 }
-                let mut chosen = interface.clone();
-                chosen.url = address.url();
+                let mut chosen = interface.cloned();
+                *at_mut!(chosen.url).0 = Node::text(address.url());
                 return Ok((chosen, codec));
             }
         };
-        let AgentInterface { url, protocol_binding, protocol_version, .. } = interface;
-        refusals.push(format!("{protocol_binding} {protocol_version} at {url}: {refusal}"));
+        let (binding, url) = (at!(interface.protocol_binding).text(), at!(interface.url).text());
+        let version = at!(interface.protocol_version).text();
+        refusals.push(format!("{binding} {version} at {url}: {refusal}"));
     }
     let reasons = if refusals.is_empty() { "it lists none".into() } else { refusals.join("; ") };
     Err(Error::Discovery(format!("The card has no usable endpoint: {reasons}")))
 }
 
-fn rank(interface: &AgentInterface) -> u8 {
+fn rank(interface: Interface) -> u8 {
     if is_plain_grpc(interface) { 2 } else { (version(interface) == Some(Version::V0_3)).into() }
 }
 
-fn is_plain_grpc(interface: &AgentInterface) -> bool {
-    interface.protocol_binding.trim().eq_ignore_ascii_case("GRPC")
+fn is_plain_grpc(interface: Interface) -> bool {
+    at!(interface.protocol_binding).text().trim().eq_ignore_ascii_case("GRPC")
 }
 
 /// `supportedInterfaces` came with 1.0, so an entry without a version means 1.0.
-fn version(interface: &AgentInterface) -> Option<Version> {
-    match interface.protocol_version.as_str() {
+fn version(interface: Interface) -> Option<Version> {
+    match at!(interface.protocol_version).text() {
         "" => Some(Version::V1_0),
         name => Version::from_name(name),
     }
 }
 
-fn codec(settings: &Builder, interface: &AgentInterface) -> Result<Codec, &'static str> {
-    let binding = Binding::from_name(&interface.protocol_binding)
+fn codec(settings: &Builder, interface: Interface) -> Result<Codec, &'static str> {
+    let binding = Binding::from_name(at!(interface.protocol_binding).text())
         .or(is_plain_grpc(interface).then_some(Binding::GrpcWeb))
         .filter(|binding| *binding != Binding::GrpcWeb || settings.grpc_web.is_some())
         .ok_or("this client speaks JSONRPC and HTTP+JSON, and gRPC-Web once that is added")?;
@@ -76,12 +82,12 @@ fn codec(settings: &Builder, interface: &AgentInterface) -> Result<Codec, &'stat
     } else if binding == Binding::GrpcWeb && version != Version::V1_0 {
         Err("this client speaks only A2A 1.0 over gRPC-Web")
     } else {
-        Ok(Codec { binding, version })
+        Ok(Codec::new(settings.host, binding, version))
     }
 }
 
-fn address(card_url: &str, interface: &AgentInterface) -> Option<Address> {
-    let url = interface.url.as_str();
+fn address(card_url: &str, interface: Interface) -> Option<Address> {
+    let url = at!(interface.url).text();
     // A gRPC address is often a bare `host:port`. It takes the card's scheme.
     let lead = if is_plain_grpc(interface) && !url.contains('/') { "//" } else { "" };
     Address::resolve(card_url, &[lead, url].concat()).filter(|_| !url.is_empty())

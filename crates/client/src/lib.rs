@@ -19,7 +19,7 @@ mod address;
 mod answer;
 mod builder;
 mod client;
-mod codec;
+mod connection;
 mod credentials;
 mod direct;
 mod discovery;
@@ -41,6 +41,7 @@ mod retry;
 pub mod signature;
 mod stencil;
 mod tally;
+mod typed_updates;
 mod updates;
 pub mod webhook;
 
@@ -55,6 +56,13 @@ pub use error::Error;
 pub use interim::Interim;
 pub use outgoing::Outgoing;
 pub use retry::RetryNow;
+pub use typed_updates::{Update, Updates};
+
+/// The client beneath its typed face, for the npm package. It is no part of the stable API.
 #[doc(hidden)]
-pub use stencil::chunk_text;
-pub use updates::{Update, Updates};
+pub mod untyped {
+    pub use crate::answer::closing;
+    pub use crate::connection::Connection;
+    pub use crate::stencil::{Shape, chunk_text};
+    pub use crate::updates::{Follower, Step};
+}

@@ -3,7 +3,9 @@
 
 use crate::answer;
 use crate::exchange::Received;
-use a2a_edge_core::{Id, Part, StreamResponse, Task};
+use a2a_edge_core::wire::Event;
+use a2a_edge_core::wire::form::{Form, View};
+use a2a_edge_core::{Artifact, Task, at};
 use std::mem;
 
 /// How far back in an artifact a repeat is looked for, in parts.
@@ -15,25 +17,28 @@ const MOST_DOUBTS: u32 = 3;
 
 /// Watches the first output after each subscription's snapshot. Repeats, if any, come first, and
 /// they run to the snapshot's very end. A token that merely came before does not.
-#[derive(Default)]
-pub(crate) struct Overlap {
+pub(crate) struct Overlap<F: Form> {
     watching: bool,
-    held: Vec<Received>,
+    held: Vec<Received<F>>,
     doubts: u32,
 }
 
-pub(crate) enum Verdict {
+pub(crate) enum Verdict<F: Form> {
     /// These events, the one just judged being the last, are new.
-    New(Vec<Received>),
+    New(Vec<Received<F>>),
     /// Later events will tell.
     Held,
     /// A repeat, or new output that looks the same. A fresh snapshot has it once either way.
     Resubscribe,
     /// Take these as new, and compare with the stored task at the end.
-    CheckLater(Vec<Received>),
+    CheckLater(Vec<Received<F>>),
 }
 
-impl Overlap {
+impl<F: Form> Overlap<F> {
+    pub(crate) fn new() -> Self {
+        Self { watching: false, held: Vec::new(), doubts: 0 }
+    }
+
     /// Forgets what the last connection held back, since a snapshot will have it.
     pub(crate) fn reset(&mut self, expects_snapshot: bool) {
         self.watching = expects_snapshot;
@@ -41,28 +46,30 @@ impl Overlap {
     }
 
     /// Whether `event` has to be judged before it is folded into `task`.
-    pub(crate) fn suspects(&self, task: &Task, event: &StreamResponse) -> bool {
-        let is_first_output = || output(event).is_some() && task.status.state.is_active();
+    pub(crate) fn suspects(&self, task: View<F, Task>, event: &Event<F>) -> bool {
+        let is_first_output = || output(event).is_some() && task.state().is_active();
         self.watching && (!self.held.is_empty() || is_first_output() && !answer::is_ours(task))
     }
 
-    pub(crate) fn judge(&mut self, task: &Task, received: Received) -> Verdict {
+    pub(crate) fn judge(&mut self, task: View<F, Task>, received: Received<F>) -> Verdict<F> {
         let ends_turn = match &received.event {
-            StreamResponse::StatusUpdate(update) => !update.status.state.is_active(),
-            other => matches!(other, StreamResponse::Task(_)),
+            Event::StatusUpdate(update) => !at!(update.status).state().is_active(),
+            other => matches!(other, Event::Task(_)),
         };
         self.held.push(received);
-        let outputs = self.held.iter().filter_map(|held| output(&held.event));
-        let id = outputs.clone().next().map(|(id, _)| id);
-        let run =
-            Vec::from_iter(outputs.filter(|(of, _)| Some(*of) == id).flat_map(|(_, parts)| parts));
-        let known = task.artifacts.iter().find(|known| Some(&known.artifact_id) == id);
-        let known = known.map_or(&[][..], |known| &known.parts);
+        let (mut id, mut run) = (None, Vec::new());
+        for artifact in self.held.iter().filter_map(|held| output(&held.event)) {
+            if *id.get_or_insert(at!(artifact.artifact_id)) == at!(artifact.artifact_id) {
+                run.extend(at!(artifact.parts).items());
+            }
+        }
+        let known = at!(task.artifacts).items().find(|known| Some(at!(known.artifact_id)) == id);
+        let known = known.map_or(&[][..], |known| F::items(at!(known.parts).0));
         // For each end of the snapshot that the run agrees with, whether the run covers it.
         let covers =
             (known.len().saturating_sub(WINDOW.max(run.len()))..known.len()).filter_map(|start| {
                 let end = known.get(start..)?;
-                let agrees = end.iter().zip(&run).all(|(known, new)| known == *new);
+                let agrees = end.iter().zip(&run).all(|(known, new)| known == new.0);
                 (agrees && end.len() >= run.len()).then_some(end.len() == run.len())
             });
         let is_doubtful = match covers.max() {
@@ -81,8 +88,7 @@ impl Overlap {
     }
 }
 
-fn output(event: &StreamResponse) -> Option<(&Id, &[Part])> {
-    let StreamResponse::ArtifactUpdate(update) = event else { return None };
-    Some((&update.artifact.artifact_id, &*update.artifact.parts))
-        .filter(|(_, parts)| !parts.is_empty())
+fn output<F: Form>(event: &Event<F>) -> Option<View<'_, F, Artifact>> {
+    let Event::ArtifactUpdate(update) = event else { return None };
+    at!(update.artifact.parts).items().next().map(|_| at!(update.artifact))
 }

@@ -1,17 +1,17 @@
 //! Following a task across cuts, silence and restarts.
 
+use crate::connection::Connection;
 use crate::draft::{self, Draft};
 use crate::exchange::{self, Events, Received};
 use crate::overlap::{Overlap, Verdict};
 use crate::retry::{self, Backoff};
+use crate::stencil::Shape;
 use crate::tally::Tally;
-use crate::{Answer, Client, Error, Interim, Notice, answer};
+use crate::{Error, Interim, Notice, answer};
 use a2a_edge_core::http::{self, TransportError};
-use a2a_edge_core::wire::{self, Call};
-use a2a_edge_core::{
-    Change, ErrorKind, Id, Message, SendMessageRequest, StreamResponse, SubscribeToTaskRequest,
-    Task, TaskState,
-};
+use a2a_edge_core::wire::form::{Form, Owned, View};
+use a2a_edge_core::wire::{Event, Node, Operation, TreeCall};
+use a2a_edge_core::{Change, ErrorKind, Message, Task, TaskState, at, at_mut};
 use std::{collections::VecDeque, mem};
 
 /// Polls are at most `retry::delay` of this round apart: about two seconds.
@@ -19,27 +19,22 @@ const SLOWEST_POLL: u32 = 3;
 /// How often a GetTask that the turn can do without is tried again.
 const OPTIONAL_RETRIES: u32 = 2;
 
-/// One event, and what it did to [`Updates::task`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Update {
-    /// The event. After a reconnection it may be a snapshot of the whole task.
-    pub event: StreamResponse,
-    /// `None` for a direct reply, which has no task.
+/// An [`Update`](crate::Update), in either form.
+#[allow(missing_docs)]
+pub struct Step<F: Form> {
+    pub event: Event<F>,
     pub change: Option<Change>,
-    /// What the event gives to show while the answer has not come.
     pub interim: Option<Interim>,
+    pub shape: Option<Shape>,
 }
 
-/// A task's events, which go on until it finishes or pauses.
-///
-/// A stream that ends or falls silent before then is reopened, or replaced by polling.
-pub struct Updates {
-    client: Client,
-    phase: Phase,
-    task: Option<Task>,
-    task_id: Option<Id>,
-    reply: Option<Message>,
+/// What [`Updates`](crate::Updates) does, in either form.
+pub struct Follower<F: Form> {
+    client: Connection,
+    phase: Phase<F>,
+    task: Option<Owned<F, Task>>,
+    task_id: Option<String>,
+    reply: Option<Owned<F, Message>>,
     polls: bool,
     purpose: Purpose,
     /// A pause that was there before this call is not the end of it.
@@ -55,9 +50,9 @@ pub struct Updates {
     cursor: Option<String>,
     /// How many of the last events were messages.
     trailing_messages: usize,
-    overlap: Overlap,
+    overlap: Overlap<F>,
     /// Events that `overlap` held back, and has let go.
-    cleared: VecDeque<Received>,
+    cleared: VecDeque<Received<F>>,
     draft: Draft,
     tally: Tally,
 }
@@ -79,40 +74,43 @@ enum Missing {
     Events,
 }
 
-// There is one for each stream, and it nearly always reads.
-#[allow(clippy::large_enum_variant)]
-enum Phase {
-    Send(Box<SendMessageRequest>),
+enum Phase<F: Form> {
+    Send(TreeCall),
     Subscribe,
-    Read(Events),
+    Read(Events<F>),
     /// The connection is over and the task is not: by this failure, or by a clean end.
     Reopen(Option<Error>),
     Finish,
     /// A snapshot that ends the turn, whatever its state.
-    Last(Task),
+    Last(Owned<F, Task>),
     Done,
 }
 
-impl Updates {
-    pub(crate) fn of_send(client: Client, request: SendMessageRequest) -> Self {
-        let task_id = request.message.task_id.clone();
-        let missing = if task_id.is_some() { Missing::EarlierTurns } else { Missing::Nothing };
-        let send = Phase::Send(Box::new(request));
-        Self { missing, ..Self::new(client, Purpose::Stream, send, task_id) }
+impl<F: Form> Follower<F> {
+    /// For a call that could not be made. Its one update is the error.
+    pub(crate) fn of_failure(client: Connection, error: Error) -> Self {
+        Self::new(client, Purpose::Stream, Phase::Reopen(Some(error)), None)
     }
 
-    pub(crate) fn of_task(client: Client, id: Id) -> Self {
+    pub(crate) fn of_send(client: Connection, call: TreeCall) -> Self {
+        let task_id = call.as_send().and_then(|send| at!(send.message.task_id).some_text());
+        let task_id = task_id.map(String::from);
+        let missing = if task_id.is_some() { Missing::EarlierTurns } else { Missing::Nothing };
+        Self { missing, ..Self::new(client, Purpose::Stream, Phase::Send(call), task_id) }
+    }
+
+    pub(crate) fn of_task(client: Connection, id: String) -> Self {
         let missing = Missing::Events;
         Self { missing, ..Self::new(client, Purpose::Watch, Phase::Subscribe, Some(id)) }
     }
 
     /// Goes on from a blocking send's reply that came too soon.
-    pub(crate) fn of_reply(client: Client, task: Task) -> Self {
-        let read = Phase::Read(Events::of(StreamResponse::Task(task)));
+    pub(crate) fn of_reply(client: Connection, task: Owned<F, Task>) -> Self {
+        let read = Phase::Read(Events::of(Event::Task(task)));
         Self::new(client, Purpose::Block, read, None)
     }
 
-    fn new(client: Client, purpose: Purpose, phase: Phase, task_id: Option<Id>) -> Self {
+    fn new(client: Connection, purpose: Purpose, phase: Phase<F>, task_id: Option<String>) -> Self {
         Self {
             polls: !client.streams(),
             client,
@@ -128,34 +126,29 @@ impl Updates {
             quiet_rounds: 0,
             cursor: None,
             trailing_messages: 0,
-            overlap: Overlap::default(),
+            overlap: Overlap::new(),
             cleared: VecDeque::new(),
             draft: Draft::default(),
             tally: Tally::default(),
         }
     }
 
-    /// All the events so far, folded. `None` before the first, and after a direct reply.
-    ///
-    /// Some agents end a turn with a message, and leave the task WORKING. That message is then the
-    /// status message of the last update.
-    pub fn task(&self) -> Option<&Task> {
-        self.task.as_ref()
+    /// All the events so far, folded.
+    pub fn task(&self) -> Option<View<'_, F, Task>> {
+        self.task.as_ref().map(Owned::view)
     }
 
-    /// The answer so far, in the task or the direct reply. `None` before the first event.
-    pub fn answer(&self) -> Option<Answer<'_>> {
-        self.task().map(Answer::of).or(self.reply.as_ref().map(Answer::of))
+    pub(crate) fn reply(&self) -> Option<View<'_, F, Message>> {
+        self.reply.as_ref().map(Owned::view)
     }
 
-    /// Reads to the end, and gives the task. `None` if the agent replied directly.
-    pub async fn finish(mut self) -> Result<Option<Task>, Error> {
+    pub(crate) async fn finish(mut self) -> Result<Option<Owned<F, Task>>, Error> {
         while self.next().await.transpose()?.is_some() {}
         Ok(self.task)
     }
 
     /// The next update, or `None` after the last. An error is the last.
-    pub async fn next(&mut self) -> Option<Result<Update, Error>> {
+    pub async fn next(&mut self) -> Option<Result<Step<F>, Error>> {
         loop {
             if let Some(update) = self.next_ready() {
                 return Some(Ok(update));
@@ -171,7 +164,7 @@ impl Updates {
     }
 
     /// The next update if it has already arrived, for handling a burst in one go.
-    pub fn next_ready(&mut self) -> Option<Update> {
+    pub fn next_ready(&mut self) -> Option<Step<F>> {
         while let Phase::Read(events) = &mut self.phase {
             let update = match self.cleared.pop_front() {
                 Some(cleared) => self.fold(cleared),
@@ -188,9 +181,9 @@ impl Updates {
             }
         }
         let Phase::Last(task) = &self.phase else { return None };
-        let update = self.fold(StreamResponse::Task(task.clone()).into());
+        let update = self.fold(Event::Task(task.clone()).into());
         self.phase = Phase::Done;
-        update.map(|update| Update { interim: None, ..update })
+        update.map(|update| Step { interim: None, ..update })
     }
 
     /// Takes one step on the network. The phase moves only afterwards, so a step that is dropped
@@ -221,26 +214,29 @@ impl Updates {
         Ok(())
     }
 
-    async fn send(&mut self) -> Result<Phase, Error> {
+    async fn send(&mut self) -> Result<Phase<F>, Error> {
         let abandoned = Error::OutcomeUnknown(TransportError::new("the send was abandoned"));
-        let Phase::Send(mut request) =
-            mem::replace(&mut self.phase, Phase::Reopen(Some(abandoned)))
+        let Phase::Send(mut call) = mem::replace(&mut self.phase, Phase::Reopen(Some(abandoned)))
         else {
             return Ok(Phase::Done);
         };
         Ok(Phase::Read(if self.polls {
             // A later turn blocks: polls could not tell the pause that it answers from the next one.
-            request.configuration.get_or_insert_default().return_immediately =
-                !mem::take(&mut self.awaits_resumption);
-            Events::of(self.client.send_request(*request).await?.into())
+            let at_once = !mem::take(&mut self.awaits_resumption);
+            if let Some(mut request) = call.as_send_mut() {
+                let mut how = at_mut!(request.configuration).or_default();
+                *at_mut!(how.return_immediately).0 = Node::Bool(at_once);
+                how.tidy();
+            }
+            call.stop_streaming();
+            Events::of(self.client.send_once(call).await?)
         } else {
-            let events =
-                self.client.open_stream(Call::SendStreamingMessage(*request), None).await?;
+            let events = self.client.open_stream(call, None).await?;
             crate::direct::gather(&self.client.settings, events).await?
         }))
     }
 
-    async fn open(&mut self) -> Result<Events, Error> {
+    async fn open(&mut self) -> Result<Events<F>, Error> {
         let no_task = || TransportError::new("the stream ended before it named a task");
         let id = self.task_id.clone().ok_or_else(|| Error::OutcomeUnknown(no_task()))?;
         let cursor = self.cursor.as_deref().filter(|_| self.client.has_cursors());
@@ -251,7 +247,7 @@ impl Updates {
             self.missing = Missing::Events;
         }
         if !self.polls {
-            let subscribe = Call::SubscribeToTask(SubscribeToTaskRequest::new(&id));
+            let subscribe = TreeCall::about_task(Operation::SubscribeToTask, &id);
             match self.client.open_stream(subscribe, cursor).await {
                 // The task has just ended, or the agent will not stream it. GetTask tells which.
                 Err(refusal) if !is_passing(&refusal) => self.polls = true,
@@ -263,15 +259,19 @@ impl Updates {
                 }
             }
         }
-        let stored = self.client.get_task(id).await?;
+        let stored = self.stored(&id).await?;
         self.is_stored_form = true;
-        Ok(Events::of(StreamResponse::Task(stored)))
+        Ok(Events::of(Event::Task(stored)))
     }
 
-    async fn reopen(&mut self, cause: Option<Error>) -> Result<Phase, Error> {
+    fn stored(&self, id: &str) -> impl Future<Output = Result<Owned<F, Task>, Error>> {
+        self.client.get_task(TreeCall::about_task(Operation::GetTask, id))
+    }
+
+    async fn reopen(&mut self, cause: Option<Error>) -> Result<Phase<F>, Error> {
         let round = self.quiet_rounds.min(SLOWEST_POLL);
         let mut backoff = Backoff::starting_at(round);
-        let is_paused = self.task.as_ref().is_some_and(|task| task.status.state.is_paused());
+        let is_paused = self.task().is_some_and(|task| task.state().is_paused());
         match cause {
             Some(cause) if !cause.is_transient() => return Err(cause),
             _ if is_paused && !self.awaits_resumption => return Ok(Phase::Finish),
@@ -300,28 +300,28 @@ impl Updates {
     }
 
     /// The messages that the stream ended with, as one, if the task is still active.
-    fn parting_message(&self) -> Option<Message> {
-        let task = self.task().filter(|task| task.status.state.is_active())?;
-        let count = self.trailing_messages.min(answer::said_this_turn(task).count());
-        draft::join(task.history.iter().skip(task.history.len() - count))
+    fn parting_message(&self) -> Option<Owned<F, Message>> {
+        let task = self.task().filter(|task| task.state().is_active())?;
+        let said = answer::said_this_turn(task);
+        draft::join(said.get(said.len().saturating_sub(self.trailing_messages)..)?)
     }
 
     /// Ends the turn, with one more snapshot if the events did not tell all.
-    async fn conclude(&mut self) -> Result<Phase, Error> {
+    async fn conclude(&mut self) -> Result<Phase<F>, Error> {
         let stored = self.catch_up().await?;
         self.reopened = true;
         Ok(match (self.parting_message(), stored) {
             (Some(message), stored) => {
                 stored.or_else(|| self.task.clone()).map_or(Phase::Done, |mut task| {
-                    if task.status.state.is_active() || task.status.message.is_none() {
-                        task.status.message = Some(message);
+                    if task.view().state().is_active() || !at!(task.status.message).is_set() {
+                        at_mut!(task.status.message).replace(Some(message));
                     }
                     Phase::Last(task)
                 })
             }
             // Someone else has ended the pause.
-            (None, Some(stored)) if stored.status.state.is_active() => {
-                Phase::Read(Events::of(StreamResponse::Task(stored)))
+            (None, Some(stored)) if stored.view().state().is_active() => {
+                Phase::Read(Events::of(Event::Task(stored)))
             }
             (None, stored) => stored.map_or(Phase::Done, Phase::Last),
         })
@@ -329,9 +329,9 @@ impl Updates {
 
     /// The stored task, if it has what the fold lacks. Some agents open a stream with no snapshot,
     /// and some never stream their output.
-    async fn catch_up(&self) -> Result<Option<Task>, Error> {
+    async fn catch_up(&self) -> Result<Option<Owned<F, Task>>, Error> {
         let Some(task) = self.task() else { return Ok(None) };
-        let (state, has_gap) = (task.status.state, self.missing == Missing::Events);
+        let (state, has_gap) = (task.state(), self.missing == Missing::Events);
         let lacks_turns = self.missing == Missing::EarlierTurns;
         if !has_gap && !lacks_turns && (self.is_stored_form || !answer::may_be_elsewhere(task)) {
             return Ok(None);
@@ -342,9 +342,9 @@ impl Updates {
         }
         let mut backoff = Backoff::default();
         let outcome = loop {
-            let cause = match self.client.get_task(&task.id).await {
+            let cause = match self.stored(at!(task.id).text()).await {
                 Ok(stored)
-                    if has_gap && state.is_terminal() && !stored.status.state.is_terminal() =>
+                    if has_gap && state.is_terminal() && !stored.view().state().is_terminal() =>
                 {
                     TransportError::new("events were missed, and the stored task lags behind")
                         .into()
@@ -364,18 +364,21 @@ impl Updates {
         }
         // This turn's events are whole, so a stored task that has less must not replace them.
         Ok(outcome.ok().filter(|stored| {
-            let keeps_output =
-                answer::has_output(&stored.artifacts) || !answer::has_output(&task.artifacts);
+            let stored = stored.view();
+            let keeps_output = answer::has_output(stored) || !answer::has_output(task);
             let keeps_answer =
-                !Answer::of(stored).is_empty() || lacks_turns && Answer::of(task).is_empty();
-            stored.status.state == state && keeps_output && keeps_answer
+                answer::has_answer(stored) || lacks_turns && !answer::has_answer(task);
+            stored.state() == state && keeps_output && keeps_answer
         }))
     }
 
     /// Folds an event, unless it may repeat the end of a snapshot.
-    fn screen(&mut self, received: Received) -> Option<Update> {
-        let Some(task) =
-            self.task.as_ref().filter(|task| self.overlap.suspects(task, &received.event))
+    fn screen(&mut self, received: Received<F>) -> Option<Step<F>> {
+        let Some(task) = self
+            .task
+            .as_ref()
+            .map(Owned::view)
+            .filter(|task| self.overlap.suspects(*task, &received.event))
         else {
             return self.fold(received);
         };
@@ -391,33 +394,33 @@ impl Updates {
     }
 
     /// `None` for an event that brings no news.
-    fn fold(&mut self, Received { event, id, size }: Received) -> Option<Update> {
+    fn fold(&mut self, Received { event, shape, id, size }: Received<F>) -> Option<Step<F>> {
         self.cursor = id;
         let is_first = self.task.is_none();
-        let is_snapshot = matches!(event, StreamResponse::Task(_));
+        let is_snapshot = matches!(event, Event::Task(_));
         let is_repeat = mem::take(&mut self.reopened)
-            && matches!(&event, StreamResponse::Task(snapshot) if Some(snapshot) == self.task());
+            && matches!(&event, Event::Task(snapshot) if Some(snapshot) == self.task.as_ref());
         if is_first {
-            self.task = Task::implied_by(&event);
-            self.task_id = event.task_id().cloned();
+            self.task = event.implied_task();
+            self.task_id = event.task_id().map(String::from);
         }
         let Some(task) = &mut self.task else {
-            if let StreamResponse::Message(reply) = &event {
+            if let Event::Message(reply) = &event {
                 self.reply = Some(reply.clone());
             }
             self.phase = Phase::Done;
-            return Some(Update { event, change: None, interim: None });
+            return Some(Step { event, change: None, interim: None, shape });
         };
         // The earlier pause stands through output and through snapshots that repeat its status.
         let brings_status = match &event {
-            StreamResponse::Task(snapshot) => !is_first && snapshot.status != task.status,
-            other => matches!(other, StreamResponse::StatusUpdate(_)),
+            Event::Task(snapshot) => !is_first && at!(snapshot.status) != at!(task.status),
+            other => matches!(other, Event::StatusUpdate(_)),
         };
-        let change = if is_repeat { Change::Replaced } else { task.apply(event.clone()) };
+        let change = if is_repeat { Change::Replaced } else { task.edit().apply(&event) };
         if change == Change::Ignored {
-            let data = wire::to_json(&event);
-            let data = &String::from_utf8_lossy(&data);
-            (self.client.settings.on_notice)(Notice::SkippedEvent { data });
+            let mut data = String::new();
+            event.write(self.client.settings.host, &mut data);
+            (self.client.settings.on_notice)(Notice::SkippedEvent { data: &data });
             return None;
         }
         let limit = self.client.settings.task_limit;
@@ -430,7 +433,8 @@ impl Updates {
         }
         self.trailing_messages =
             if change == Change::Message { self.trailing_messages + 1 } else { 0 };
-        let state = task.status.state;
+        let task = task.view();
+        let state = task.state();
         self.awaits_resumption &= !brings_status && state.is_paused();
         // After AUTH_REQUIRED an agent may go on by itself, and then it keeps the stream open.
         let stops = state == TaskState::InputRequired || self.purpose == Purpose::Block;
@@ -451,7 +455,7 @@ impl Updates {
             } else {
                 Interim::draft(&mut self.draft, task, change)
             };
-        Some(Update { event, change: Some(change), interim })
+        Some(Step { event, change: Some(change), interim, shape })
     }
 }
 

@@ -1,8 +1,10 @@
 //! The receiving side of push notifications.
 
 use a2a_edge_core::http::Headers;
-use a2a_edge_core::wire::{self, Binding, DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER, v0_3};
-use a2a_edge_core::{Error, ErrorKind, Id, StreamResponse, TaskPushNotificationConfig};
+use a2a_edge_core::wire::form::{Form, Typed, View};
+use a2a_edge_core::wire::{Binding, Codec, Event, Host, Native, Version};
+use a2a_edge_core::wire::{DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER};
+use a2a_edge_core::{Error, ErrorKind, StreamResponse, TaskPushNotificationConfig, at};
 use subtle::ConstantTimeEq;
 
 /// A notification that passed its checks.
@@ -25,35 +27,48 @@ pub fn receive(
     headers: &Headers,
     body: &[u8],
 ) -> Result<Notification, Error> {
+    let event = receive_as::<Typed>(&Native, View(config), headers, body)?.into();
+    Ok(Notification { event, delivery_id: headers.get(DELIVERY_ID_HEADER).map(String::from) })
+}
+
+/// The event of [`receive`], in either form.
+#[doc(hidden)]
+pub fn receive_as<F: Form>(
+    host: &'static dyn Host,
+    config: View<F, TaskPushNotificationConfig>,
+    headers: &Headers,
+    body: &[u8],
+) -> Result<Event<F>, Error> {
     authenticate(config, headers)?;
     let unreadable =
         |cause: &str| Error::invalid_params("body", &format!("is not an event. {cause}"));
-    let event = wire::read_event(Binding::HttpJson, body)
-        .and_then(|event| {
-            event.map_or_else(|| v0_3::read_event(Binding::HttpJson, body), |it| Ok(Some(it)))
-        })
+    let read = |version| Codec::new(host, Binding::HttpJson, version).read_event(body);
+    let event = read(Version::V1_0)
+        .and_then(|event| event.map_or_else(|| read(Version::V0_3), |it| Ok(Some(it))))
         .map_err(|cause| unreadable(cause.message()))?
         .ok_or_else(|| unreadable("It has no task, message, statusUpdate or artifactUpdate"))?;
-    if config.task_id.as_ref().is_some_and(|expected: &Id| event.task_id() != Some(expected)) {
+    if at!(config.task_id).some_text().is_some_and(|expected| event.task_id() != Some(expected)) {
         return Err(Error::new(
             ErrorKind::PermissionDenied,
             "The notification is about another task",
         ));
     }
-    Ok(Notification { event, delivery_id: headers.get(DELIVERY_ID_HEADER).map(String::from) })
+    Ok(event)
 }
 
-fn authenticate(config: &TaskPushNotificationConfig, headers: &Headers) -> Result<(), Error> {
+fn authenticate<F: Form>(
+    config: View<F, TaskPushNotificationConfig>,
+    headers: &Headers,
+) -> Result<(), Error> {
     let refuse =
         |what| Error::new(ErrorKind::Unauthenticated, format!("{what} is missing or wrong"));
     let same =
         |given: &str, secret: &str| bool::from(given.as_bytes().ct_eq(secret.trim().as_bytes()));
     let is_secret = |secret: &&str| !secret.trim().is_empty();
-    let token = config.token.as_deref().filter(is_secret);
-    let credentials = config
-        .authentication
-        .as_ref()
-        .and_then(|info| Some((&info.scheme, info.credentials.as_deref().filter(is_secret)?)));
+    let token = at!(config.token).some_text().filter(is_secret);
+    let credentials = at!(config.authentication).some().and_then(|info| {
+        Some((at!(info.scheme).text(), at!(info.credentials).some_text().filter(is_secret)?))
+    });
     if token.is_none() && credentials.is_none() {
         let message = "The receiver has no token and no credentials to check; set one";
         return Err(Error::new(ErrorKind::Internal, message));

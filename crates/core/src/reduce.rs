@@ -81,6 +81,13 @@ impl<F: Form> View<'_, F, TaskStatus> {
     }
 }
 
+impl<F: Form> View<'_, F, Task> {
+    /// The state.
+    pub fn state(self) -> TaskState {
+        at!(self.status).state()
+    }
+}
+
 impl<F: Form> Edit<'_, F, Task> {
     /// [`Task::apply`], in this form.
     pub fn apply(mut self, event: &Event<F>) -> Change {
@@ -92,7 +99,7 @@ impl<F: Form> Edit<'_, F, Task> {
                 self.set(snapshot.view());
                 Change::Replaced
             }
-            _ if at!(self.status).state().is_terminal() => Change::Ignored,
+            _ if self.view().state().is_terminal() => Change::Ignored,
             Event::Message(message) => {
                 at_mut!(self.history).push(message.view());
                 Change::Message

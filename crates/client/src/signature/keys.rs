@@ -6,21 +6,27 @@ use crate::credentials::Authority;
 use crate::exchange::{self, REPLY_TIMEOUT};
 use crate::{Builder, dispatch};
 use a2a_edge_core::http::Request;
-use serde_json::Value;
+use a2a_edge_core::wire::{Node, text::to_string};
 
 /// Each key costs a check of each form.
 const MOST_KEYS: usize = 8;
 
+/// The JSON of each.
 pub(super) async fn find(
     trust: &Verification,
     settings: &Builder,
-    header: &Value,
+    header: &Node<'_>,
     card: &Address,
-) -> Result<Vec<Value>, String> {
+) -> Result<Vec<String>, String> {
     let key_id = text(header, "kid");
-    let fitting = |keys: &[Value]| -> Vec<Value> {
-        let fits = |key: &&Value| ["", key_id].contains(&text(key, "kid"));
-        keys.iter().filter(fits).take(MOST_KEYS).cloned().collect()
+    let fitting = |keys: &[Node]| {
+        let mut fitting = Vec::new();
+        for key in
+            keys.iter().filter(|key| ["", key_id].contains(&text(key, "kid"))).take(MOST_KEYS)
+        {
+            fitting.push(to_string(settings.host, key));
+        }
+        fitting
     };
     let mut keys = fitting(&trust.pinned);
     let trusts_origin = trust.pinned.is_empty() && trust.key_sets.is_empty();
@@ -36,7 +42,7 @@ pub(super) async fn find(
     if keys.is_empty() { Err(format!("no trusted key has the id \"{key_id}\"")) } else { Ok(keys) }
 }
 
-async fn download(settings: &Builder, url: &str) -> Result<Vec<Value>, String> {
+async fn download(settings: &Builder, url: &str) -> Result<Vec<Node<'static>>, String> {
     let fetch = async {
         let mut request = Request::new("GET", url);
         // An open redirect on a trusted origin would otherwise lead to anyone's keys.
@@ -46,7 +52,9 @@ async fn download(settings: &Builder, url: &str) -> Result<Vec<Value>, String> {
     };
     let fetched = exchange::timed(settings, REPLY_TIMEOUT, fetch).await;
     let (succeeded, body) = fetched.map_err(|cause| format!("{url} did not load. {cause}"))?;
-    let set = parse(&body).filter(|_| succeeded);
-    let keys = set.as_ref().and_then(|set| set.get("keys")?.as_array());
-    keys.cloned().ok_or_else(|| format!("{url} is not a key set"))
+    let set = parse(settings.host, &body).filter(|_| succeeded).unwrap_or_default();
+    match set.get("keys") {
+        Some(Node::List(keys)) => Ok(keys.clone()),
+        _ => Err(format!("{url} is not a key set")),
+    }
 }

@@ -9,9 +9,11 @@ mod web_crypto;
 pub use web_crypto::WebCrypto;
 
 use crate::address::Address;
+use crate::discovery::{self, Found};
 use crate::{Builder, Error};
-use a2a_edge_core::{AgentCard, AgentCardSignature, wire};
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use a2a_edge_core::wire::form::{Tree, View};
+use a2a_edge_core::wire::{self, Host, Native, Node};
+use a2a_edge_core::{AgentCardSignature, at};
 use forms::Form;
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
@@ -39,12 +41,40 @@ pub trait Verifier {
     ) -> LocalBoxFuture<'a, Result<bool, String>>;
 }
 
+/// A [`Verifier`] that takes its key as JSON, so that a browser needs no [`Value`].
+trait JsonVerifier {
+    fn verify<'a>(
+        &'a self,
+        algorithm: &'a str,
+        key: &'a str,
+        input: &'a [u8],
+        signature: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<bool, String>>;
+}
+
+struct Parsing<V>(V);
+
+impl<V: Verifier> JsonVerifier for Parsing<V> {
+    fn verify<'a>(
+        &'a self,
+        algorithm: &'a str,
+        key: &'a str,
+        input: &'a [u8],
+        signature: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<bool, String>> {
+        Box::pin(async move {
+            let key = wire::read_json(key.as_bytes()).unwrap_or_default();
+            self.0.verify(algorithm, &key, input, signature).await
+        })
+    }
+}
+
 /// Whose signatures count. By default, those of any key set on the card's own origin.
 #[derive(Clone)]
 pub struct Verification {
-    verifier: Rc<dyn Verifier>,
+    verifier: Rc<dyn JsonVerifier>,
     required: bool,
-    pinned: Vec<Value>,
+    pinned: Vec<Node<'static>>,
     key_sets: Vec<String>,
 }
 
@@ -71,7 +101,11 @@ pub enum Signature {
 impl Verification {
     /// Checks signatures and reports the outcome, without refusing any card.
     pub fn new(verifier: impl Verifier + 'static) -> Self {
-        Self { verifier: Rc::new(verifier), required: false, pinned: vec![], key_sets: vec![] }
+        Self::by(Rc::new(Parsing(verifier)))
+    }
+
+    fn by(verifier: Rc<dyn JsonVerifier>) -> Self {
+        Self { verifier, required: false, pinned: vec![], key_sets: vec![] }
     }
 
     /// Refuses a card that no trusted key signed.
@@ -83,8 +117,15 @@ impl Verification {
 
     /// Trusts this public JSON Web Key, and no longer the card's own origin.
     #[must_use]
-    pub fn pin(mut self, key: Value) -> Self {
-        self.pinned.push(key);
+    pub fn pin(self, key: Value) -> Self {
+        self.pin_json(&Native, &wire::to_json(&key))
+    }
+
+    /// [`pin`](Self::pin), for a key's JSON.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn pin_json(mut self, host: &dyn Host, key: &[u8]) -> Self {
+        self.pinned.push(parse(host, key).unwrap_or_default());
         self
     }
 
@@ -95,19 +136,19 @@ impl Verification {
         self
     }
 
-    /// Gives the card as the check read it, since JSON with a repeated name has two readings.
+    /// Leaves the card as the check read it, since JSON with a repeated name has two readings.
     pub(crate) async fn check(
         &self,
         settings: &Builder,
-        json: &[u8],
-        found_at: &Address,
-    ) -> Result<(AgentCard, Signature), Error> {
-        let served = parse(json).unwrap_or_default();
-        let card = crate::discovery::read_card(&wire::to_json(&served))?;
-        let forms = forms::of(&served);
+        found: &mut Found,
+    ) -> Result<Signature, Error> {
+        let (host, found_at) = (settings.host, discovery::address(&found.url)?);
+        let served = parse(host, &found.json).unwrap_or_default();
+        found.card = wire::read_card_as(host, served.clone()).map_err(discovery::unreadable)?;
+        let (card, forms) = (found.card.view(), forms::of(host, &served));
         let mut outcome = Signature::Unsigned;
-        for signature in card.signatures.iter().take(MOST_SIGNATURES) {
-            match self.check_one(settings, signature, &forms, found_at).await {
+        for signature in at!(card.signatures).items().take(MOST_SIGNATURES) {
+            match self.check_one(settings, signature, &forms, &found_at).await {
                 Ok((key_id, form)) => {
                     let uncovered = form.uncovered(&served);
                     let is_whole = uncovered.is_empty();
@@ -125,21 +166,21 @@ impl Verification {
         match outcome {
             Signature::Unsigned if self.required => Err(Error::Unverified("it is unsigned".into())),
             Signature::Invalid(reason) if self.required => Err(Error::Unverified(reason)),
-            outcome => Ok((card, outcome)),
+            outcome => Ok(outcome),
         }
     }
 
     async fn check_one<'a>(
         &self,
         settings: &Builder,
-        signature: &AgentCardSignature,
+        signature: View<'_, Tree, AgentCardSignature>,
         forms: &'a [Form],
         found_at: &Address,
     ) -> Result<(String, &'a Form), String> {
-        let decode = |text: &str| URL_SAFE_NO_PAD.decode(text).ok();
-        let header = decode(&signature.protected).and_then(|json| parse(&json));
-        let (header, bytes) =
-            header.zip(decode(&signature.signature)).ok_or("a signature is not a JWS")?;
+        let (host, protected) = (settings.host, at!(signature.protected).text());
+        let header = from_base64url(host, protected).and_then(|json| parse(host, &json));
+        let bytes = from_base64url(host, at!(signature.signature).text());
+        let (header, bytes) = header.zip(bytes).ok_or("a signature is not a JWS")?;
         let algorithm = text(&header, "alg");
         if !ALGORITHMS.contains(&algorithm) {
             return Err(format!("the algorithm \"{algorithm}\" is not accepted"));
@@ -150,8 +191,7 @@ impl Verification {
         let mut reason = String::from("the signature does not match the card");
         for key in keys::find(self, settings, &header, found_at).await? {
             for form in forms {
-                let payload = URL_SAFE_NO_PAD.encode(&form.canonical);
-                let input = [&signature.protected, ".", &payload].concat();
+                let input = [protected, ".", &to_base64url(host, &form.canonical)].concat();
                 match self.verifier.verify(algorithm, &key, input.as_bytes(), &bytes).await {
                     Ok(true) => return Ok((text(&header, "kid").into(), form)),
                     Ok(false) => {}
@@ -163,11 +203,35 @@ impl Verification {
     }
 }
 
-fn parse(json: &[u8]) -> Option<Value> {
-    wire::read_json(json).ok()
+fn parse(host: &dyn Host, json: &[u8]) -> Option<Node<'static>> {
+    host.parse(json).ok().map(Node::into_sorted)
 }
 
 /// A member's text, or nothing.
-fn text<'a>(object: &'a Value, name: &str) -> &'a str {
-    object.get(name).and_then(Value::as_str).unwrap_or_default()
+fn text<'a>(object: &'a Node, name: &str) -> &'a str {
+    object.get(name).and_then(Node::as_str).unwrap_or_default()
+}
+
+fn to_base64url(host: &dyn Host, bytes: &[u8]) -> String {
+    swap_alphabets(host.encode_base64(bytes).trim_end_matches('='))
+}
+
+/// Strictly: each signature has one spelling.
+fn from_base64url(host: &dyn Host, text: &str) -> Option<Vec<u8>> {
+    let bytes = host.decode_base64(&swap_alphabets(text)).ok()?;
+    (to_base64url(host, &bytes) == text).then_some(bytes)
+}
+
+fn swap_alphabets(text: &str) -> String {
+    let mut swapped = String::new();
+    for symbol in text.chars() {
+        swapped.push(match symbol {
+            '+' => '-',
+            '-' => '+',
+            '/' => '_',
+            '_' => '/',
+            other => other,
+        });
+    }
+    swapped
 }

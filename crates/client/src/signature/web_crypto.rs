@@ -1,6 +1,5 @@
-use super::Verifier;
+use super::{JsonVerifier, Verification, Verifier};
 use crate::fetch::failure;
-use a2a_edge_core::wire;
 use futures::future::LocalBoxFuture;
 use js_sys::{Array, JSON, Promise, Uint8Array, futures::JsFuture};
 use serde_json::Value;
@@ -40,6 +39,20 @@ impl Verifier for WebCrypto {
         signature: &'a [u8],
     ) -> LocalBoxFuture<'a, Result<bool, String>> {
         Box::pin(async move {
+            JsonVerifier::verify(self, algorithm, &key.to_string(), input, signature).await
+        })
+    }
+}
+
+impl JsonVerifier for WebCrypto {
+    fn verify<'a>(
+        &'a self,
+        algorithm: &'a str,
+        key: &'a str,
+        input: &'a [u8],
+        signature: &'a [u8],
+    ) -> LocalBoxFuture<'a, Result<bool, String>> {
+        Box::pin(async move {
             let verified = async {
                 let (algorithm, key) = import(algorithm, key, "verify").await?;
                 let verify = subtle_verify(&algorithm, &key, signature.into(), input.into())?;
@@ -51,11 +64,17 @@ impl Verifier for WebCrypto {
 }
 
 impl WebCrypto {
+    /// `Verification::new(WebCrypto)`, in fewer bytes. It is here for the npm package.
+    #[doc(hidden)]
+    pub fn verification() -> Verification {
+        Verification::by(std::rc::Rc::new(Self))
+    }
+
     /// Signs with a private JSON Web Key. It is here for `a2a-edge-worker`.
     #[doc(hidden)]
     pub async fn sign(algorithm: &str, key: &Value, input: &[u8]) -> Result<Vec<u8>, String> {
         let signed = async {
-            let (algorithm, key) = import(algorithm, key, "sign").await?;
+            let (algorithm, key) = import(algorithm, &key.to_string(), "sign").await?;
             let signature = JsFuture::from(subtle_sign(&algorithm, &key, input.into())?).await?;
             Ok(Uint8Array::new(&signature).to_vec())
         };
@@ -64,9 +83,10 @@ impl WebCrypto {
 }
 
 /// WebCrypto's parameters for the algorithm, and its key.
-async fn import(algorithm: &str, key: &Value, usage: &str) -> Result<(JsValue, JsValue), JsValue> {
+async fn import(algorithm: &str, key: &str, usage: &str) -> Result<(JsValue, JsValue), JsValue> {
     let algorithm = JSON::parse(&parameters(algorithm))?;
-    let import = import_key("jwk", &to_js(key)?, &algorithm, false, &Array::of1(&usage.into()))?;
+    let import =
+        import_key("jwk", &JSON::parse(key)?, &algorithm, false, &Array::of1(&usage.into()))?;
     Ok((algorithm, JsFuture::from(import).await?))
 }
 
@@ -87,8 +107,4 @@ fn parameters(algorithm: &str) -> String {
     format!(
         r#"{{"name":"{name}","hash":"SHA-{bits}","namedCurve":"P-{curve}","saltLength":{salt}}}"#
     )
-}
-
-pub(super) fn to_js(value: &Value) -> Result<JsValue, JsValue> {
-    JSON::parse(str::from_utf8(&wire::to_json(value)).unwrap_or_default())
 }

@@ -95,7 +95,8 @@ impl<'a> Fields<'a> {
         self.0.iter().any(|(key, _)| same_name(key, name))
     }
 
-    pub(crate) fn add(&mut self, name: &'static str, value: Node<'a>) {
+    /// Adds a member at the end.
+    pub fn add(&mut self, name: &'static str, value: Node<'a>) {
         self.0.push((name.into(), value));
     }
 

@@ -5,7 +5,7 @@
 //! once for both, and names fields through [`at!`](crate::at), which the compiler checks.
 
 use super::{Fields, Host, Invalid, Kind, Model, Node, Normaliser, Unset, text, to_json};
-use crate::{Content, Metadata, Part};
+use crate::{Content, Metadata, Part, Parts};
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 use core::{fmt::Debug, ops::Deref};
 
@@ -18,7 +18,7 @@ macro_rules! at {
     };
 }
 
-/// An [`Edit`] of a field. In a tree this adds the field, so something must then be put in it.
+/// An [`Edit`] of a field. In a tree this adds the field: fill it, or [tidy](Edit::tidy) its owner.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! at_mut {
@@ -95,7 +95,14 @@ pub trait Form: Copy + Debug + PartialEq + 'static {
     fn items<L: Model + Deref<Target = [T]>, T: Model>(list: &Self::Of<L>) -> &[Self::Of<T>];
     fn items_mut<T: Model>(list: &mut Self::Of<Vec<T>>) -> &mut [Self::Of<T>];
     fn push<T: Model>(list: &mut Self::Of<Vec<T>>, item: Self::Of<T>);
+    fn drop_first<T: Model>(list: &mut Self::Of<Vec<T>>, count: usize);
+    fn option<T: Model>(value: Option<Self::Of<T>>) -> Self::Of<Option<T>>;
+    fn parts(parts: Vec<Self::Of<Part>>) -> Option<Self::Of<Parts>>;
+    fn tidy<T: Model>(owner: &mut Self::Of<T>);
+
     fn merge(metadata: &mut Self::Of<Metadata>, later: &Self::Of<Metadata>);
+    fn holds(metadata: &Self::Of<Metadata>, key: &str, value: &Node) -> bool;
+    fn data_text<'a>(part: &'a Self::Of<Part>, path: &[&str]) -> Option<&'a str>;
     fn part_text(part: &Self::Of<Part>) -> Option<&str>;
     fn part_text_mut(part: &mut Self::Of<Part>) -> Option<&mut String>;
 }
@@ -159,6 +166,29 @@ impl Form for Typed {
         list.push(item);
     }
 
+    fn drop_first<T: Model>(list: &mut Vec<T>, count: usize) {
+        list.drain(..count.min(list.len()));
+    }
+
+    fn option<T: Model>(value: Option<T>) -> Option<T> {
+        value
+    }
+
+    fn parts(parts: Vec<Part>) -> Option<Parts> {
+        Parts::new(parts)
+    }
+
+    fn tidy<T: Model>(_: &mut T) {}
+
+    fn holds(metadata: &Metadata, key: &str, value: &Node) -> bool {
+        metadata.get(key).is_some_and(|held| *held == value.clone().into_value())
+    }
+
+    fn data_text<'a>(part: &'a Part, path: &[&str]) -> Option<&'a str> {
+        let Content::Data(data) = &part.content else { return None };
+        path.iter().try_fold(data, |value, name| value.get(name))?.as_str()
+    }
+
     fn merge(metadata: &mut Metadata, later: &Metadata) {
         metadata.extend(later.clone());
     }
@@ -194,7 +224,7 @@ impl Form for Tree {
     }
 
     fn field<'a, O: Model, T: Model>(owner: &'a Json, name: &str, _: fn(&O) -> &T) -> &'a Json {
-        owner.get(name).unwrap_or(&Node::Null)
+        member(owner, name)
     }
 
     fn field_mut<'a, O: Model, T: Model>(
@@ -202,7 +232,7 @@ impl Form for Tree {
         name: &'static str,
         _: fn(&mut O) -> &mut T,
     ) -> &'a mut Json {
-        member_or_null(owner, name, &O::KIND)
+        member_mut(owner, name, &O::KIND)
     }
 
     fn is_unset<T: Model + Unset>(value: &Json) -> bool {
@@ -236,6 +266,30 @@ impl Form for Tree {
         }
     }
 
+    fn drop_first<T: Model>(list: &mut Json, count: usize) {
+        *list = Node::List(list.items().get(count..).unwrap_or_default().to_vec());
+    }
+
+    fn option<T: Model>(value: Option<Json>) -> Json {
+        value.unwrap_or_default()
+    }
+
+    fn parts(parts: Vec<Json>) -> Option<Json> {
+        (!parts.is_empty()).then_some(Node::List(parts))
+    }
+
+    fn tidy<T: Model>(owner: &mut Json) {
+        remove_unset(owner, &T::KIND);
+    }
+
+    fn holds(metadata: &Json, key: &str, value: &Node) -> bool {
+        metadata.get(key) == Some(value)
+    }
+
+    fn data_text<'a>(part: &'a Json, path: &[&str]) -> Option<&'a str> {
+        path.iter().try_fold(part.get("data")?, |value, name| value.get(name))?.as_str()
+    }
+
     fn merge(metadata: &mut Json, later: &Json) {
         match (metadata, later.clone()) {
             (Node::Object(known), Node::Object(later)) => known.merge(later),
@@ -256,8 +310,23 @@ impl Form for Tree {
     }
 }
 
+#[inline(never)]
+fn member<'a>(owner: &'a Json, name: &str) -> &'a Json {
+    owner.get(name).unwrap_or(&Node::Null)
+}
+
+fn remove_unset(owner: &mut Json, kind: &Kind) {
+    if let (Node::Object(fields), Kind::Record(table)) = (owner, kind) {
+        for member in table.if_set {
+            if fields.peek(member.name).is_none_or(|value| member.is_unset(value)) {
+                fields.remove(member.name);
+            }
+        }
+    }
+}
+
 /// A new member goes where its table has it, so that equal values stay equal trees.
-fn member_or_null<'a>(owner: &'a mut Json, name: &'static str, kind: &Kind) -> &'a mut Json {
+fn member_mut<'a>(owner: &'a mut Json, name: &'static str, kind: &Kind) -> &'a mut Json {
     let fields = match owner {
         Node::Object(fields) => fields,
         not_an_object => return not_an_object,
@@ -298,6 +367,24 @@ impl<F: Form, T: Model> Owned<F, T> {
     /// Lends it for changing.
     pub fn edit(&mut self) -> Edit<'_, F, T> {
         Edit(&mut self.0)
+    }
+}
+
+impl<F: Form> Owned<F, Part> {
+    /// A text part.
+    pub fn text(text: String) -> Option<Self> {
+        F::from_normal(Node::wrap("text", Node::text(text))).map(Self)
+    }
+}
+
+impl<F: Form> Owned<F, Parts> {
+    /// `None` when there is no part.
+    pub fn parts(parts: Vec<View<F, Part>>) -> Option<Self> {
+        let mut copies = Vec::new();
+        for part in parts {
+            copies.push(part.0.clone());
+        }
+        F::parts(copies).map(Self)
     }
 }
 
@@ -377,6 +464,25 @@ impl<'a, F: Form> View<'a, F, Part> {
     pub fn as_text(self) -> Option<&'a str> {
         F::part_text(self.0)
     }
+
+    /// The string under these names, if this is a data part and has one there.
+    pub fn data_text(self, path: &[&str]) -> Option<&'a str> {
+        F::data_text(self.0, path)
+    }
+}
+
+impl<F: Form> View<'_, F, Metadata> {
+    /// Whether `key` has this value.
+    pub fn holds(self, key: &str, value: &Node) -> bool {
+        F::holds(self.0, key, value)
+    }
+}
+
+impl<'a, F: Form, T: Model + Deref<Target = str>> View<'a, F, Option<T>> {
+    /// The text, if it is set.
+    pub fn some_text(self) -> Option<&'a str> {
+        self.some().map(View::text)
+    }
 }
 
 impl<'a, T: Model> View<'a, Tree, BTreeMap<String, T>> {
@@ -415,12 +521,43 @@ impl<'a, F: Form, T: Model> Edit<'a, F, T> {
     pub fn set(self, value: View<F, T>) {
         *self.0 = value.0.clone();
     }
+
+    /// Leaves out the fields that a change has left unset.
+    pub fn tidy(self) {
+        F::tidy(self.0);
+    }
+}
+
+impl<F: Form, T: Model> Edit<'_, F, Option<T>> {
+    /// Sets or unsets it.
+    pub fn replace(self, value: Option<Owned<F, T>>) {
+        *self.0 = F::option(value.map(|value| value.0));
+    }
+}
+
+impl Edit<'_, Tree, Metadata> {
+    /// Sets a member to a string.
+    pub fn insert(self, key: &'static str, text: String) {
+        self.merge(View(&Node::wrap(key, Node::text(text))));
+    }
+
+    /// Takes a member out.
+    pub fn remove(self, key: &str) {
+        if let Node::Object(members) = self.0 {
+            members.remove(key);
+        }
+    }
 }
 
 impl<'a, F: Form, T: Model> Edit<'a, F, Vec<T>> {
     /// Adds a copy of `item` at the end.
     pub fn push(self, item: View<F, T>) {
         F::push(self.0, item.0.clone());
+    }
+
+    /// Removes `count` items from the start.
+    pub fn drop_first(self, count: usize) {
+        F::drop_first(self.0, count);
     }
 
     /// The item at `index`.

@@ -4,13 +4,14 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 /// Declares a protocol struct once: the type, how it is written, and the normaliser's table for it.
 ///
 /// Fields under `always` are written even when empty, as the specification's required fields are.
+/// `=> KIND` reads a field by other rules than its type's.
 /// `prepare` names a function that rewrites other spellings before the fields are read.
 macro_rules! model {
     (
         $(#[$attribute:meta])*
         pub struct $name:ident {
             always { $($(#[$always_doc:meta])* $always:ident: $always_type:ty,)* }
-            if_set { $($(#[$set_doc:meta])* $set:ident: $set_type:ty,)* }
+            if_set { $($(#[$set_doc:meta])* $set:ident: $set_type:ty $(=> $set_kind:expr)?,)* }
             $(prepare $prepare:expr)?
         }
     ) => {
@@ -38,7 +39,7 @@ macro_rules! model {
         impl crate::json::Model for $name {
             const KIND: crate::json::Kind = crate::json::Kind::Record(&crate::json::Table {
                 always: &[$(member!($always: $always_type)),*],
-                if_set: &[$(member!($set: $set_type)),*],
+                if_set: &[$(member!($set: $set_type $(=> $set_kind)?)),*],
                 prepare: model!(@prepare $($prepare)?),
             });
 
@@ -60,10 +61,10 @@ macro_rules! model {
 /// A field's row in its struct's table.
 macro_rules! member {
     ($field:ident: $type:ty) => {
-        crate::json::Member {
-            name: $crate::json_name!($field),
-            kind: &<$type as crate::json::Model>::KIND,
-        }
+        member!($field: $type => <$type as crate::json::Model>::KIND)
+    };
+    ($field:ident: $type:ty => $kind:expr) => {
+        crate::json::Member { name: $crate::json_name!($field), kind: &$kind }
     };
 }
 

@@ -31,7 +31,7 @@ impl<'a> Node<'a> {
     }
 
     /// An object with one member.
-    pub(crate) fn wrap(name: &'static str, value: Self) -> Self {
+    pub fn wrap(name: &'static str, value: Self) -> Self {
         Self::Object(Fields(alloc::vec![(name.into(), value)]))
     }
 

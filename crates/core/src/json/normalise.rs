@@ -46,6 +46,16 @@ pub(crate) struct Member {
     pub(crate) kind: &'static Kind,
 }
 
+impl Member {
+    /// Whether this is the value that an optional member is not written for.
+    pub(crate) fn is_unset(&self, value: &Node) -> bool {
+        match self.kind {
+            Kind::Optional(_) => value.is_null(),
+            _ => value.is_empty() || matches!(value, Node::Bool(false)),
+        }
+    }
+}
+
 /// A protobuf enum.
 pub struct Enumeration {
     pub(crate) prefix: &'static str,
@@ -135,14 +145,10 @@ impl<'a, 'b> Normaliser<'a, 'b> {
         for Member { name, kind } in table.always {
             normal.add(name, self.member(&mut given, name, kind)?);
         }
-        for Member { name, kind } in table.if_set {
+        for member @ Member { name, kind } in table.if_set {
             let Some(node) = given.take(name)? else { continue };
             let value = self.value(kind, Some(node)).map_err(|invalid| invalid.at(name))?;
-            let is_unset = match kind {
-                Kind::Optional(_) => value.is_null(),
-                _ => value.is_empty() || matches!(value, Node::Bool(false)),
-            };
-            if !is_unset {
+            if !member.is_unset(&value) {
                 normal.add(name, value);
             }
         }

@@ -27,7 +27,13 @@ impl Id {
 
     /// Whether this is a UUID, in any of its usual spellings.
     pub fn is_uuid(&self) -> bool {
-        uuid::Uuid::try_parse(self).is_ok_and(|uuid| !uuid.is_nil() && !uuid.is_max())
+        Self::spells_uuid(self)
+    }
+
+    /// [`is_uuid`](Self::is_uuid), for any text.
+    #[doc(hidden)]
+    pub fn spells_uuid(text: &str) -> bool {
+        uuid::Uuid::try_parse(text).is_ok_and(|uuid| !uuid.is_nil() && !uuid.is_max())
     }
 
     /// The id as text.

@@ -45,24 +45,23 @@ model! {
             /// Progress, a question, or the reason for a failure.
             message: Option<Message>,
             /// When the status was recorded.
-            timestamp: Option<Timestamp>,
+            timestamp: Option<Timestamp> => TIME_IF_READABLE,
         }
         prepare complete_status
     }
 }
 
-fn complete_status(status: &mut Fields, host: &dyn Host) -> Result<(), Invalid> {
+fn complete_status(status: &mut Fields, _: &dyn Host) -> Result<(), Invalid> {
     if let Some(message) = status.peek("message") {
         complete_agent_message(message);
     }
-    // Some agents write local time with no zone. The state matters more than a guess at the time.
-    if let Some(time) = status.peek("timestamp")
-        && time.as_str().and_then(|text| host.rewrite_time(text)).is_none()
-    {
-        *time = Node::Null;
-    }
     Ok(())
 }
+
+/// Some agents write local time with no zone. The state matters more than a guess at the time.
+const TIME_IF_READABLE: Kind = Kind::Custom(|normaliser, given| {
+    Ok(normaliser.value(&Timestamp::KIND, given).unwrap_or_default())
+});
 
 model! {
     /// An output of a task.

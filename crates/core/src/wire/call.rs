@@ -1,4 +1,4 @@
-use crate::json::form::{Edit, Owned, Tree, View};
+use crate::json::form::{Edit, Tree, View};
 use crate::json::{Decode, Host, Model, Node, to_json};
 use crate::*;
 use alloc::string::String;
@@ -118,11 +118,9 @@ impl TreeCall {
         Self { operation, params: Node::wrap(json_name!(id), Node::text(String::from(id))) }
     }
 
-    /// A call that sends a message, with or without streaming.
-    pub fn sending(request: Owned<Tree, SendMessageRequest>, streams: bool) -> Self {
-        let operation =
-            if streams { Operation::SendStreamingMessage } else { Operation::SendMessage };
-        Self { operation, params: request.0 }
+    /// Makes a call that sends a message one that does not stream.
+    pub fn stop_streaming(&mut self) {
+        self.operation = Operation::SendMessage;
     }
 
     /// Which operation this is.
@@ -137,9 +135,21 @@ impl TreeCall {
 
     /// The request of a call that sends a message.
     pub fn as_send(&self) -> Option<View<'_, Tree, SendMessageRequest>> {
-        let sends =
-            matches!(self.operation, Operation::SendMessage | Operation::SendStreamingMessage);
-        sends.then_some(View(&self.params))
+        self.sends().then_some(View(&self.params))
+    }
+
+    /// [`as_send`](Self::as_send), for changing it.
+    pub fn as_send_mut(&mut self) -> Option<Edit<'_, Tree, SendMessageRequest>> {
+        self.sends().then_some(Edit(&mut self.params))
+    }
+
+    fn sends(&self) -> bool {
+        matches!(self.operation, Operation::SendMessage | Operation::SendStreamingMessage)
+    }
+
+    /// The request of a call that lists tasks.
+    pub fn as_list_tasks(&self) -> Option<View<'_, Tree, ListTasksRequest>> {
+        (self.operation == Operation::ListTasks).then_some(View(&self.params))
     }
 
     /// The request of a call that gets a task.

@@ -3,9 +3,10 @@
 use super::form::{Form, Owned};
 use super::{Binding, Event, Host, Model, Node, Operation, TreeCall, Version, text};
 use super::{EVENT_STREAM, GRPC_SERVICE_PATH, JSON, VERSION_HEADER, json_rpc, reply, rest, v0_3};
-use crate::Error;
 use crate::http::Request;
-use crate::json::Invalid;
+use crate::json::{Invalid, Normaliser};
+use crate::{AgentCard, Error, ListTaskPushNotificationConfigsResponse, ListTasksResponse};
+use crate::{Task, TaskPushNotificationConfig};
 
 /// Writes requests and reads what answers them.
 #[derive(Clone, Copy)]
@@ -61,14 +62,47 @@ impl Codec {
         Owned::read(self.host, result).map_err(|invalid| self.unreadable(invalid))
     }
 
+    /// [`read_reply`](Self::read_reply) as a tree, of whichever type `operation` gives.
+    pub fn read_tree(
+        self,
+        operation: Operation,
+        status: u16,
+        body: &[u8],
+    ) -> Result<Node<'static>, Error> {
+        let kind = match operation {
+            Operation::GetTask | Operation::CancelTask => &Task::KIND,
+            Operation::ListTasks => &ListTasksResponse::KIND,
+            Operation::CreateTaskPushNotificationConfig
+            | Operation::GetTaskPushNotificationConfig => &TaskPushNotificationConfig::KIND,
+            Operation::ListTaskPushNotificationConfigs => {
+                &ListTaskPushNotificationConfigsResponse::KIND
+            }
+            Operation::GetExtendedAgentCard => &AgentCard::KIND,
+            _ => &<()>::KIND,
+        };
+        let result = self.result(operation, status, body)?;
+        let normal = Normaliser::owning(self.host).value(kind, Some(result));
+        normal.map_err(|invalid| self.unreadable(invalid))
+    }
+
     /// Reads the whole reply to a message, which is a task or a message.
     pub fn read_answer<F: Form>(self, status: u16, body: &[u8]) -> Result<Event<F>, Error> {
         let result = self.result(Operation::SendMessage, status, body)?;
-        Event::read_answer(self.host, result).map_err(|invalid| self.unreadable(invalid))
+        Event::read_answer(self.host, result).or_else(|invalid| {
+            // Agents with a 1.0 card still answer with a bare task or message, as 0.3 did.
+            let bare = self.older().and_then(|older| older.read_answer(status, body).ok());
+            bare.ok_or_else(|| self.unreadable(invalid))
+        })
     }
 
     /// Reads one event's data. `None` is a kind of event that this version does not know.
     pub fn read_event<F: Form>(self, data: &[u8]) -> Result<Option<Event<F>>, Error> {
+        // Agents with a 1.0 card also stream bare events.
+        Ok(self.read_own_event(data)?.or_else(|| self.older()?.read_own_event(data).ok()?))
+    }
+
+    /// [`read_event`](Self::read_event), in this version alone.
+    pub(crate) fn read_own_event<F: Form>(self, data: &[u8]) -> Result<Option<Event<F>>, Error> {
         let result = self.result(Operation::SubscribeToTask, 200, data)?;
         Event::read(self.host, result).map_err(|invalid| self.unreadable(invalid))
     }
@@ -83,6 +117,10 @@ impl Codec {
 
     fn unreadable(self, invalid: Invalid) -> Error {
         if self.is_old() { v0_3::unreadable(invalid) } else { invalid.into_reply_error() }
+    }
+
+    fn older(self) -> Option<Self> {
+        (!self.is_old()).then_some(Self { version: Version::V0_3, ..self })
     }
 
     fn is_old(self) -> bool {

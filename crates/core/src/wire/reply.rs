@@ -91,7 +91,7 @@ pub fn read_reply<T: Reply>(binding: Binding, status: u16, body: &[u8]) -> Resul
 
 /// Reads one event's data. `None` is a kind of event that this version does not know.
 pub fn read_event(binding: Binding, data: &[u8]) -> Result<Option<StreamResponse>, Error> {
-    Ok(Codec::new(&Native, binding, Version::V1_0).read_event(data)?.map(Into::into))
+    Ok(Codec::new(&Native, binding, Version::V1_0).read_own_event(data)?.map(Into::into))
 }
 
 /// Reads any JSON with the parser that the codecs use.

@@ -90,7 +90,7 @@ pub fn read_reply<T: Reply>(
 
 /// Reads one event's data, or a push notification. `None` is an unknown kind of event.
 pub fn read_event(binding: Binding, data: &[u8]) -> Result<Option<StreamResponse>, Error> {
-    Ok(Codec::new(&Native, binding, Version::V0_3).read_event(data)?.map(Into::into))
+    Ok(Codec::new(&Native, binding, Version::V0_3).read_own_event(data)?.map(Into::into))
 }
 
 pub(in crate::wire) fn unreadable(invalid: Invalid) -> Error {
