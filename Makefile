@@ -1,6 +1,7 @@
 # `make dev` and `make test` install what they need. `make help` lists the targets.
 SHELL := bash
-.SHELLFLAGS := -eu -o pipefail -c
+# Bash reads ~/.bashrc when its input is a socket, and few of those files can bear -u.
+.SHELLFLAGS := --norc -eu -o pipefail -c
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -72,6 +73,7 @@ trip-planner: $(TRIP_PLANNER) $(PAGE)
 test: build $(NATIVE_CLIENT) setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
+	cargo check --package release-programs --target $(WASM) --locked
 	node --test --test-concurrency=2 --test-timeout=300000 'tests/**/*.test.mjs'
 
 ## Tests in Next.js, Node 20 and Firefox, which take minutes to install, and over HTTPS.

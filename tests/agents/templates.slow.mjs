@@ -11,6 +11,7 @@ import { promisify } from "node:util";
 import { connect, textOf } from "a2a-edge";
 import { root } from "../support/workerd.mjs";
 import { startDev } from "./dev-server.mjs";
+import { readmeCommand, typingEnvironment } from "./readme.mjs";
 
 const outside = mkdtempSync(join(tmpdir(), "a2a-edge-templates-"));
 after(() => rmSync(outside, { recursive: true, force: true }));
@@ -66,6 +67,18 @@ async function initRust(name, from) {
   // The installed wasm-bindgen command fits only the library version that the checkout locks.
   copyFileSync(join(root, "Cargo.lock"), join(outside, name, "Cargo.lock"));
 }
+
+test("TypeScript, from the checkout, by the README's commands", async () => {
+  const cwd = join(outside, "my-agent");
+  await run(root, ["sh", "-c", readmeCommand("npx a2a-edge init").replace("../my-agent", cwd)], typingEnvironment);
+  const serve = `${readmeCommand("npm install &&")} --ip 127.0.0.1 --port 0`;
+  const server = await startDev(["sh", "-c", serve], { cwd, env: typingEnvironment });
+  try {
+    assert.equal(textOf(await (await connect(server.url)).send("Ada")), "Hello, Ada!");
+  } finally {
+    await server.kill();
+  }
+});
 
 test("TypeScript, from the tarball, with no Rust on PATH", async () => {
   const env = withoutRust();
