@@ -2,18 +2,12 @@
 
 use std::hash::{DefaultHasher, Hasher};
 
-use encoding::DecoderTrap;
-
 use crate::problem::shortened;
 
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    // No manifest may hold a NUL, so one can mark where the undecodable bytes were.
-    let mark_with_nul = DecoderTrap::Call(|_, _, output| {
-        output.write_char('\0');
-        true
-    });
-    let text = with_plain_spacing(&encoding::decode(bytes, mark_with_nul, encoding::all::UTF_8).0?);
-    match text.find('\0') {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let text = with_plain_spacing(&text);
+    match text.find(|c| c == '\0' || is_damaged && c == char::REPLACEMENT_CHARACTER) {
         Some(offset) => {
             Err(format!("{}: not UTF-8 text; save it as UTF-8", position(&text, offset)))
         }
