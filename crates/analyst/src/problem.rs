@@ -19,25 +19,43 @@ impl fmt::Display for Problem {
     }
 }
 
-/// A bounded list without repeats.
+/// A bounded list without repeats. Errors come before notes, and push them out when it is full.
 #[derive(Debug, Default)]
-pub struct Problems(Vec<Problem>);
+pub struct Problems {
+    list: Vec<Problem>,
+    errors: usize,
+}
 
 impl Problems {
     pub fn add(&mut self, file: &str, cause: &str) {
-        let problem = if self.0.len() < limits::PROBLEMS {
-            Problem { file: shortened(file, limits::FIELD_BYTES), cause: shortened(cause, 1000) }
-        } else {
-            let cause = format!("only the first {} problems are listed", limits::PROBLEMS);
-            Problem { file: "other files".into(), cause }
-        };
-        if !self.0.contains(&problem) {
-            self.0.push(problem);
+        if self.insert(self.errors, file, cause) {
+            self.errors += 1;
         }
     }
 
+    /// For a file that has nothing wrong with it, and yet did not give all that its sender may expect.
+    pub fn add_note(&mut self, file: &str, cause: &str) {
+        self.insert(self.list.len(), file, cause);
+    }
+
     pub fn as_slice(&self) -> &[Problem] {
-        &self.0
+        &self.list
+    }
+
+    /// Whether the problem is new, and found room.
+    fn insert(&mut self, index: usize, file: &str, cause: &str) -> bool {
+        let problem =
+            Problem { file: shortened(file, limits::FIELD_BYTES), cause: shortened(cause, 1000) };
+        if self.list.contains(&problem) {
+            return false;
+        }
+        self.list.insert(index, problem);
+        if self.list.len() > limits::PROBLEMS {
+            self.list.truncate(limits::PROBLEMS);
+            let cause = format!("only the first {} problems are listed", limits::PROBLEMS);
+            self.list.push(Problem { file: "other files".into(), cause });
+        }
+        index < limits::PROBLEMS
     }
 }
 

@@ -2,12 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::Analysis;
+use crate::analysis::{Analysis, SETTINGS_ONLY};
 use crate::input::{archive, file_type, pasted, text};
 use crate::model::{Ecosystem, ManifestFile};
 use crate::place::Place;
 use crate::problem::{Problem, Problems, shortened};
 use crate::{limits, manifest};
+
+const NO_PACKAGE: &str = "declares no package name, workspace or dependencies";
+
+/// Whether a file was a manifest, or held only settings.
+enum Held {
+    Manifest,
+    Settings,
+}
 
 /// The manifests given so far, and the problems met in reading them.
 #[derive(Debug, Default)]
@@ -26,7 +34,7 @@ impl Project {
         let name = name.map(str::trim).filter(|name| !name.is_empty());
         let label = shortened(name.unwrap_or("unnamed file"), limits::FIELD_BYTES);
         let outcome = if file_type::is_zip(bytes) {
-            self.read_zip(&label, bytes)
+            self.read_zip(&label, bytes).map(|()| Held::Manifest)
         } else if let Some(cause) = file_type::refusal(&label, bytes) {
             Err(cause)
         } else {
@@ -70,25 +78,38 @@ impl Project {
         Analysis::new(self.files, self.problems, self.skipped)
     }
 
-    fn record(&mut self, label: &str, outcome: Result<(), String>) {
-        if let Err(cause) = outcome {
-            self.add_problem(label, &cause);
+    fn record(&mut self, label: &str, outcome: Result<Held, String>) {
+        match outcome {
+            Ok(Held::Manifest) => {}
+            Ok(Held::Settings) => self.problems.add_note(label, NO_PACKAGE),
+            Err(cause) => self.add_problem(label, &cause),
         }
     }
 
     fn read_zip(&mut self, zip_label: &str, bytes: &[u8]) -> Result<(), String> {
-        let zip = archive::Zip::open(bytes, limits::TOTAL_BYTES.saturating_sub(self.bytes_read))?;
+        let mut zip =
+            archive::Zip::open(bytes, limits::TOTAL_BYTES.saturating_sub(self.bytes_read))?;
         self.zips += 1;
-        for (folder, count) in &zip.skipped {
-            self.skipped.insert(folder, *count.max(self.skipped.get(folder).unwrap_or(&0)));
-        }
+        let mut settings_only = 0;
         for entry in &zip.manifests {
             let label = format!("{zip_label}/{}", entry.path);
             let place = Some(Place::of_file(self.zips, &entry.path));
             let outcome = zip
                 .inflate(entry)
                 .and_then(|bytes| self.read_manifest(&label, place, Some(entry.ecosystem), &bytes));
-            self.record(&label, outcome);
+            match outcome {
+                Ok(Held::Settings) => settings_only += 1,
+                other => self.record(&label, other),
+            }
+        }
+        if settings_only > 0 {
+            zip.skipped.insert(SETTINGS_ONLY, settings_only);
+        }
+        for (folder, count) in &zip.skipped {
+            self.skipped.insert(folder, *count.max(self.skipped.get(folder).unwrap_or(&0)));
+        }
+        if settings_only == zip.manifests.len() {
+            return Err(format!("each manifest in the zip {NO_PACKAGE}"));
         }
         Ok(())
     }
@@ -99,7 +120,7 @@ impl Project {
         place: Option<Place>,
         hint: Option<Ecosystem>,
         bytes: &[u8],
-    ) -> Result<(), String> {
+    ) -> Result<Held, String> {
         limits::check_manifest_size(bytes.len())?;
         if self.bytes_read + bytes.len() > limits::TOTAL_BYTES {
             return Err(limits::total_size_refusal());
@@ -107,9 +128,10 @@ impl Project {
         self.bytes_read += bytes.len();
         let text = text::decode(bytes)?;
         let text = text::without_fence(&text);
-        let manifest = manifest::read(text, hint)?;
+        let Some(manifest) = manifest::read(text, hint)? else { return Ok(Held::Settings) };
         let fingerprint = text::fingerprint(text);
-        self.keep(ManifestFile { label: label.into(), place, fingerprint, manifest })
+        self.keep(ManifestFile { label: label.into(), place, fingerprint, manifest })?;
+        Ok(Held::Manifest)
     }
 
     fn keep(&mut self, file: ManifestFile) -> Result<(), String> {
@@ -127,7 +149,7 @@ impl Project {
             return Err(format!("past the limit of {} dependencies in all", limits::DEPENDENCIES));
         }
         if let Some(caveat) = file.manifest.caveat {
-            self.add_problem(&file.label, caveat);
+            self.problems.add_note(&file.label, caveat);
         }
         self.files.push(file);
         Ok(())

@@ -38,6 +38,32 @@ fn installed_and_built_files_are_skipped_and_counted() {
 }
 
 #[test]
+fn files_with_only_settings_are_counted_and_hide_no_error() {
+    let dynamic = |n| format!("[project]\nname = 'p{n}'\ndynamic = ['dependencies']");
+    let mut files: Vec<_> = (0..120)
+        .flat_map(|n| {
+            [
+                (format!("esm/{n}/package.json"), r#"{"type":"module"}"#.into()),
+                (format!("lint/{n}/pyproject.toml"), "[tool.ruff]\nline-length = 9".into()),
+                (format!("python/{n}/pyproject.toml"), dynamic(n)),
+            ]
+        })
+        .collect();
+    files.push(("zoo/package.json".into(), "{".into()));
+    let mut project = Project::default();
+    project.add_file(Some("a.zip"), &zip_of(&files));
+    let analysis = project.analyse();
+    let graph = analysis.graph();
+    assert_eq!(graph["skipped"], json!([{"folder": "(settings only)", "manifests": 240}]));
+    assert!(analysis.report().concat().contains("- Skipped 240 manifests with only settings\n"));
+    let problems = graph["problems"].as_array().unwrap();
+    assert_eq!(problems.len(), 101);
+    assert_eq!(problems[0]["file"], "a.zip/zoo/package.json");
+    assert_eq!(problems[1]["file"], "a.zip/python/0/pyproject.toml");
+    assert_eq!(problems[100]["cause"], "only the first 100 problems are listed");
+}
+
+#[test]
 fn a_file_both_attached_and_zipped_counts_once() {
     let mut project = common::project_of(&[("package.json", APP)]);
     let zip = zip_of(&[("app/package.json", APP)]);
@@ -54,6 +80,10 @@ fn a_zip_that_cannot_be_read_says_why() {
         (
             zip_of(&[("a.txt", "hi")]),
             "a.zip: the zip has no Cargo.toml, package.json or pyproject.toml",
+        ),
+        (
+            zip_of(&[("package.json", r#"{"type":"module"}"#)]),
+            "a.zip: each manifest in the zip declares no package name, workspace or dependencies",
         ),
         (with_directory_bytes(8, &[1]), "a.zip: the zip is encrypted; send one without a password"),
         (

@@ -27,6 +27,9 @@ pub struct Analysis {
     pub(crate) problems: Problems,
 }
 
+/// Stands for a folder in the count of skipped manifests.
+pub const SETTINGS_ONLY: &str = "(settings only)";
+
 #[derive(Debug)]
 pub struct WorkspaceRoot {
     pub ecosystem: Ecosystem,

@@ -21,7 +21,8 @@ const NPM_KEYS: [&str; 5] =
     ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies", "workspaces"];
 
 /// The content decides the ecosystem. `hint`, from the file's name, settles what it leaves open.
-pub fn read(text: &str, hint: Option<Ecosystem>) -> Result<Manifest, String> {
+/// `None` for a sound file that holds only settings, such as `{"type":"module"}`.
+pub fn read(text: &str, hint: Option<Ecosystem>) -> Result<Option<Manifest>, String> {
     let start = text.trim_start();
     if start.is_empty() {
         return Err("the file is empty".into());
@@ -34,10 +35,7 @@ pub fn read(text: &str, hint: Option<Ecosystem>) -> Result<Manifest, String> {
     } else {
         return Err(not_a_manifest());
     };
-    if manifest.package.is_none() && manifest.workspace.is_none() {
-        return Err("declares no package name, workspace or dependencies".into());
-    }
-    Ok(manifest)
+    Ok((manifest.package.is_some() || manifest.workspace.is_some()).then_some(manifest))
 }
 
 fn read_json(root: &Field, hint: Option<Ecosystem>) -> Result<Manifest, String> {

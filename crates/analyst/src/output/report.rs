@@ -45,7 +45,11 @@ fn summary(analysis: &Analysis) -> String {
     }
     for (folder, &number) in &analysis.skipped {
         let manifests = count(number, "manifest", "manifests");
-        text.push_str(&format!("- Skipped {manifests} in {}\n", code(folder)));
+        let why = match *folder {
+            crate::analysis::SETTINGS_ONLY => "with only settings".into(),
+            folder => format!("in {}", code(folder)),
+        };
+        text.push_str(&format!("- Skipped {manifests} {why}\n"));
     }
     text
 }
