@@ -242,6 +242,32 @@ fn a_providers_own_words_go_only_to_the_log() {
 }
 
 #[test]
+fn a_model_that_refuses_max_tokens_is_asked_by_the_newer_name_from_then_on() {
+    let words = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.";
+    let refused = || plain(400, ("Content-Type", "application/json"), words);
+    let rig = Rig::new(&[], vec![refused(), says("One"), says("Two"), refused()]);
+    assert_eq!([ending(&rig.send("Hi")).1, ending(&rig.send("Hi")).1], ["One", "Two"]);
+    let body = rig.last_body();
+    assert_eq!((body.get("max_tokens"), &body["max_completion_tokens"]), (None, &json!(1024)));
+    assert_eq!((ending(&rig.send("Hi")).0, rig.requests.borrow().len()), (Failed, 4));
+}
+
+#[test]
+fn the_conversations_length_is_blamed_only_where_the_provider_blames_it() {
+    let (long, other) =
+        ("The conversation may be too long for it.", "Its operator's log says why.");
+    for (status, words, hint) in [
+        (400, r#"{"error":{"code":"context_length_exceeded"}}"#, long),
+        (400, "'max_completion_tokens' is too large for the Context Length", long),
+        (413, "", long),
+        (400, "Unsupported value: 'stream'", other),
+    ] {
+        let rig = Rig::new(&[], vec![plain(status, ("Content-Type", "text/plain"), words)]);
+        assert_eq!(ending(&rig.send("Hi")).2, format!("The model answered HTTP {status}. {hint}"));
+    }
+}
+
+#[test]
 fn a_429_is_waited_out_within_bounds() {
     let busy = |seconds| plain(429, ("Retry-After", seconds), "");
     let over = |seconds| format!("The model is over its rate limit. Try again in {seconds} s.");

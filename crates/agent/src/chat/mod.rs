@@ -26,6 +26,7 @@ impl Chat {
             name: set("MODEL")?,
             url: set("MODEL_URL"),
             max_tokens: set("MODEL_MAX_TOKENS"),
+            is_newer: false.into(),
         };
         Some(Self { model, instructions: set("MODEL_INSTRUCTIONS") })
     }

@@ -3,9 +3,11 @@
 use a2a_edge_worker::prelude::*;
 use a2a_edge_worker::protocol::http::{Request, Response, Transport, TransportError, within};
 use serde_json::{Value, json};
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
 const DEFAULT_MAX_TOKENS: u32 = 1024;
+/// OpenAI's newer models take only this name. Other servers may ignore it, and so have no limit.
+const NEWER_LIMIT: &str = "max_completion_tokens";
 const RETRIES: u32 = 3;
 /// A longer wait would keep the caller hanging, and the object awake.
 const LONGEST_WAIT_SECONDS: u64 = 60;
@@ -18,6 +20,8 @@ pub(super) struct Model {
     /// An OpenAI-compatible endpoint. Without one, the Workers AI binding.
     pub(super) url: Option<String>,
     pub(super) max_tokens: Option<String>,
+    /// Whether it has refused `max_tokens`, and asked for [`NEWER_LIMIT`].
+    pub(super) is_newer: Cell<bool>,
 }
 
 impl Model {
@@ -26,15 +30,22 @@ impl Model {
         let max_tokens = self.max_tokens.as_deref().map_or(Ok(DEFAULT_MAX_TOKENS), str::parse);
         let max_tokens =
             max_tokens.map_err(|_| Failure::public("MODEL_MAX_TOKENS must be a whole number."))?;
-        let input = json!({ "messages": messages, "stream": true, "max_tokens": max_tokens });
         let mut retries = 0;
         loop {
-            let response = within(&turn.http(), PATIENCE, self.send(turn, input.clone())).await;
+            let limit = if self.is_newer.get() { NEWER_LIMIT } else { "max_tokens" };
+            let input = json!({ "messages": messages, "stream": true, limit: max_tokens });
+            let response = within(&turn.http(), PATIENCE, self.send(turn, input)).await;
             let response = response.ok_or_else(silent)??;
             if response.is_success() {
                 return Ok(response);
             } else if response.status != 429 {
-                return Err(refusal(turn, response).await);
+                let (status, words) = (response.status, words_of(turn, response).await);
+                let wants_newer = matches!(status, 400 | 422) && words.contains(NEWER_LIMIT);
+                if wants_newer && limit != NEWER_LIMIT && !is_about_length(&words) {
+                    self.is_newer.set(true);
+                    continue;
+                }
+                return Err(refusal(turn, status, &words));
             }
             let seconds = retry_after(&response).unwrap_or(1 << retries);
             if retries == RETRIES || seconds > LONGEST_WAIT_SECONDS {
@@ -82,21 +93,27 @@ fn retry_after(response: &Response) -> Option<u64> {
     (seconds >= 0.0).then(|| seconds.ceil() as u64)
 }
 
-async fn refusal(turn: &Turn, response: Response) -> Failure {
-    let status = response.status;
+async fn words_of(turn: &Turn, refusal: Response) -> String {
+    let body = within(&turn.http(), PATIENCE, refusal.body.read(ERROR_BYTES)).await;
+    String::from_utf8_lossy(&body.and_then(Result::ok).flatten().unwrap_or_default()).into()
+}
+
+/// Providers have no code in common for this.
+fn is_about_length(words: &str) -> bool {
+    let words = words.to_ascii_lowercase().replace('_', " ");
+    let phrases = ["context length", "context size", "context window", "too long"];
+    phrases.iter().any(|phrase| words.contains(phrase))
+}
+
+fn refusal(turn: &Turn, status: u16, words: &str) -> Failure {
     let hint = match status {
         401 | 403 => " Its operator should check MODEL_API_KEY.",
         404 => " Its operator should check MODEL and MODEL_URL.",
-        400 | 413 => " The conversation may be too long for it.",
+        400 | 422 if !is_about_length(words) => " Its operator's log says why.",
+        400 | 413 | 422 => " The conversation may be too long for it.",
         _ => "",
     };
-    let body = within(&turn.http(), PATIENCE, response.body.read(ERROR_BYTES)).await;
-    let body = body.and_then(Result::ok).flatten().unwrap_or_default();
-    explained(
-        turn,
-        &format!("The model answered HTTP {status}.{hint}"),
-        String::from_utf8_lossy(&body),
-    )
+    explained(turn, &format!("The model answered HTTP {status}.{hint}"), words)
 }
 
 pub(super) fn silent() -> Failure {
