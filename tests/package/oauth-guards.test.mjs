@@ -51,6 +51,16 @@ test("another file of the provider's origin cannot pose as its discovery documen
   assert.deepEqual(requests.map(({ redirect }) => redirect), ["manual", "manual"]);
 });
 
+test("clientAuth puts the secret in the form, at renewals after a reload too", async () => {
+  const { requests, options } = mockProvider(TOKENS, TOKENS, TOKENS);
+  const session = await signInAsClient(withTokenUrl(LOGIN), { ...options, clientAuth: "client_secret_post" });
+  await new Session(JSON.parse(JSON.stringify(session.save())), options).bearer({ refused: "a" });
+  await signInAsClient(withTokenUrl(LOGIN), options);
+  const sent = requests.map(({ body, headers }) => [body.get("client_secret"), headers.authorization]);
+  assert.deepEqual(sent, [["s", undefined], ["s", undefined], [null, `Basic ${btoa("c:s")}`]]);
+  await assert.rejects(signInAsClient(withTokenUrl(LOGIN), { ...options, clientAuth: "post" }), { field: "clientAuth" });
+});
+
 test("a token is renewed shortly before it expires, and a failed renewal is tried again", async (t) => {
   t.mock.timers.enable({ apis: ["Date"] });
   const { options } = mockProvider(TOKENS, new TypeError("fetch failed"), { ...TOKENS, access_token: "b" });

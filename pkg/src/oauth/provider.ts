@@ -14,6 +14,8 @@ export interface SignInOptions extends SessionOptions {
    */
   provider: string | readonly string[];
   clientId: string;
+  /** How `clientSecret` is sent. By default in a Basic header, unless the provider's metadata rules that out. */
+  clientAuth?: "client_secret_basic" | "client_secret_post" | undefined;
   /** The card's scheme, by name. By default, the first that has the flow. */
   scheme?: string | undefined;
   /** By default, those that the card requires. */
@@ -27,16 +29,20 @@ export interface SignInOptions extends SessionOptions {
 export interface Registration {
   server: AuthorizationServer;
   clientId: string;
+  clientAuth?: SignInOptions["clientAuth"];
   refreshUrl: string | undefined;
   parameters: Record<string, string>;
 }
 
 /** @internal */
 export async function register(card: AgentCard, flow: Flow, options: SignInOptions): Promise<Registration> {
-  const { clientId, scheme } = options;
+  const { clientId, clientAuth, scheme } = options;
   const trusted = [options.provider].flat().map((url) => (URL.canParse(url) ? new URL(url).origin : undefined));
   if (trusted.includes(undefined)) throw invalid("provider", "must be the provider's origin, such as https://login.example");
   if (!clientId) throw invalid("clientId", "is needed");
+  if (clientAuth && !/^client_secret_(basic|post)$/.test(clientAuth)) {
+    throw invalid("clientAuth", "must be client_secret_basic or client_secret_post");
+  }
   const offer = offersOf(card).find((each) => each.flows.includes(flow) && (scheme ?? each.scheme) === each.scheme);
   if (!offer) throw invalid("scheme", `must have the ${flow} flow, and the card has no such scheme`);
   const stranger = offer.origins.find((origin) => !trusted.includes(origin));
@@ -60,7 +66,7 @@ export async function register(card: AgentCard, flow: Flow, options: SignInOptio
 
   const asksWho = definition?.openIdConnectSecurityScheme && flow !== "clientCredentials";
   const scope = [...new Set([...(asksWho ? ["openid"] : []), ...(options.scopes ?? offer.scopes)])].join(" ");
-  return { server, clientId, refreshUrl, parameters: { ...(scope && { scope }), ...options.parameters } };
+  return { server, clientId, clientAuth, refreshUrl, parameters: { ...(scope && { scope }), ...options.parameters } };
 }
 
 /** @internal */

@@ -18,10 +18,11 @@ export const timeLimit = (signal: AbortSignal | undefined) =>
   AbortSignal.any([AbortSignal.timeout(WAIT_MS), signal ?? []].flat());
 
 /** @internal The leading arguments of the library's requests, and their options. */
-export function prepare({ server, clientId }: Registration, { clientSecret, fetch, signal }: Access) {
+export function prepare({ server, clientId, clientAuth }: Registration, { clientSecret, fetch, signal }: Access) {
   const client = { client_id: clientId };
   // Basic is the default of the standard, and a provider lists its methods if it differs.
-  const takesBasic = server.token_endpoint_auth_methods_supported?.includes("client_secret_basic") ?? true;
+  const methods = clientAuth ? [clientAuth] : server.token_endpoint_auth_methods_supported;
+  const takesBasic = methods?.includes("client_secret_basic") ?? true;
   const withSecret = takesBasic ? oauth.ClientSecretBasic : oauth.ClientSecretPost;
   const options: oauth.TokenEndpointRequestOptions = {
     signal: timeLimit(signal),

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { connect, toAddress, type Agent, type AgentCard, type ConnectOptions, type Credentials } from "../../index.js";
-import { signInAsClient, signInWithDeviceCode, type Session } from "../../oauth/index.js";
+import { signInAsClient, signInWithDeviceCode, type Session, type SignInOptions } from "../../oauth/index.js";
 import { UsageError, type Values } from "./command.js";
 import { tell } from "./output.js";
 
@@ -12,6 +12,7 @@ export const CONNECTION = {
   basic: { value: "USER:PASSWORD", about: "For HTTP Basic. Or set A2A_BASIC" },
   provider: { value: "ORIGIN", multiple: true, about: "Sign in by OAuth at this provider, which the card must name" },
   "client-id": { value: "ID", about: "With A2A_CLIENT_SECRET set, client credentials. Without, a device code" },
+  "client-auth": { value: "METHOD", about: "How that secret is sent: client_secret_basic or client_secret_post" },
   "oauth-parameter": { value: "NAME=VALUE", multiple: true, about: "For the provider, such as scope or resource" },
   header: { value: '"NAME: VALUE"', short: "H", multiple: true, about: "A header for every call" },
   "trust-origin": { value: "ORIGIN", multiple: true, about: "Another origin that may receive credentials" },
@@ -61,8 +62,9 @@ function signIn(card: AgentCard, values: ConnectionValues): Promise<Session> {
   if (!provider || !clientId) throw new UsageError("--provider and --client-id go together");
   const pairs = values["oauth-parameter"]?.map((pair) => split(pair, "--oauth-parameter needs NAME=VALUE", "=")) ?? [];
   const options = { provider: provider.map(toAddress), clientId, parameters: Object.fromEntries(pairs) };
+  const clientAuth = values["client-auth"] as SignInOptions["clientAuth"];
   const clientSecret = process.env.A2A_CLIENT_SECRET;
-  if (clientSecret) return signInAsClient(card, { ...options, clientSecret });
+  if (clientSecret) return signInAsClient(card, { ...options, clientSecret, clientAuth });
   return signInWithDeviceCode(card, { ...options, onCode: ({ code, url }) => tell(`To sign in, enter ${code} at ${url}`) });
 }
 
