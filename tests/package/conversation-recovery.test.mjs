@@ -127,7 +127,7 @@ test("once the agent may have forgotten the id, only sendAgain repeats it", asyn
 
 test("an agent that does not detect duplicates is never sent a message twice unasked", async () => {
   const cut = () => Promise.reject(new TypeError("cut"));
-  const { agent, requests } = await mockAgent([cut, events([task("COMPLETED")])]);
+  const { agent, requests } = await mockAgent([cut, events([task("COMPLETED", { artifacts: [artifact("a", "Paid")] })])]);
   const chat = new Conversation(agent, { keepTrying: true });
   await assert.rejects(chat.send("Pay", { metadata: { trace: 1 } }), { code: "OUTCOME_UNKNOWN" });
   await chat.resume();
@@ -204,4 +204,32 @@ test("setAgent goes on with the same conversation under a new credential", async
   await assert.rejects(chat.send("Hello"), { code: "UNAUTHENTICATED" });
   chat.setAgent(() => connect(`${server.url}/keyed`, { auth: "alice-key" }));
   assert.deepEqual([(await chat.sendAgain()).text, chat.state.turns.length], ["Hello", 1]);
+});
+
+test("an answer names its question, and a refusal brings up the question that is open", async () => {
+  const uri = "urn:a2a-edge:named-questions:v1";
+  const asks = (id) => task("INPUT_REQUIRED", { status: { state: "TASK_STATE_INPUT_REQUIRED", message: mock.message(`Pay ${id}?`, id) } });
+  const details = [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", domain: "a2a-protocol.org", reason: "UNSUPPORTED_OPERATION" }];
+  const refusal = Response.json({ error: { code: 400, message: "That question is closed", details } }, { status: 400 });
+  const stored = () => Response.json(asks("900").task);
+  const card = mock.card({ capabilities: { streaming: true, extensions: [{ uri }] } });
+  const { agent, requests } = await mockAgent([events([asks("5")]), refusal, stored, stored, events([task("COMPLETED", { artifacts: [artifact("a", "Paid")] })])], { card });
+  const chat = new Conversation(agent);
+  await chat.send("Order");
+  await assert.rejects(chat.send("Yes"), { code: "UNSUPPORTED_OPERATION" });
+  assert.equal(chat.state.turns[0].text, "Pay 900?");
+  await chat.send("No");
+  assert.deepEqual(requests.flatMap(({ json }) => json?.message.metadata?.[uri] ?? []), ["5", "900"]);
+});
+
+test("a message that is kept trying stops being repeated before the agent forgets its id", async (t) => {
+  t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+  const card = mock.card({ capabilities: { streaming: true, extensions: [{ uri: "urn:a2a-edge:duplicate-detection:v1" }] } });
+  const { agent, requests } = await mockAgent(Array(50).fill(() => Promise.reject(new TypeError("cut"))), { card });
+  const chat = new Conversation(agent, { keepTrying: true });
+  const sending = assert.rejects(chat.send("Pay"), { code: "OUTCOME_UNKNOWN" });
+  await new Promise((resolve) => chat.subscribe(({ reconnecting }) => reconnecting && requests.length > 1 && resolve()));
+  t.mock.timers.tick(9 * 60_000);
+  await Promise.all([chat.resume(), sending]);
+  assert.deepEqual(requests.map(({ json }) => json), [requests[0].json, requests[0].json]);
 });

@@ -65,8 +65,8 @@ test("any conversation is unpacked to what it was, and within any limit keeps it
     const turns = some((_, index) => {
       const artifacts = grown(before?.artifacts, () => ({ artifactId: pick("1", "a"), parts: grown(before?.artifacts[0]?.parts, part) }));
       const history = grown(before?.history, () => message());
-      before = { id: pick("t", "t", "u"), status: { state: "TASK_STATE_COMPLETED", message: pick(undefined, history.at(-1), message()) }, artifacts, history };
-      return { message: message(`turn-${index}`), ...pick({ task: before }, { task: before }, { reply: message() }, {}), text: some(text).join("") };
+      before = { id: pick("t", "t", "u"), status: { state: "TASK_STATE_COMPLETED", message: pick(undefined, history.at(-1), message()) }, artifacts, history, closing: pick(undefined, null, message()) };
+      return { message: message(`turn-${index}`), ...pick({ task: before }, { task: before, reply: message(), reasoning: text() }, { reply: message() }, {}), text: some(text).join("") };
     }, 7);
     const chat = opened({ version: 1, contextId: "c", turns });
     assertPacksWhole(chat);

@@ -10,7 +10,7 @@ import { root, startWorkerd } from "../support/workerd.mjs";
 
 const CONNECTED = 'const agent = await (await import("a2a-edge")).connect("https://agent.example");\n';
 
-const examples = ["docs/client.md", "pkg/README.md"]
+const examples = ["docs/client.md", "docs/conversations.md", "pkg/README.md"]
   .flatMap((page) => [...readFileSync(join(root, page), "utf8").matchAll(/^```tsx?\n(.*?)^```/gms)])
   .map(([, code]) => (code.includes("connect(") ? code : CONNECTED + code));
 

@@ -1,7 +1,8 @@
-/* global chat, root */
+/* global chat, connect, render, root */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { renderToString } from "react-dom/server";
+import { startGate } from "../browser/gate.mjs";
 import { launchChromium } from "../support/chromium.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import { app } from "./fixtures/hook.js";
@@ -78,4 +79,64 @@ test("unmounting aborts the stream", async (t) => {
     page.evaluate(() => root.unmount()),
   ]);
   assert.equal(request.failure().errorText, "net::ERR_ABORTED");
+});
+
+test("a stream survives five minutes offline, and goes on at once when the browser is online", async (t) => {
+  const gate = await startGate(t, server.port);
+  const page = await openPage(t, browser, "about:blank");
+  await page.clock.install();
+  await page.goto(`${site.url}?agent=${gate.url}/open&opening=chunks 40 100 4`);
+  await page.locator("[aria-busy=true] li:not(:empty)").waitFor();
+  await page.context().setOffline(true);
+  gate.goDown();
+  await page.locator("[data-reconnecting=NETWORK]").waitFor();
+
+  // The clock stands still from here on, except when it is moved.
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
+  let failures = 0;
+  page.on("requestfailed", () => failures++);
+  for (let seconds = 0; seconds < 300; seconds += 10) await page.clock.runFor(10_000);
+  assert.ok(failures > 8 && failures < 100, `${failures} tries`);
+  assert.equal(await page.locator("[aria-busy=true][data-reconnecting]:not([data-error])").count(), 1);
+
+  gate.down = false;
+  await page.context().setOffline(false);
+  assert.equal(await ended(page, "COMPLETED"), chunksText(40, 4));
+  assert.equal(await page.locator("[data-reconnecting]").count(), 0);
+});
+
+test("another agent gets a conversation of its own, and the first keeps its turns", async (t) => {
+  const page = await open(t);
+  const texts = () => page.locator("li").allTextContents();
+  const use = (mount, how) =>
+    page.evaluate(async ([address, how]) => {
+      const before = chat.send;
+      const agent = () => connect(address, { auth: "alice-key" });
+      render(how === "object" ? { agent: await agent() } : { agent, options: { agentKey: address } });
+      while (chat.send === before) await new Promise(requestAnimationFrame);
+    }, [`${server.url}/${mount}`, how]);
+  for (const how of ["object", "function"]) {
+    for (const mount of ["open", "keyed"]) {
+      await use(mount, how);
+      await send(page, `${how} ${mount}`);
+      await ended(page, "COMPLETED");
+      assert.deepEqual(await texts(), [`${how} ${mount}`]);
+    }
+    await use("open", how);
+    await ended(page, "COMPLETED");
+    assert.deepEqual(await texts(), [`${how} open`]);
+  }
+});
+
+test("tabs that share localStorage show one conversation", async (t) => {
+  const context = await browser.newContext();
+  t.after(() => context.close());
+  const tabs = [await context.newPage(), await context.newPage()];
+  for (const tab of tabs) await tab.goto(`${site.url}?agent=${server.url}/open&shared`);
+  for (const [index, tab] of tabs.entries()) {
+    await tab.waitForFunction(() => globalThis.chat, null, { polling: 50 });
+    await send(tab, `Tab ${index}`);
+    for (const each of tabs) await each.locator("li[data-state=TASK_STATE_COMPLETED]", { hasText: `Tab ${index}` }).waitFor();
+  }
+  for (const tab of tabs) assert.deepEqual(await tab.locator("li").allTextContents(), ["Tab 0", "Tab 1"]);
 });

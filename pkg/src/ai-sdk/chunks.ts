@@ -2,7 +2,7 @@ import type { UIMessageChunk } from "ai";
 import type { Part, Task, TaskState } from "../model.js";
 import { OutputTracker, TextTracker, type TextPiece } from "../content/pieces.js";
 import { closingOf, textOf } from "../content/text.js";
-import { isActive } from "../conversation/task-state.js";
+import { isActive, isPaused, sameStatus } from "../conversation/task-state.js";
 import type { Update } from "../boundary/updates.js";
 import { fromPart } from "./parts.js";
 
@@ -12,6 +12,8 @@ export interface A2AMetadata {
     contextId?: string | undefined;
     taskId?: string | undefined;
     state?: TaskState | undefined;
+    /** The message id of the question that the task waits on. */
+    questionId?: string | undefined;
   };
 }
 
@@ -30,7 +32,7 @@ export async function* toChunks(
     if (!last) {
       yield { type: "start", messageId, messageMetadata: metadataOf(update) };
       yield { type: "start-step" };
-    } else if (update.task?.status.state !== last.task?.status.state) {
+    } else if (isNews(update.task, last.task)) {
       yield { type: "message-metadata", messageMetadata: metadataOf(update) };
     }
     last = update;
@@ -53,9 +55,15 @@ export async function* toChunks(
     : { type: "finish", finishReason: "stop" };
 }
 
+/** An agent may ask its next question without working in between. */
+function isNews(task: Task | undefined, before: Task | undefined): boolean {
+  return task?.status.state !== before?.status.state || (isPaused(task) && !sameStatus(task, before));
+}
+
 function metadataOf({ event, task }: Update): A2AMetadata {
   const contextId = (task ?? event.message)?.contextId;
-  return { a2a: { contextId, taskId: task?.id, state: task?.status.state } };
+  const questionId = isPaused(task) ? task?.status.message?.messageId : undefined;
+  return { a2a: { contextId, taskId: task?.id, state: task?.status.state, ...(questionId && { questionId }) } };
 }
 
 type Kind = "text" | "reasoning";

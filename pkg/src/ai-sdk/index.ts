@@ -66,7 +66,8 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
     const task = taskId && mayWait ? await findTask(agent, taskId, signal) : undefined;
     const after = isPaused(task) ? task : undefined;
     // The question that the user saw, or else the one that was asked while nobody listened.
-    const address = repeated ?? { contextId, taskId: after?.id, questionId: after && (questionId ?? after.status.message?.messageId) };
+    const seen = state && isPaused({ status: { state } }) ? questionId : undefined;
+    const address = repeated ?? { contextId, taskId: after?.id, questionId: after && (seen ?? after.status.message?.messageId) };
     const message = await toMessage({ messageId: repeated?.messageId, parts: await toParts(asked) }, address);
     signal?.throwIfAborted();
     const { messageId } = message;
@@ -152,7 +153,7 @@ async function repeatOf(asked: UIMessage, sent: Unanswered): Promise<Progress> {
   return { message, options: { questionId: sent.questionId }, sentAt: sent.sentAt };
 }
 
-function addressOf({ metadata }: UIMessage): (A2AMetadata["a2a"] & { questionId?: string }) | undefined {
+function addressOf({ metadata }: UIMessage): A2AMetadata["a2a"] | undefined {
   return (metadata as Partial<A2AMetadata> | undefined)?.a2a;
 }
 

@@ -85,7 +85,7 @@ export class Conversation {
   /** Uses another connection to the same agent from the next request on, such as after a new sign-in. */
   setAgent(agent: AgentSource): void {
     this.#agent = lazyAgent(agent);
-    this.#tryNow();
+    for (const run of this.#runs) run.delivery?.reconnection.startOver();
   }
 
   /** Sends a message and follows it until the task finishes or pauses. */
@@ -97,7 +97,7 @@ export class Conversation {
       const waiting = await this.#waitingTask(run.signal);
       const message = await toMessage(content, { ...options, contextId: this.#state.contextId, taskId: waiting?.id });
       run.signal.throwIfAborted();
-      const named = { questionId: waiting?.status.message?.messageId, ...options };
+      const named = { ...options, questionId: options.questionId ?? waiting?.status.message?.messageId };
       const turn = { message, text: "", unanswered: unanswered(named) };
       run.turnId = idOf(turn);
       this.#change({ turns: [...this.#state.turns, turn] });
@@ -360,7 +360,7 @@ function lacksOwnParts(turn: Turn): boolean {
 }
 
 /** What it takes to repeat a send after a reload. A webhook has secrets, so such a send is not repeated unasked. */
-function unanswered(options: TurnOptions & { questionId?: string | undefined }): Turn["unanswered"] {
+function unanswered(options: TurnOptions): Turn["unanswered"] {
   const { acceptedOutputModes, historyLength, metadata, questionId, taskPushNotificationConfig } = options;
   const kept = { acceptedOutputModes, historyLength, metadata, questionId };
   return { sentAt: taskPushNotificationConfig ? undefined : Date.now(), options: kept };

@@ -10,12 +10,14 @@ const DUPLICATE_DETECTION = "urn:a2a-edge:duplicate-detection:v1";
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** An anonymous caller's message is known again for ten minutes, and one attempt may take most of a minute. */
 const REPEATABLE_MS = 9 * 60_000;
+/** A new message that is told to wait longer than this fails, so that its sender can decide. */
+const PATIENCE_MS = 60_000;
 
 /** @internal How far a message has come. */
 export interface Progress {
   /** Absent where only the task is known. */
   message?: Message | undefined;
-  options?: (SendOptions & { questionId?: string | undefined }) | undefined;
+  options?: SendOptions | undefined;
   /** The task as it was before the message, if the message continues one. */
   after?: Task | undefined;
   /** The task, once the agent has named it. */
@@ -48,11 +50,12 @@ export class Delivery {
   #progress: Progress;
   #agent: Agent | undefined;
   #stage: "finding" | "sending" | "lost" = "finding";
-  #failure: unknown;
+  #keepTrying: boolean;
 
   constructor(connect: () => Promise<Agent>, progress: Progress, options: DeliveryOptions) {
     this.#connect = connect;
     this.#progress = { ...progress };
+    this.#keepTrying = options.keepTrying;
     this.reconnection = new Reconnection(options, (cause) => options.keepTrying && this.#mayRepeat(cause));
   }
 
@@ -65,20 +68,17 @@ export class Delivery {
     return this.reconnection.follow((attempt) => this.#attempt(attempt));
   }
 
-  async *#attempt({ signal, onNotice }: Attempt): AsyncGenerator<Update, void> {
+  async *#attempt(attempt: Attempt): AsyncGenerator<Update, void> {
     const progress = this.#progress;
     const { message, after } = progress;
-    const own = progress.options as Partial<Attempt> | undefined;
-    const hear: Attempt["onNotice"] = (notice) => (onNotice(notice), own?.onNotice?.(notice));
-    const options = { ...progress.options, signal, onNotice: hear };
     this.#stage = "finding";
-    const agent = (this.#agent = await untilAborted(this.#connect(), signal));
+    const agent = (this.#agent = await untilAborted(this.#connect(), attempt.signal));
     if (!progress.taskId && message?.taskId && progress.send !== "new") {
-      const task = await findTask(agent, message.taskId, signal);
+      const task = await findTask(agent, message.taskId, attempt.signal);
       if (task && hasArrived(message, task, after)) progress.taskId = task.id;
     }
     if (progress.taskId) {
-      for await (const update of agent.subscribe(progress.taskId, options)) {
+      for await (const update of agent.subscribe(progress.taskId, this.#callOptions(attempt))) {
         yield update;
         // A subscription would go on watching a task that asked its question while nobody listened.
         if (update.task && asksForInput(update.task) && isOver(update.task, after)) return;
@@ -86,25 +86,37 @@ export class Delivery {
     } else if (message && (progress.send || this.#isRepeatable())) {
       if (progress.send) Object.assign(progress, { send: undefined, sentAt: Date.now() });
       this.#stage = "sending";
-      try {
-        for await (const update of agent.stream(message, options)) {
-          progress.taskId ??= update.task?.id;
-          yield update;
-        }
-      } catch (thrown) {
-        if (!signal.aborted) this.#failure = thrown;
-        throw thrown;
+      for await (const update of agent.stream(message, this.#callOptions(attempt))) {
+        progress.taskId ??= update.task?.id;
+        yield update;
       }
     } else {
       this.#stage = "lost";
-      throw this.#failure ?? outcomeUnknown();
+      throw outcomeUnknown();
     }
+  }
+
+  #callOptions(attempt: Attempt): SendOptions {
+    const own = this.#progress.options;
+    const takeOver = new AbortController();
+    return {
+      ...(this.#keepTrying && { retries: Infinity }),
+      ...own,
+      signal: AbortSignal.any([attempt.signal, takeOver.signal]),
+      onNotice: (notice) => {
+        own?.onNotice?.(notice);
+        // The client would repeat a send for ever, even after the agent has forgotten its id.
+        if (notice.type !== "retrying" || !this.#keepTrying || !this.awaitsFirstEvent) attempt.onNotice(notice);
+        else queueMicrotask(() => takeOver.abort(this.#isRepeatable() ? notice.error : outcomeUnknown()));
+      },
+    };
   }
 
   #mayRepeat(cause: A2AError): boolean {
     if (this.#progress.taskId || this.#stage === "finding") return true;
-    const mayBeFound = Boolean(this.#progress.message?.taskId);
-    return this.#stage === "sending" && isLost(cause) && (mayBeFound || this.#isRepeatable());
+    const mayPass = cause.retryAfterMs === undefined ? isLost(cause) : cause.retryAfterMs <= PATIENCE_MS;
+    const mayBeFound = Boolean(this.#progress.message?.taskId) && cause.code === "OUTCOME_UNKNOWN";
+    return this.#stage === "sending" && mayPass && (mayBeFound || this.#isRepeatable());
   }
 
   #isRepeatable(): boolean {

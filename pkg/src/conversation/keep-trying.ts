@@ -1,4 +1,3 @@
-import type { CallOptions } from "../client/agent.js";
 import type { Notice } from "../client/settings.js";
 import { A2AError, type ErrorCode } from "../error.js";
 
@@ -12,6 +11,8 @@ export interface KeepTryingOptions {
 const PASSING: ErrorCode[] = ["NETWORK", "TIMEOUT", "OUTCOME_UNKNOWN", "UNAVAILABLE", "RESOURCE_EXHAUSTED"];
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 30_000;
+/** A timer of more than 2^31 ms fires at once. */
+const LONGEST_ASKED_WAIT_MS = 86_400_000;
 
 /**
  * Repeats a call for as long as the agent cannot be reached: slowly, and at once when the browser
@@ -35,7 +36,10 @@ export function isPassing(error: unknown): error is A2AError {
 }
 
 /** @internal */
-export type Attempt = CallOptions & { signal: AbortSignal; onNotice(notice: Notice): void };
+export interface Attempt {
+  signal: AbortSignal;
+  onNotice(notice: Notice): void;
+}
 
 /** @internal Makes one attempt after another, and says when it is between two that worked. */
 export class Reconnection {
@@ -43,6 +47,7 @@ export class Reconnection {
   #mayRepeat: (cause: A2AError) => boolean;
   #cause: A2AError | undefined;
   #attempt: AbortController | undefined;
+  #endWait: (() => void) | undefined;
 
   constructor(options: KeepTryingOptions, mayRepeat: (cause: A2AError) => boolean = () => true) {
     this.#options = options;
@@ -50,9 +55,12 @@ export class Reconnection {
   }
 
   /** Cuts a wait short, unless the agent asked for it. */
-  tryNow = (): void => {
-    if (this.#cause && !askedWait(this.#cause) && this.#mayRepeat(this.#cause)) this.#attempt?.abort();
-  };
+  tryNow = (): void => this.#endWait?.();
+
+  /** Gives up an attempt that is failing, for a new one. */
+  startOver(): void {
+    if (this.#cause && !this.#cause.retryAfterMs) this.#attempt?.abort();
+  }
 
   async *follow<T>(attempt: (options: Attempt) => AsyncIterable<T>): AsyncGenerator<T, void> {
     const stop = this.#options.signal;
@@ -62,10 +70,13 @@ export class Reconnection {
     try {
       for (;;) {
         stop?.throwIfAborted();
-        this.#attempt = new AbortController();
-        const signal = AbortSignal.any([this.#attempt.signal, stop ?? []].flat());
+        const current = (this.#attempt = new AbortController());
+        const signal = AbortSignal.any([current.signal, stop ?? []].flat());
+        // Listeners may abort the call, which must not happen from inside it.
+        const onNotice = (notice: Notice) => queueMicrotask(() => signal.aborted || this.#hear(notice));
+        this.#endWait = undefined;
         try {
-          for await (const value of attempt({ signal, onNotice: this.#hear })) {
+          for await (const value of attempt({ signal, onNotice })) {
             failures = 0;
             this.#report(undefined);
             yield value;
@@ -75,31 +86,31 @@ export class Reconnection {
           if (signal.aborted) continue;
           // The very same error comes from a promise that has rejected, and always will.
           if (!isPassing(thrown) || thrown === last || !this.#mayRepeat(thrown)) throw thrown;
+          this.#endWait = thrown.retryAfterMs ? undefined : () => current.abort();
           this.#report((last = thrown));
-          await sleep(Math.max(backoff(failures++), askedWait(thrown)), signal);
+          await sleep(Math.max(backoff(failures++), Math.min(thrown.retryAfterMs ?? 0, LONGEST_ASKED_WAIT_MS)), signal);
         }
       }
     } finally {
+      this.#attempt?.abort();
       stopListening();
       this.#report(undefined);
     }
   }
 
-  /** The client's own quick retries, inside one attempt. */
-  #hear = (notice: Notice): void => {
-    if (notice.type === "retrying") this.#report(notice.error);
-    if ((notice.type as string) === "reconnected") this.#report(undefined);
-  };
+  /** The client's own retries, inside one attempt. They continue a stream from where it was cut. */
+  #hear(notice: Notice): void {
+    if (notice.type === "reconnected") this.#report(undefined);
+    if (notice.type !== "retrying") return;
+    this.#endWait = notice.retryNow;
+    this.#report(notice.error);
+  }
 
   #report(cause: A2AError | undefined): void {
     if (cause === this.#cause) return;
     this.#cause = cause;
     this.#options.onReconnecting?.(cause);
   }
-}
-
-function askedWait(error: A2AError): number {
-  return (error as { retryAfterMs?: number }).retryAfterMs ?? 0;
 }
 
 /** Jitter keeps the callers of a restarted agent from returning at once. */

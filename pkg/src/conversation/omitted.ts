@@ -1,5 +1,6 @@
 // Leaving content out of a saved conversation, and taking it back from the agent's copy of the task.
 import type { Artifact, Message, Part, Task } from "../model.js";
+import { packTurns } from "./packing.js";
 import type { OmittedPart, Turn } from "./turn.js";
 import { withSnapshot } from "./turns.js";
 
@@ -22,12 +23,12 @@ export function* smallerForms(turns: readonly Turn[], maxLength: number): Genera
 export function refilled(turn: Turn, stored: Task | undefined, after: Task | undefined): Turn {
   if (!turn.omitted || !stored) return turn;
   const lacking = new Set(turn.omitted.map(({ id }) => id));
-  const owners = [stored.history ?? [], stored.artifacts ?? [], stored.status.message ?? []].flat();
+  const owners = [stored.history ?? [], stored.artifacts ?? [], stored.status.message ?? [], stored.closing ?? []].flat();
   const found = new Map(owners.filter((owner) => lacking.has(ownerId(owner))).map((owner) => [ownerId(owner), owner]));
   const omitted = turn.omitted.filter(({ id }) => !found.has(id));
   const filled = mapOwners(turn, (owner) => found.get(ownerId(owner)) ?? owner);
-  const text = filled.text || !filled.task ? filled.text : withSnapshot(filled, filled.task, after).text;
-  return { ...filled, text, omitted: omitted.length > 0 ? omitted : undefined };
+  const { text, reasoning } = filled.text || !filled.task ? filled : withSnapshot(filled, filled.task, after);
+  return { ...filled, text, ...(reasoning && { reasoning }), omitted: omitted.length > 0 ? omitted : undefined };
 }
 
 function isLargeFile(part: Part, limit: number): boolean {
@@ -35,8 +36,8 @@ function isLargeFile(part: Part, limit: number): boolean {
   return content.length > limit;
 }
 
-function lengthOf({ message, reply, text }: Turn): number {
-  return JSON.stringify([message, reply]).length + text.length;
+function lengthOf(turn: Turn): number {
+  return JSON.stringify(packTurns([withoutHistory(turn)])).length;
 }
 
 function withoutHistory(turn: Turn): Turn {
@@ -49,7 +50,7 @@ function withoutHistory(turn: Turn): Turn {
 }
 
 function idsOnly(turn: Turn): Turn {
-  return { ...without(withoutHistory(turn), () => true), text: "" };
+  return { ...without(withoutHistory(turn), () => true), text: "", draft: undefined, reasoning: undefined };
 }
 
 function without(turn: Turn, isLeftOut: (part: Part) => boolean): Turn {
@@ -84,6 +85,7 @@ function mapOwners(turn: Turn, change: (owner: Owner) => Owner): Turn {
       ...task,
       ...(task.artifacts && { artifacts: task.artifacts.map(map) }),
       ...(task.history && { history: task.history.map(map) }),
+      ...(task.closing && { closing: map(task.closing) }),
       ...(task.status.message && { status: { ...task.status, message: map(task.status.message) } }),
     },
   };

@@ -3,7 +3,7 @@
 //   they were, in the task's previous turn or where the same message or artifact was last written.
 // - A message or an artifact that is wholly as it was last written is just its id.
 // - Text parts in a row that differ only in their text are `[one part with all the text, ...lengths]`.
-// - The turn's text is a list of strings, and of numbers that count the texts written in the turn.
+// - The turn's text, like its reasoning, is a list of strings and of numbers that count the texts written in the turn.
 import type { Artifact, Message, Part, Task } from "../model.js";
 import type { SavedConversation } from "./saved.js";
 import type { Turn } from "./turn.js";
@@ -29,7 +29,8 @@ export function packTurns(turns: readonly Turn[]): unknown[] {
     if (!known || known.before !== before) {
       const writer = new Writer(before);
       const converted = convert({ ...turn, error: turn.error?.toJSON() }, before, writer);
-      packed.set(turn, (known = { before, turn: { ...converted, text: writer.text(turn.text) } }));
+      const texts = { text: writer.text(turn.text), ...(turn.reasoning && { reasoning: writer.text(turn.reasoning) }) };
+      packed.set(turn, (known = { before, turn: { ...converted, ...texts } }));
     }
     return known.turn;
   });
@@ -43,7 +44,8 @@ export function unpackTurns(turns: unknown[]): SavedTurn[] {
     const reader = new Reader(before);
     const turn = convert(written, before, reader) as SavedTurn;
     tasks.set(turn.task?.id, turn.task);
-    return { ...turn, text: reader.text(written.text as unknown as PackedText) };
+    const { text, reasoning } = written as unknown as { text: PackedText; reasoning?: PackedText };
+    return { ...turn, text: reader.text(text), ...(reasoning && { reasoning: reader.text(reasoning) }) };
   });
 }
 
@@ -51,14 +53,13 @@ export function unpackTurns(turns: unknown[]): SavedTurn[] {
 function convert(turn: SavedTurn, before: Task | undefined, codec: Codec): object {
   const { task, reply } = turn;
   const message = codec.owner(turn.message, "messageId");
-  if (!task) return { ...turn, message, ...(reply && { reply: codec.owner(reply, "messageId") }) };
-  const { artifacts, history, status } = task;
-  const contents = {
-    ...(artifacts && { artifacts: codec.list(artifacts, before?.artifacts ?? [], "artifactId") }),
-    ...(history && { history: codec.list(history, before?.history ?? [], "messageId") }),
-    ...(status.message && { status: { ...status, message: codec.owner(status.message, "messageId") } }),
+  const contents = task && {
+    ...(task.artifacts && { artifacts: codec.list(task.artifacts, before?.artifacts ?? [], "artifactId") }),
+    ...(task.history && { history: codec.list(task.history, before?.history ?? [], "messageId") }),
+    ...(task.status.message && { status: { ...task.status, message: codec.owner(task.status.message, "messageId") } }),
+    ...(task.closing && { closing: codec.owner(task.closing, "messageId") }),
   };
-  return { ...turn, message, task: { ...task, ...contents } };
+  return { ...turn, message, ...(task && { task: { ...task, ...contents } }), ...(reply && { reply: codec.owner(reply, "messageId") }) };
 }
 
 type IdKey = "messageId" | "artifactId";

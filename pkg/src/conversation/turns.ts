@@ -26,7 +26,7 @@ export function withSnapshot(turn: Turn, task: Task, after: Task | undefined): T
   const read = builder.read({ event: { task }, task });
   const built = isActive(task) ? read : builder.end();
   // Some agents stream text that they do not store.
-  return { ...built, text: built.text || turn.text, unanswered: undefined };
+  return { ...built, reply: turn.reply, text: built.text || turn.text, unanswered: undefined };
 }
 
 /** @internal The latest turn that reached this task, brought up to date, unless there is no news for it. */
@@ -43,5 +43,5 @@ export function caughtUp(turns: readonly Turn[], task: Task): Turn | undefined {
 /** @internal Turns before the last whose task was still running when they were left. */
 export function brokenOff(turns: readonly Turn[]): Turn[] {
   const latest = new Map(turns.map((turn) => [turn.task?.id ?? turn.message.taskId, turn]));
-  return [...latest.values()].filter((turn) => turn !== turns.at(-1) && isActive(turn.task));
+  return [...latest.values()].filter((turn) => turn !== turns.at(-1) && !turn.reply && isActive(turn.task));
 }
