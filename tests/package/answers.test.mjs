@@ -77,6 +77,16 @@ test("the agent's own events and status stay as it sent them, and a file in a WO
   assert.deepEqual([updates.at(-1).task.status.message, closingOf(updates.at(-1).task)], [undefined, drawn]);
 });
 
+test("a long answer that each status repeats from its start does not pile up", async () => {
+  const texts = Array.from({ length: 200 }, (_, index) => "word ".repeat(20 * (index + 1)));
+  const sent = [task("WORKING"), ...texts.map((text) => status("WORKING", text)), status("COMPLETED")];
+  const { agent } = await mockAgent([events(sent)], { maxTaskBytes: 50_000 });
+  const updates = await Array.fromAsync(agent.stream("go"));
+  assert.deepEqual(updates.at(-1).task.history.map(textOf), [...texts.slice(0, 10), texts.at(-1)]);
+  assert.equal(textOf(updates.at(-1).task), texts.at(-1));
+  assert.equal(updates.map(({ interim }) => interim?.text).join(""), texts.at(-1));
+});
+
 test("stored and listed tasks have their answer too, unless the list leaves out artifacts", async () => {
   const stored = task("COMPLETED", { history: [message("Lisbon")] }).task;
   const page = () => Response.json({ tasks: [task("COMPLETED").task, stored] });

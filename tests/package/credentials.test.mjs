@@ -90,7 +90,7 @@ test("a redirect carries no kind of credential to another origin", async (t) => 
 
 test("the exchange hook sees each request and reply without credentials, and may add a header", async () => {
   const steps = [];
-  const stream = [task("WORKING"), status("COMPLETED")];
+  const stream = [task("WORKING"), status("COMPLETED", "Done")];
   const { agent, requests } = await mockAgent([events(stream), () => Promise.reject(new Error("Unplugged"))], {
     card: card(requiring(["query", "bearer"])),
     auth: { apiKey: "secret", bearer: "secret" },

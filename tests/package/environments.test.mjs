@@ -122,12 +122,13 @@ test("the lazy entry asks for the card while the client downloads, and only once
   assert.match(await page.locator("output:not(:empty)").textContent(), /^WASM_UNAVAILABLE: The client did not load/);
 });
 
-test("a Cloudflare Worker, with several requests at once", async (t) => {
+test("a Cloudflare Worker, with several requests at once and a limit that fits its memory", async (t) => {
   const options = ["--compatibility-date=2026-12-01", "--ip=127.0.0.1", "--port=0", "--inspector-port=0"];
   const env = { ...process.env, WRANGLER_SEND_METRICS: "false", CLOUDFLARE_CF_FETCH_ENABLED: "false", NO_COLOR: "1" };
   const url = await startServer(t, [tool("wrangler"), "dev", "worker.js", ...options], { cwd: project.directory, env });
   const texts = Array.from({ length: 12 }, async () => (await fetch(`${url}/?agent=${agent}`)).text());
   assert.deepEqual(await Promise.all(texts), Array(12).fill(TEXT));
+  assert.equal(await (await fetch(url)).text(), `An event is larger than ${16 << 20} bytes`);
 });
 
 async function extensionText(t) {

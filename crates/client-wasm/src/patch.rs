@@ -8,7 +8,7 @@
 //! | `none` | There is no task |
 //! | `task` | Becomes `value`, or the event's task if `value` is null |
 //! | `message` | The event's message joins `history` |
-//! | `status` | Takes the event's status; its message joins `history` if `index` is 1; `value`, unless null, is the new `metadata` |
+//! | `status` | Takes the event's status; its message joins `history` if `index` is 1, or replaces its last if 2; `value`, unless null, is the new `metadata` |
 //! | `set` | `artifacts[index]` becomes the event's artifact |
 //! | `extend` | The event's parts join `artifacts[index].parts`; `value`, unless null, has the artifact's other fields |
 //!
@@ -63,7 +63,7 @@ fn write_patch(
         (_, Some(Change::Message), _) => ("message", 0, none),
         (Some(task), Some(Change::Status { joined_history, .. }), Event::StatusUpdate(event)) => {
             let metadata = if at!(event.metadata).is_set() { at!(task.metadata).0 } else { none };
-            ("status", joined_history.into(), metadata)
+            ("status", if step.supersedes { 2 } else { joined_history.into() }, metadata)
         }
         (_, Some(Change::ArtifactSet(index)), _) => ("set", index, none),
         (Some(task), Some(Change::ArtifactExtended(index)), Event::ArtifactUpdate(event)) => {

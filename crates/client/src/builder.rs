@@ -34,8 +34,15 @@ pub enum Notice<'a> {
     Reconnected {},
 }
 
-/// It holds the largest task that our own agents store by default, and fits in a Worker's 128 MB.
-const DEFAULT_LIMIT: usize = 40 << 20;
+/// 40 MiB holds the largest task that our own agents store by default. Reading takes several times
+/// the bytes read, and a Worker has 128 MB.
+fn default_limit() -> usize {
+    #[cfg(target_arch = "wasm32")]
+    if crate::fetch::is_on_workers() {
+        return 16 << 20;
+    }
+    40 << 20
+}
 
 /// Gives the transport for an interface of gRPC-Web, which takes and gives JSON.
 pub(crate) type Translation = fn(&Builder) -> Rc<dyn Transport>;
@@ -66,6 +73,7 @@ impl Builder {
     /// For the npm package, which has a host of its own. Rust calls [`Client::builder`].
     #[doc(hidden)]
     pub fn new(transport: Rc<dyn Transport>, host: &'static dyn Host) -> Self {
+        let limit = default_limit();
         Self {
             transport,
             host,
@@ -79,8 +87,8 @@ impl Builder {
             timeout: None,
             idle_timeout: Duration::from_secs(45),
             retries: 8,
-            reply_limit: DEFAULT_LIMIT,
-            task_limit: DEFAULT_LIMIT,
+            reply_limit: limit,
+            task_limit: limit,
             on_notice: Rc::new(|_| {}),
             watcher: None,
             verification: None,
@@ -201,14 +209,16 @@ impl Builder {
         self
     }
 
-    /// The largest reply or event that is read, in bytes. By default 40 MiB.
+    /// The largest reply or event that is read, in bytes. By default 40 MiB, and 16 on Cloudflare
+    /// Workers. This also raises a lower [`task_limit`](Self::task_limit) to match.
     #[must_use]
     pub fn reply_limit(mut self, bytes: usize) -> Self {
+        self.task_limit = self.task_limit.max(bytes);
         self.reply_limit = bytes;
         self
     }
 
-    /// The most that a followed task may grow to, in bytes. By default 40 MiB.
+    /// The most that a followed task may grow to, in bytes. The default is that for a reply.
     #[must_use]
     pub fn task_limit(mut self, bytes: usize) -> Self {
         self.task_limit = bytes;

@@ -1,8 +1,9 @@
 //! An answer that comes as many messages: a token each, a sentence each, or all the text so far.
 
-use crate::answer::{answer_text, message_text, says_something, with_parts};
+use crate::answer::{answer_text, is_ours, message_text, says_something, with_parts};
+use a2a_edge_core::wire::Event;
 use a2a_edge_core::wire::form::{Form, Owned, View};
-use a2a_edge_core::{Message, at};
+use a2a_edge_core::{Message, Task, at, at_mut};
 
 /// The messages as one. `None` if none of them says anything.
 pub(crate) fn join<F: Form>(messages: &[View<F, Message>]) -> Option<Owned<F, Message>> {
@@ -25,6 +26,26 @@ pub(crate) fn join<F: Form>(messages: &[View<F, Message>]) -> Option<Owned<F, Me
         }
     }
     with_parts(first, parts)
+}
+
+/// LangGraph sends all its text so far with each token, so a history that kept every status would
+/// grow as the square of the answer. A long message that the event goes on from gives up its place.
+pub(crate) fn supersede<F: Form>(task: &mut Owned<F, Task>, event: &Event<F>) -> Option<()> {
+    const LONG: usize = 1024;
+    let Event::StatusUpdate(update) = event else { return None };
+    let newer = at!(update.status.message).some()?;
+    let (index, older) = at!(task.history).items().enumerate().next_back()?;
+    let text = answer_text(at!(older.parts).items().next()?).filter(|text| text.len() >= LONG)?;
+    let goes_on = at!(older.parts).items().len() == 1
+        && at!(task.status.message).some() == Some(older)
+        && at!(update.task_id).text() == at!(task.id).text()
+        && task.view().state().is_active()
+        && !is_ours(task.view())
+        && answer_text(at!(newer.parts).items().next()?)?
+            .strip_prefix(text)
+            .is_some_and(|rest| !rest.is_empty());
+    goes_on.then(|| at_mut!(task.history).item(index))??.set(newer);
+    Some(())
 }
 
 /// The text of such messages, which only ever grows.

@@ -217,3 +217,11 @@ pub fn failure(exception: JsValue) -> TransportError {
         None => TransportError::new(to_text(&exception)),
     }
 }
+
+pub(crate) fn is_on_workers() -> bool {
+    member(&member(&js_sys::global(), "navigator"), "userAgent") == "Cloudflare-Workers"
+}
+
+fn member(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
+}

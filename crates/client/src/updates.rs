@@ -26,6 +26,8 @@ pub struct Step<F: Form> {
     pub change: Option<Change>,
     pub interim: Option<Interim>,
     pub shape: Option<Shape>,
+    /// Whether the status's message took the place of the last in the history.
+    pub supersedes: bool,
 }
 
 /// What [`Updates`](crate::Updates) does, in either form.
@@ -409,13 +411,17 @@ impl<F: Form> Follower<F> {
                 self.reply = Some(reply.clone());
             }
             self.phase = Phase::Done;
-            return Some(Step { event, change: None, interim: None, shape });
+            return Some(Step { event, change: None, interim: None, shape, supersedes: false });
         };
         // The earlier pause stands through output and through snapshots that repeat its status.
         let brings_status = match &event {
             Event::Task(snapshot) => !is_first && at!(snapshot.status) != at!(task.status),
             other => matches!(other, Event::StatusUpdate(_)),
         };
+        let supersedes = draft::supersede(task, &event).is_some();
+        if supersedes {
+            self.tally.free_last_status();
+        }
         let change = if is_repeat { Change::Replaced } else { task.edit().apply(&event) };
         if change == Change::Ignored {
             let mut data = String::new();
@@ -446,16 +452,18 @@ impl<F: Form> Follower<F> {
         }
         self.quiet_rounds = 0;
         let is_answered = self.awaits_resumption && self.purpose != Purpose::Watch;
-        let interim =
-            if state == TaskState::AuthRequired && (is_first || brings_status) && !is_answered {
-                Interim::instructions(task)
-            } else if is_first && self.purpose == Purpose::Stream && is_snapshot {
-                // Whatever a task says as it starts is no part of its answer.
-                None
-            } else {
-                Interim::draft(&mut self.draft, task, change)
-            };
-        Some(Step { event, change: Some(change), interim, shape })
+        let interim = if state == TaskState::AuthRequired
+            && (is_first || brings_status)
+            && !is_answered
+        {
+            Interim::instructions(task)
+        } else if is_first && self.purpose == Purpose::Stream && is_snapshot {
+            // Whatever a task says as it starts is no part of its answer.
+            None
+        } else {
+            Interim::draft(&mut self.draft, task, if supersedes { Change::Message } else { change })
+        };
+        Some(Step { event, change: Some(change), interim, shape, supersedes })
     }
 }
 

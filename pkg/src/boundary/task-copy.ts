@@ -12,7 +12,7 @@ type Change =
   | [a2a.StreamResponse, "none", 0, null]
   | [{ task: a2a.Task }, "task", 0, a2a.Task | null]
   | [{ message: a2a.Message }, "message", 0, null]
-  | [{ statusUpdate: a2a.TaskStatusUpdateEvent }, "status", 0 | 1, a2a.Metadata | null]
+  | [{ statusUpdate: a2a.TaskStatusUpdateEvent }, "status", 0 | 1 | 2, a2a.Metadata | null]
   | [{ artifactUpdate: a2a.TaskArtifactUpdateEvent }, "set", number, null]
   | [{ artifactUpdate: a2a.TaskArtifactUpdateEvent }, "extend", number, ArtifactHead | null];
 
@@ -51,7 +51,7 @@ export class TaskCopy {
       this.#head.status = status;
       setClosing(this.#head, closing);
       if (value) this.#head.metadata = value;
-      if (index && status.message) this.#history.push(status.message);
+      if (index && status.message) this.#history.set(this.#history.length + 1 - index, status.message);
     } else if (kind === "set") {
       this.#open[index] = open(event.artifactUpdate.artifact);
       this.#artifacts.set(index, event.artifactUpdate.artifact);

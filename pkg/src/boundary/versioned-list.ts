@@ -44,6 +44,10 @@ export class VersionedList<T> {
     }
   }
 
+  get length(): number {
+    return this.#length;
+  }
+
   get isEmpty(): boolean {
     return this.#length === 0;
   }

@@ -73,9 +73,9 @@ export interface ConnectOptions {
   idleTimeoutMs?: number | undefined;
   /** How many failures in a row are tried again: 8, which spans about half a minute. */
   retries?: number | undefined;
-  /** The largest reply or event that is read: 40 MiB. */
+  /** The largest reply or event that is read: 40 MiB, and 16 on Cloudflare Workers. */
   maxReplyBytes?: number | undefined;
-  /** The most that a followed task may grow to: 40 MiB. */
+  /** The most that a followed task may grow to: as much, unless `maxReplyBytes` is more. */
   maxTaskBytes?: number | undefined;
   /** Checks the card's signatures: `agent.signature` has the outcome. */
   verify?: "optional" | "required" | Verification | undefined;

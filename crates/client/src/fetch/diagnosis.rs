@@ -1,9 +1,9 @@
 //! Why a `fetch` probably failed. Node says so in a code; browsers say nothing, on purpose.
 
-use super::{FetchTransport, failure};
+use super::{FetchTransport, failure, member};
 use crate::address::Address;
 use a2a_edge_core::http::{self, TransportError};
-use js_sys::{Function, JSON, Promise, Reflect, futures::JsFuture};
+use js_sys::{Function, JSON, Promise, futures::JsFuture};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 
@@ -65,8 +65,4 @@ async fn is_up(transport: &FetchTransport, origin: &str) -> bool {
         JsFuture::from(Promise::resolve(&answer)).await
     };
     matches!(http::within(transport, PROBE_TIMEOUT, probe).await, Some(Ok(_)))
-}
-
-fn member(object: &JsValue, name: &str) -> JsValue {
-    Reflect::get(object, &name.into()).unwrap_or_default()
 }
