@@ -2,7 +2,7 @@
 
 import { useEffect, useMemo, useSyncExternalStore } from "react";
 import type { AgentSource } from "./client/agent-source.js";
-import { agentName, conversationStore, type ConversationView, type StoreOptions } from "./conversation/store.js";
+import { agentName, conversationStore, isConnected, type ConversationView, type StoreOptions } from "./conversation/store.js";
 
 export type UseConversationOptions = StoreOptions;
 export type UseConversation = ConversationView;
@@ -21,7 +21,7 @@ export function useConversation(
     return [store, store.get()] as const;
   }, [agentName(agent, options), options.storageKey]);
   // The same agent may come with other credentials.
-  const connection = "cardUrl" in agent ? agent : undefined;
+  const connection = isConnected(agent) ? agent : undefined;
   useEffect(() => connection && store.setAgent(connection), [store, connection]);
   return useSyncExternalStore(store.subscribe, store.get, () => beforeStorage);
 }

@@ -182,3 +182,21 @@ test("a store saves at changes of state, and not at each chunk or word of progre
   assert.ok(writes.mock.callCount() <= 5, `${writes.mock.callCount()} writes`);
   assert.equal(opened(JSON.parse(storage.getItem("chat"))).state.turns[0].text, "x".repeat(100));
 });
+
+test("a store that was left writes nothing back, and `saved` does not undo a reset", async (t) => {
+  const storage = memoryStorage();
+  const store = conversationStore(agent, { storageKey: "chat", storage });
+  const leave = store.subscribe(() => {});
+  const sending = store.get().send("chunks 1000 100 1");
+  await until(() => texts(store)[0]);
+  leave();
+  storage.items.clear();
+  await sending;
+  assert.equal(storage.items.size, 0);
+
+  const saved = { version: 1, turns: [{ message: mock.message("Hi"), reply: mock.message("Hello", "r"), text: "Hello" }] };
+  const begun = mounted(t, storage, agent, { saved });
+  assert.deepEqual(texts(begun), ["Hello"]);
+  begun.get().reset();
+  assert.deepEqual(texts(mounted(t, storage, agent, { saved })), []);
+});

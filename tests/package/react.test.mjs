@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { renderToString } from "react-dom/server";
+import { until } from "../agents/support.mjs";
 import { startGate } from "../browser/gate.mjs";
 import { launchChromium } from "../support/chromium.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
@@ -95,8 +96,9 @@ test("a stream survives five minutes offline, and goes on at once when the brows
   await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 60_000);
   let failures = 0;
   page.on("requestfailed", () => failures++);
-  for (let seconds = 0; seconds < 300; seconds += 10) await page.clock.runFor(10_000);
-  assert.ok(failures > 8 && failures < 100, `${failures} tries`);
+  let seconds = 0;
+  await until(() => page.clock.runFor(10_000).then(() => (seconds += 10) >= 300 && failures > 20));
+  assert.ok(failures < seconds / 2, `${failures} requests in ${seconds} s`);
   assert.equal(await page.locator("[aria-busy=true][data-reconnecting]:not([data-error])").count(), 1);
 
   gate.down = false;

@@ -6,7 +6,8 @@ import { A2AError, invalid } from "../error.js";
 import type { Task } from "../model.js";
 import { Delivery, isLost, outcomeUnknown, type Progress } from "./delivery.js";
 import { keepTrying } from "./keep-trying.js";
-import { refilled } from "./omitted.js";
+import { lacksOwnParts, refilled, refillTask } from "./omitted.js";
+import { Runs, type Run } from "./runs.js";
 import { fromSaved, toPacked, toSaved } from "./saved.js";
 import type { PackedConversation, PackOptions, SavedConversation } from "./saved.js";
 import { findTask, isActive, isOver, isPaused, pausedAnew } from "./task-state.js";
@@ -36,16 +37,6 @@ export type TurnOptions = Omit<SendOptions, "taskId" | "contextId" | "returnImme
 /** `update` is what caused the change, if an event did. */
 export type ConversationListener = (state: ConversationState, update?: Update) => void;
 
-/** The work on one turn. It has no `turnId` while its message is being prepared. */
-interface Run {
-  stop: AbortController;
-  signal: AbortSignal;
-  turnId?: string;
-  delivery?: Delivery;
-  /** The user canceled before the agent named the task. */
-  canceled?: boolean;
-}
-
 /** How long `cancel` waits for the agent to name the task, before it frees the conversation. */
 const CANCEL_WAIT_MS = 2000;
 
@@ -55,10 +46,7 @@ export class Conversation {
   #keepTrying: boolean;
   #state: ConversationState;
   #listeners = new Set<ConversationListener>();
-  /** The run that makes the conversation busy. */
-  #current: Run | undefined;
-  /** Every run, with those that bring earlier turns up to date. */
-  #runs = new Set<Run>();
+  #runs = new Runs((busy) => this.#change({ busy, ...(this.#state.reconnecting && { reconnecting: undefined }) }));
 
   constructor(agent: AgentSource, { contextId, saved, keepTrying = false }: ConversationOptions = {}) {
     this.#agent = lazyAgent(agent);
@@ -85,15 +73,15 @@ export class Conversation {
   /** Uses another connection to the same agent from the next request on, such as after a new sign-in. */
   setAgent(agent: AgentSource): void {
     this.#agent = lazyAgent(agent);
-    for (const run of this.#runs) run.delivery?.reconnection.startOver();
+    for (const run of this.#runs.all) run.delivery?.reconnection.startOver();
   }
 
   /** Sends a message and follows it until the task finishes or pauses. */
   async send(content: Content, options: TurnOptions = {}): Promise<Turn> {
     // A stream can stay open on a task that waits for authorisation.
-    const followed = this.#turn(this.#current?.turnId);
-    if (this.#current && !(followed && pausedAnew(followed.task, this.#before(followed)))) throw busy();
-    return this.#runAsCurrent(options, async (run) => {
+    const followed = this.#turn(this.#runs.current?.turnId);
+    if (this.#runs.current && !(followed && pausedAnew(followed.task, this.#before(followed)))) throw busy();
+    return this.#runs.asCurrent(options, async (run) => {
       const waiting = await this.#waitingTask(run.signal);
       const message = await toMessage(content, { ...options, contextId: this.#state.contextId, taskId: waiting?.id });
       run.signal.throwIfAborted();
@@ -111,8 +99,8 @@ export class Conversation {
    * reconnecting. It also brings earlier turns up to date, and fetches what was omitted.
    */
   async resume(options: CallOptions = {}): Promise<Turn | undefined> {
-    this.#tryNow();
-    if (!this.#current) {
+    this.#runs.tryNow();
+    if (!this.#runs.current) {
       this.#followEarlier();
       await Promise.all([this.#resumeLast(options), this.#fetchOmitted(options)]);
     }
@@ -122,29 +110,29 @@ export class Conversation {
   /** Sends the last turn's message again, under the same id, unless it is known to have arrived. Then it resumes. */
   async sendAgain(options: TurnOptions = {}): Promise<Turn | undefined> {
     const last = this.#state.turns.at(-1);
-    if (!last || last.task || last.reply || this.#current) return this.resume(options);
+    if (!last || last.task || last.reply || this.#runs.current) return this.resume(options);
     if (lacksOwnParts(last)) throw invalid("message", "was too large to keep whole, so it cannot be sent again");
-    for (const run of this.#runs) if (run.turnId === idOf(last)) run.stop.abort();
+    this.#runs.following(last)?.stop.abort();
     const same = { ...last.unanswered?.options, ...options };
     const turn = { ...last, error: undefined, unanswered: unanswered(same) };
-    return this.#runAsCurrent(options, (run) => this.#follow(run, this.#put(turn), { send: "again", options: same }));
+    return this.#runs.asCurrent(options, (run) => this.#follow(run, this.#put(turn), { send: "again", options: same }));
   }
 
   /** Asks the agent to stop the last task, if it is running or waiting, or else as soon as it has a name. */
   async cancel(options: CallOptions = {}): Promise<void> {
     await this.#untilNamed();
-    this.#abandonUnanswered();
-    const turn = this.#state.turns.findLast(({ task }) => task);
+    const abandoned = this.#abandonUnanswered();
+    const turn = this.#state.turns.findLast(({ task }) => task && (!abandoned || task.id === abandoned.message.taskId));
     if (!turn?.task || !(isActive(turn.task) || isPaused(turn.task))) return;
     const task = await (await this.#agent()).cancelTask(turn.task.id, options);
     const latest = this.#turn(idOf(turn));
-    if (this.#isFollowed(turn)) this.#tryNow();
+    if (this.#runs.following(turn)) this.#runs.tryNow();
     else if (latest) this.#put({ ...latest, task, error: undefined });
   }
 
   /** Stops listening. The task goes on, and `resume` finds it again. */
   stop(): void {
-    for (const run of this.#runs) if (!run.canceled) this.#end(run);
+    for (const run of this.#runs.all) if (!run.canceled) this.#runs.end(run);
   }
 
   /** The whole conversation, in a form that is easy to read. To store it, prefer `pack`. */
@@ -164,16 +152,16 @@ export class Conversation {
 
   async #resumeLast(options: CallOptions): Promise<void> {
     const turn = this.#state.turns.at(-1);
-    if (!turn || turn.reply || this.#isFollowed(turn)) return;
+    if (!turn || turn.reply || this.#runs.following(turn)) return;
     if (turn.task) {
-      if (!isOver(turn.task, this.#before(turn))) await this.#runAsCurrent(options, (run) => this.#follow(run, turn, { options }));
+      if (!isOver(turn.task, this.#before(turn))) await this.#runs.asCurrent(options, (run) => this.#follow(run, turn, { options }));
       return;
     }
     if (turn.error && !isLost(turn.error)) return;
     const sentAt = lacksOwnParts(turn) ? undefined : turn.unanswered?.sentAt;
     if (!sentAt && !turn.message.taskId) return void this.#put({ ...turn, error: turn.error ?? outcomeUnknown() });
     const progress = { sentAt, options: { ...turn.unanswered?.options, ...options } };
-    await this.#runAsCurrent(options, (run) => this.#follow(run, turn, progress)).catch((thrown: unknown) => {
+    await this.#runs.asCurrent(options, (run) => this.#follow(run, turn, progress)).catch((thrown: unknown) => {
       // A message that is still unanswered says why in its turn.
       const latest = this.#turn(idOf(turn));
       if (latest?.task || latest?.error !== thrown) throw thrown;
@@ -183,60 +171,25 @@ export class Conversation {
   #followEarlier(): void {
     for (const turn of brokenOff(this.#state.turns)) {
       // Nobody waits for these: a failure shows in the turn.
-      if (!this.#isFollowed(turn)) this.#run({}, (run) => this.#follow(run, turn, {})).catch(() => {});
+      if (!this.#runs.following(turn)) this.#runs.inBackground({}, (run) => this.#follow(run, turn, {})).catch(() => {});
     }
   }
 
   async #fetchOmitted(options: CallOptions): Promise<void> {
-    const lacking = this.#state.turns.filter((turn) => turn.omitted && !this.#isFollowed(turn));
+    const lacking = this.#state.turns.filter((turn) => turn.omitted && !this.#runs.following(turn));
     const ids = new Set(lacking.flatMap(({ task }) => task?.id ?? []));
     if (ids.size === 0) return;
     const fetchAll = async ({ signal }: { signal: AbortSignal }) => {
       for (const id of ids) {
         const stored = await findTask(await untilAborted(this.#agent(), signal), id, signal);
-        const turns: Turn[] = [];
-        for (const turn of this.#state.turns) {
-          const isIts = turn.task?.id === id && !this.#isFollowed(turn);
-          turns.push(isIts ? refilled(turn, stored, turns.findLast(({ task }) => task?.id === id)?.task) : turn);
-        }
+        const turns = refillTask(this.#state.turns, stored, (turn) => !this.#runs.following(turn));
         ids.delete(id);
         this.#change({ turns });
       }
     };
     // After a failure the turns go on saying what they lack.
-    await this.#run(options, ({ signal }) => (this.#keepTrying ? keepTrying(fetchAll, { signal }) : fetchAll({ signal }))).catch(() => {});
-  }
-
-  #runAsCurrent<T>(options: CallOptions, work: (run: Run) => Promise<T>): Promise<T> {
-    this.#current?.stop.abort();
-    return this.#run(options, (run) => {
-      this.#current = run;
-      this.#change({ busy: true, ...(this.#state.reconnecting && { reconnecting: undefined }) });
-      return work(run);
-    });
-  }
-
-  async #run<T>(options: CallOptions, work: (run: Run) => Promise<T>): Promise<T> {
-    const stop = new AbortController();
-    const run = { stop, signal: AbortSignal.any([stop.signal, options.signal ?? []].flat()) };
-    this.#runs.add(run);
-    try {
-      return await work(run);
-    } finally {
-      this.#end(run);
-    }
-  }
-
-  #end(run: Run): void {
-    this.#runs.delete(run);
-    run.stop.abort();
-    this.#release(run);
-  }
-
-  #release(run: Run): void {
-    if (this.#current !== run) return;
-    this.#current = undefined;
-    this.#change({ busy: false, ...(this.#state.reconnecting && { reconnecting: undefined }) });
+    const work = ({ signal }: Run) => (this.#keepTrying ? keepTrying(fetchAll, { signal }) : fetchAll({ signal }));
+    await this.#runs.inBackground(options, work).catch(() => {});
   }
 
   async #follow(run: Run, turn: Turn, progress: Progress): Promise<Turn> {
@@ -266,13 +219,9 @@ export class Conversation {
   }
 
   #reconnecting(run: Run, reconnecting: A2AError | undefined): void {
-    if (run === this.#current) this.#change({ reconnecting });
+    if (run === this.#runs.current) this.#change({ reconnecting });
     // A canceled message must not be repeated.
-    else if (reconnecting && run.canceled && run.delivery?.awaitsFirstEvent) this.#end(run);
-  }
-
-  #tryNow(): void {
-    for (const run of this.#runs) run.delivery?.reconnection.tryNow();
+    else if (reconnecting && run.canceled && run.delivery?.awaitsFirstEvent) this.#runs.end(run);
   }
 
   async #cancelTask({ id }: Task): Promise<void> {
@@ -300,8 +249,8 @@ export class Conversation {
   /** Waits, though not for long, until the current run follows a task that can be canceled, or is over. */
   #untilNamed(): Promise<void> {
     const isSettled = () => {
-      const turn = this.#turn(this.#current?.turnId);
-      return !this.#current || this.#state.reconnecting || (turn?.task && !isOver(turn.task, this.#before(turn)));
+      const turn = this.#turn(this.#runs.current?.turnId);
+      return !this.#runs.current || this.#state.reconnecting || (turn?.task && !isOver(turn.task, this.#before(turn)));
     };
     return new Promise((resolve) => {
       if (isSettled()) return resolve();
@@ -312,20 +261,18 @@ export class Conversation {
   }
 
   /** A message that has not left never will. For one that is out, the request stays open to learn its task. */
-  #abandonUnanswered(): void {
-    const run = this.#current;
-    if (run && !run.turnId) return this.#end(run);
+  #abandonUnanswered(): Turn | undefined {
+    const run = this.#runs.current;
+    if (run && !run.turnId) return void this.#runs.end(run);
     const turn = this.#state.turns.at(-1);
-    if (!turn || turn.task || turn.reply || (!run && turn.error && !isLost(turn.error))) return;
+    if (!turn || turn.task || turn.reply || (!run && turn.error && !isLost(turn.error))) return undefined;
     this.#put({ ...turn, error: new A2AError("CANCELED", "Canceled before the agent answered. The message may have arrived") });
-    if (!run) return;
-    run.canceled = run.delivery?.awaitsFirstEvent && !this.#state.reconnecting;
-    if (run.canceled) this.#release(run);
-    else this.#end(run);
-  }
-
-  #isFollowed(turn: Turn): boolean {
-    return [...this.#runs].some(({ turnId, signal }) => turnId === idOf(turn) && !signal.aborted);
+    if (run) {
+      run.canceled = run.delivery?.awaitsFirstEvent && !this.#state.reconnecting;
+      if (run.canceled) this.#runs.toBackground(run);
+      else this.#runs.end(run);
+    }
+    return turn;
   }
 
   #turn(id: string | undefined): Turn | undefined {
@@ -353,10 +300,6 @@ export class Conversation {
 
 function busy(): A2AError {
   return new A2AError("CONVERSATION_BUSY", "The last turn is running: wait, cancel or stop it");
-}
-
-function lacksOwnParts(turn: Turn): boolean {
-  return turn.omitted?.some(({ id }) => id === idOf(turn)) ?? false;
 }
 
 /** What it takes to repeat a send after a reload. A webhook has secrets, so such a send is not repeated unasked. */

@@ -48,6 +48,8 @@ export class Reconnection {
   #cause: A2AError | undefined;
   #attempt: AbortController | undefined;
   #endWait: (() => void) | undefined;
+  /** A try that is under way at `tryNow` may have begun too early, so the wait after it is cut short too. */
+  #isDue = false;
 
   constructor(options: KeepTryingOptions, mayRepeat: (cause: A2AError) => boolean = () => true) {
     this.#options = options;
@@ -55,7 +57,10 @@ export class Reconnection {
   }
 
   /** Cuts a wait short, unless the agent asked for it. */
-  tryNow = (): void => this.#endWait?.();
+  tryNow = (): void => {
+    this.#isDue = this.#cause !== undefined;
+    this.#endWait?.();
+  };
 
   /** Gives up an attempt that is failing, for a new one. */
   startOver(): void {
@@ -86,8 +91,8 @@ export class Reconnection {
           if (signal.aborted) continue;
           // The very same error comes from a promise that has rejected, and always will.
           if (!isPassing(thrown) || thrown === last || !this.#mayRepeat(thrown)) throw thrown;
-          this.#endWait = thrown.retryAfterMs ? undefined : () => current.abort();
-          this.#report((last = thrown));
+          last = thrown;
+          this.#wait(thrown, thrown.retryAfterMs ? undefined : () => current.abort());
           await sleep(Math.max(backoff(failures++), Math.min(thrown.retryAfterMs ?? 0, LONGEST_ASKED_WAIT_MS)), signal);
         }
       }
@@ -101,9 +106,14 @@ export class Reconnection {
   /** The client's own retries, inside one attempt. They continue a stream from where it was cut. */
   #hear(notice: Notice): void {
     if (notice.type === "reconnected") this.#report(undefined);
-    if (notice.type !== "retrying") return;
-    this.#endWait = notice.retryNow;
-    this.#report(notice.error);
+    if (notice.type === "retrying") this.#wait(notice.error, notice.retryNow);
+  }
+
+  #wait(cause: A2AError, end: (() => void) | undefined): void {
+    this.#endWait = end;
+    if (this.#isDue) end?.();
+    this.#isDue = false;
+    this.#report(cause);
   }
 
   #report(cause: A2AError | undefined): void {

@@ -31,6 +31,22 @@ export function refilled(turn: Turn, stored: Task | undefined, after: Task | und
   return { ...filled, text, ...(reasoning && { reasoning }), omitted: omitted.length > 0 ? omitted : undefined };
 }
 
+/** @internal The turns, with those of `stored` refilled where `mayChange` allows. */
+export function refillTask(turns: readonly Turn[], stored: Task | undefined, mayChange: (turn: Turn) => boolean): Turn[] {
+  let after: Task | undefined;
+  return turns.map((turn) => {
+    if (!stored || turn.task?.id !== stored.id) return turn;
+    const filled = mayChange(turn) ? refilled(turn, stored, after) : turn;
+    after = filled.task;
+    return filled;
+  });
+}
+
+/** @internal */
+export function lacksOwnParts({ message, omitted = [] }: Turn): boolean {
+  return omitted.some(({ id }) => id === message.messageId);
+}
+
 function isLargeFile(part: Part, limit: number): boolean {
   const content = part?.raw ?? part?.url ?? (part?.data === undefined ? "" : JSON.stringify(part.data));
   return content.length > limit;

@@ -33,6 +33,11 @@ export class ConversationStorage {
     this.key = agent !== undefined && (area.getItem(own) || belongsToOther()) ? own : key;
   }
 
+  /** Whether storage held a conversation, if only an empty one, when it was last read. */
+  get isInUse(): boolean {
+    return Boolean(this.#known);
+  }
+
   /** `mine` with whatever else has been stored since this tab last looked. The caller must take it over. */
   read(mine: Contents): Contents {
     const text = this.#area.getItem(this.key);

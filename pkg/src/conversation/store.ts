@@ -61,7 +61,12 @@ export function conversationStore(agent: AgentSource, options: StoreOptions = {}
 
 /** @internal What tells one agent's conversation from another's. A function or a promise does not show it. */
 export function agentName(agent: AgentSource, { agentKey }: StoreOptions): string | undefined {
-  return agentKey ?? ("cardUrl" in agent ? `${agent.cardUrl} ${agent.interface.tenant ?? ""}`.trim() : undefined);
+  return agentKey ?? (isConnected(agent) ? `${agent.cardUrl} ${agent.interface.tenant ?? ""}`.trim() : undefined);
+}
+
+/** @internal */
+export function isConnected(agent: AgentSource): agent is Agent {
+  return "cardUrl" in Object(agent);
 }
 
 class Store {
@@ -140,7 +145,7 @@ class Store {
       this.#storage = area && new ConversationStorage(area, storageKey as string, agentKey);
     });
     this.#readStorage();
-    if (saved && conversation.state.turns.length === 0) this.#showingFailure(() => this.#adopt({ saved }));
+    if (saved && !this.#storage?.isInUse) this.#showingFailure(() => this.#adopt({ saved }));
     return this.#opened ?? conversation;
   }
 
@@ -165,7 +170,8 @@ class Store {
     const stateOf = ({ turns }: ConversationState) => turns.at(-1)?.task?.status.state;
     // Chunks and progress are not saved one by one: resuming fetches them.
     const isNews = update ? stateOf(state) !== stateOf(before) : state.turns !== before.turns || (before.busy && !state.busy);
-    if (isNews && state.turns !== this.#justRead) this.#showingFailure(() => this.#storage?.write(state));
+    // Whoever left last may have removed the key, as at a sign-out.
+    if (isNews && this.#wanted && state.turns !== this.#justRead) this.#showingFailure(() => this.#storage?.write(state));
     this.#show(state, update);
     if (before.busy && !state.busy) this.#readStorage();
   }
