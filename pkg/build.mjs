@@ -14,6 +14,14 @@ for (const [directory, binary] of [["src/generated", "client_bg.wasm"], ["src/ge
   fs.writeFileSync(join(directory, "inline.ts"), `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`);
 }
 
+// The core says which states are active and which are paused. Saved conversations need that before it has loaded.
+const glue = buildSync({ entryPoints: ["src/generated/client.js"], absWorkingDir: import.meta.dirname, format: "esm", bundle: true, write: false });
+const core = await import(`data:text/javascript,${encodeURIComponent(glue.outputFiles[0].text)}`);
+core.initSync({ module: fs.readFileSync("src/generated/client_bg.wasm") });
+const [active, paused] = JSON.parse(core.stateGroups());
+const list = (name, states) => `export const ${name}: readonly unknown[] = ${JSON.stringify(states)};\n`;
+fs.writeFileSync("src/generated/states.ts", list("ACTIVE_STATES", active) + list("PAUSED_STATES", paused));
+
 // Built aside, so that dist/ stays whole while this runs and if it fails.
 fs.mkdirSync("build", { recursive: true });
 const staged = fs.mkdtempSync(join(import.meta.dirname, "build/dist-"));

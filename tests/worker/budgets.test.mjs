@@ -2,15 +2,18 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { startMetered } from "../support/meter.mjs";
-import { clientBytes, typescriptWorkerBytes, workerBytes } from "../support/sizes.mjs";
+import { clientBytes, defaultEntryBytes, lazyEntryBytes, typescriptWorkerBytes, workerBytes } from "../support/sizes.mjs";
 import { chunkText, peer, watch } from "./peer.mjs";
 
 const atMost = (value, limit) => assert.ok(value > 0 && value <= limit, `${value} is not within ${limit}`);
 
 test("a Rust Worker is at most 450 kB gzipped", () => atMost(workerBytes("bare"), 450_000));
 
-// These are over their targets of 100 kB and 450 kB, and are held where they stand.
-test("the client's download does not grow", () => atMost(clientBytes(), 178_000));
+test("the lazy entry puts at most 5 kB in a page's own bundle", () => atMost(lazyEntryBytes(), 5_000));
+
+// These are over their targets of 90 kB and 450 kB, and are held where they stand.
+test("the slim entry and its binary do not grow", () => atMost(clientBytes(), 120_000));
+test("the default entry does not grow", () => atMost(defaultEntryBytes(), 122_000));
 test("a TypeScript Worker does not grow", () => atMost(typescriptWorkerBytes(), 525_000));
 test("the analyst's Worker does not grow", () => atMost(workerBytes("agent"), 525_000));
 

@@ -15,7 +15,7 @@ use a2a_edge_client::fetch::{FetchTransport, read_headers};
 use a2a_edge_client::{Error, Transport, webhook};
 use a2a_edge_core::wire::form::{Owned, Tree};
 use a2a_edge_core::wire::{DELIVERY_ID_HEADER, Event, Host, Node, Operation, TreeCall, text};
-use a2a_edge_core::{ErrorKind, Id};
+use a2a_edge_core::{ErrorKind, Id, TaskState};
 use host::JavaScript;
 use std::slice::from_ref;
 use wasm_bindgen::prelude::*;
@@ -28,6 +28,17 @@ static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_all
 #[wasm_bindgen(js_name = newId)]
 pub fn new_id() -> String {
     Id::uuid(FetchTransport::new().random()).as_str().into()
+}
+
+/// The JSON of `[activeStates, pausedStates]`. The package's build writes these into a module, for
+/// the code that runs before this binary has loaded.
+#[wasm_bindgen(js_name = stateGroups)]
+pub fn state_groups() -> JsValue {
+    let group = |test: fn(TaskState) -> bool| {
+        let states = TaskState::ALL.iter().filter(|state| test(**state));
+        Node::List(states.map(|state| Node::text(state.to_string())).collect())
+    };
+    to_js(vec![group(TaskState::is_active), group(TaskState::is_paused)])
 }
 
 /// Checks and reads a push notification. `headers` is a `Headers`.

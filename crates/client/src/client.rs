@@ -1,8 +1,8 @@
 //! Rust's face of a connection: the same operations, with typed values.
 
 use crate::connection::Connection;
+use crate::follower::Follower;
 use crate::signature::Signature;
-use crate::updates::Follower;
 use crate::{Builder, Error, Notice, Outgoing, Transport, Updates};
 use a2a_edge_core::wire::form::{Owned, Typed};
 use a2a_edge_core::wire::{Call, Model, Native, Node, TreeCall};

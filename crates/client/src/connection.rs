@@ -3,11 +3,11 @@
 use crate::credentials::{Authority, check_header, describe_wants};
 use crate::discovery::Found;
 use crate::exchange::{self, Events, REPLY_TIMEOUT, Whole};
+use crate::follower::Follower;
 use crate::retry::Backoff;
 use crate::signature::Signature;
-use crate::updates::Follower;
 use crate::{Binding, Builder, Error, Notice, answer, dispatch, interface};
-use a2a_edge_core::http::Response;
+use a2a_edge_core::http::{Response, TransportError};
 use a2a_edge_core::wire::form::{Form, Owned, Tree, View};
 use a2a_edge_core::wire::{Codec, Event, Operation, TreeCall, Version};
 use a2a_edge_core::{AgentCard, AgentInterface, ErrorKind, Id, Task, at, at_mut};
@@ -98,7 +98,8 @@ impl Connection {
         let history_length = how.and_then(|how| Tree::scalar::<u32>(at!(how.history_length).0));
         let blocks = !returns_at_once(&call);
         let send = async {
-            match self.send_once(call).await? {
+            let no_answer = || TransportError::new("the reply was empty");
+            match self.open(call, None).await?.pop().ok_or_else(no_answer)??.event {
                 Event::Task(task) if blocks => {
                     self.see_through(task, history_length).await.map(Event::Task)
                 }
@@ -172,42 +173,26 @@ impl Connection {
         at!(card.capabilities.extensions).items().any(|extension| at!(extension.uri).text() == uri)
     }
 
-    /// Sends a message, and gives the agent's reply as it is.
-    pub(crate) async fn send_once<F: Form>(&self, call: TreeCall) -> Result<Event<F>, Error> {
-        let (at_once, call) = (returns_at_once(&call), self.addressed(call));
-        let deliver = self.deliver(&call, || async { self.fetch(&call).await?.answer() });
-        exchange::timed(
-            &self.settings,
-            if at_once { REPLY_TIMEOUT } else { BLOCKING_TIMEOUT },
-            deliver,
-        )
-        .await
+    /// Makes a call that sends a message or streams. A reply that comes whole is its one event.
+    pub(crate) fn open<F: Form>(
+        &self,
+        call: TreeCall,
+        cursor: Option<&str>,
+    ) -> impl Future<Output = Result<Events<F>, Error>> {
+        // Some agents stream nothing until their work is done, as in a blocking send.
+        let blocks =
+            call.as_send().is_some() && (call.operation().streams() || !returns_at_once(&call));
+        let limit = if blocks { BLOCKING_TIMEOUT } else { REPLY_TIMEOUT };
+        exchange::timed(&self.settings, limit, self.deliver(self.addressed(call), cursor))
     }
 
-    pub(crate) async fn open_stream<F: Form>(
+    /// Sends a message at most once, or as often as it takes where the agent detects duplicates.
+    async fn deliver<F: Form>(
         &self,
         call: TreeCall,
         cursor: Option<&str>,
     ) -> Result<Events<F>, Error> {
-        let call = self.addressed(call);
-        let open = || async {
-            let response = self.request(&call, cursor).await?;
-            Events::open(&self.settings, self.agent.codec, response, cursor.is_some()).await
-        };
-        if call.as_send().is_some() {
-            // Some agents are silent until their work is done, as in a blocking send.
-            exchange::timed(&self.settings, BLOCKING_TIMEOUT, self.deliver(&call, open)).await
-        } else {
-            exchange::timed(&self.settings, REPLY_TIMEOUT, open()).await
-        }
-    }
-
-    /// Sends a message at most once, or as often as it takes where the agent detects duplicates.
-    async fn deliver<T, Attempt: Future<Output = Result<T, Error>>>(
-        &self,
-        call: &TreeCall,
-        attempt: impl Fn() -> Attempt,
-    ) -> Result<T, Error> {
+        let (settings, codec) = (&self.settings, self.agent.codec);
         let safe_to_repeat = self.declares(DUPLICATE_DETECTION)
             && call
                 .as_send()
@@ -215,7 +200,14 @@ impl Connection {
         let mut backoff = Backoff::default();
         let mut may_have_arrived = false;
         let failure = loop {
-            let cause = match attempt().await {
+            let opened = match self.request(&call, cursor).await {
+                Ok(response) => {
+                    Events::open(settings, codec, call.operation(), response, cursor.is_some())
+                        .await
+                }
+                Err(cause) => Err(cause),
+            };
+            let cause = match opened {
                 Ok(answer) => {
                     backoff.succeeded(&self.settings);
                     return Ok(answer);
@@ -231,15 +223,19 @@ impl Connection {
             }
         };
         Err(match failure {
-            Error::Network(cause) if may_have_arrived => Error::OutcomeUnknown(cause),
+            Error::Network(cause) if may_have_arrived && call.as_send().is_some() => {
+                Error::OutcomeUnknown(cause)
+            }
             other => other,
         })
     }
 
     /// Makes a call that neither streams nor sends a message.
-    pub async fn reply_to(&self, call: TreeCall) -> Result<Whole, Error> {
+    pub fn reply_to(&self, call: TreeCall) -> impl Future<Output = Result<Whole, Error>> {
         let call = self.addressed(call);
-        exchange::timed(&self.settings, REPLY_TIMEOUT, self.fetch(&call)).await
+        exchange::timed(&self.settings, REPLY_TIMEOUT, async move {
+            Whole::read(&self.settings, self.agent.codec, self.request(&call, None).await?).await
+        })
     }
 
     /// The call as this agent's card wants it.
@@ -253,10 +249,6 @@ impl Connection {
             at_mut!(send.message).tidy();
         }
         call
-    }
-
-    async fn fetch(&self, call: &TreeCall) -> Result<Whole, Error> {
-        Whole::read(&self.settings, self.agent.codec, self.request(call, None).await?).await
     }
 
     async fn request(&self, call: &TreeCall, cursor: Option<&str>) -> Result<Response, Error> {

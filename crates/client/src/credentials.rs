@@ -1,7 +1,7 @@
 //! Matching the caller's secrets to what a card asks for.
 
 use crate::{Builder, Error};
-use a2a_edge_core::http::{Headers, Request, TransportError};
+use a2a_edge_core::http::{Headers, Request, TransportError, split_around};
 use a2a_edge_core::wire::form::{Form, Tree, View};
 use a2a_edge_core::wire::{Demand, Host};
 use a2a_edge_core::{AgentCard, ApiKeyLocation, StringList, at};
@@ -88,10 +88,12 @@ impl Authority {
 
     /// Transports quote the URL in their errors, and a key may be in its query.
     pub(crate) fn redact(&self, cause: &TransportError) -> TransportError {
-        match self.query.strip_prefix('&') {
-            Some(query) => cause.reworded(cause.to_string().replace(query, "…")),
-            None => cause.clone(),
+        let Some(query) = self.query.strip_prefix('&') else { return cause.clone() };
+        let mut words = cause.to_string();
+        while let Some((before, after)) = split_around(&words, query) {
+            words = [before, "…", after].concat();
         }
+        cause.reworded(words)
     }
 
     /// `None` if the caller has nothing for this scheme.

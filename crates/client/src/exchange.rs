@@ -6,18 +6,21 @@ use a2a_edge_core::http::{self, Chunks, Response, TransportError};
 use a2a_edge_core::wire::form::{Form, Owned};
 use a2a_edge_core::wire::{self, Codec, Event, Model, Operation, sse};
 use a2a_edge_core::{ErrorKind, at};
-use futures::StreamExt;
-use std::{collections::VecDeque, time::Duration};
+use futures::{FutureExt, StreamExt};
+use std::{collections::VecDeque, future::poll_fn, time::Duration};
 
 pub(crate) const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub(crate) async fn timed<T>(
+pub(crate) fn timed<T>(
     settings: &Builder,
     default: Duration,
     work: impl Future<Output = Result<T, Error>>,
-) -> Result<T, Error> {
+) -> impl Future<Output = Result<T, Error>> {
     let limit = settings.timeout.unwrap_or(default);
-    http::within(&*settings.transport, limit, work).await.ok_or(Error::Timeout(limit))?
+    let mut work = http::within(&*settings.transport, limit, work);
+    poll_fn(move |context| {
+        work.poll_unpin(context).map(|outcome| outcome.unwrap_or(Err(Error::Timeout(limit))))
+    })
 }
 
 /// A response that has been read to its end.
@@ -51,7 +54,7 @@ impl Whole {
     }
 
     /// The task or the message that answers a message.
-    pub(crate) fn answer<F: Form>(&self) -> Result<Event<F>, Error> {
+    fn answer<F: Form>(&self) -> Result<Event<F>, Error> {
         self.codec.read_answer(self.status, &self.body).map_err(|error| self.refusal(error))
     }
 
@@ -114,11 +117,12 @@ impl<F: Form> Events<F> {
     pub(crate) async fn open(
         settings: &Builder,
         codec: Codec,
+        operation: Operation,
         response: Response,
         resumes: bool,
     ) -> Result<Self, Error> {
         let is_stream = response.headers.media_type().as_deref() == Some(wire::EVENT_STREAM);
-        if !is_stream || !response.is_success() {
+        if !is_stream || !operation.streams() || !response.is_success() {
             return Whole::read(settings, codec, response).await?.answer().map(Self::of);
         }
         let source = Source {

@@ -29,6 +29,7 @@ mod error;
 mod exchange;
 #[cfg(target_arch = "wasm32")]
 pub mod fetch;
+mod follower;
 #[cfg(feature = "grpc-web")]
 mod grpc_web;
 mod interface;
@@ -41,7 +42,6 @@ mod retry;
 pub mod signature;
 mod stencil;
 mod tally;
-mod typed_updates;
 mod updates;
 pub mod webhook;
 
@@ -56,13 +56,13 @@ pub use error::Error;
 pub use interim::Interim;
 pub use outgoing::Outgoing;
 pub use retry::RetryNow;
-pub use typed_updates::{Update, Updates};
+pub use updates::{Update, Updates};
 
 /// The client beneath its typed face, for the npm package. It is no part of the stable API.
 #[doc(hidden)]
 pub mod untyped {
     pub use crate::answer::closing;
     pub use crate::connection::Connection;
+    pub use crate::follower::{Follower, Step};
     pub use crate::stencil::{Shape, chunk_text};
-    pub use crate::updates::{Follower, Step};
 }

@@ -4,7 +4,10 @@
 
 use a2a_edge_core::wire::form::Form;
 use a2a_edge_core::wire::{Codec, Event, Node, text};
-use a2a_edge_core::{Error, at, at_mut};
+use a2a_edge_core::{Error, at, at_mut, http};
+
+/// No stencil is cut from a longer event, since finding its text can take quadratic time.
+const LONGEST: usize = 16 << 10;
 
 /// Events of one response that have the same shape differ only in their [`chunk_text`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,10 +56,8 @@ impl<F: Form> EventReader<F> {
 impl<F: Form> Stencil<F> {
     fn cut(codec: Codec, data: &str, event: &Event<F>) -> Option<Self> {
         let mut literal = String::new();
-        text::write_string(chunk_text(event)?, &mut literal);
-        let starts_here = |at: &usize| data.get(*at..).is_some_and(|it| it.starts_with(&literal));
-        let start = (0..data.len()).find(starts_here)?;
-        let (before, after) = (data.get(..start)?, data.get(start + literal.len()..)?);
+        text::write_string(chunk_text(event).filter(|_| data.len() <= LONGEST)?, &mut literal);
+        let (before, after) = http::split_around(data, &literal)?;
         let event = with_text(event, String::new())?;
         let stencil = Self { before: before.into(), after: after.into(), event };
         // The same string may stand elsewhere in the event. Another text proves that this is the place.

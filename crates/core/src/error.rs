@@ -1,6 +1,6 @@
 use crate::json::Node;
-use alloc::{format, string::String, sync::Arc, vec::Vec};
-use core::fmt;
+use alloc::{boxed::Box, format, string::String, sync::Arc, vec::Vec};
+use core::{fmt, panic::RefUnwindSafe};
 use once_cell::race::OnceBox;
 use serde_json::Value;
 
@@ -14,8 +14,8 @@ struct Facts {
     message: String,
     field: Option<String>,
     details: Node<'static>,
-    /// Made on first use, which in a browser is never.
-    detail_values: OnceBox<Vec<Value>>,
+    /// Made on first use. A browser never asks, and so has no code to make or drop a [`Value`].
+    detail_values: OnceBox<Box<dyn AsRef<[Value]> + Send + Sync + RefUnwindSafe>>,
 }
 
 impl Error {
@@ -58,10 +58,11 @@ impl Error {
 
     /// The detail objects that a peer sent with the error, as they came.
     pub fn details(&self) -> &[Value] {
-        self.0.detail_values.get_or_init(|| {
+        let values = self.0.detail_values.get_or_init(|| {
             let details = self.0.details.items().iter().cloned();
-            details.map(Node::into_value).collect::<Vec<_>>().into()
-        })
+            Box::new(Box::new(details.map(Node::into_value).collect::<Vec<_>>()))
+        });
+        (**values).as_ref()
     }
 
     /// The array of those details, as a tree.

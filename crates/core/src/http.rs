@@ -1,7 +1,7 @@
 //! HTTP without a host: what transports send and servers answer.
 
 use alloc::{boxed::Box, string::String, vec::Vec};
-use core::{fmt, time::Duration};
+use core::{fmt, future::poll_fn, task::Poll, time::Duration};
 use futures::{StreamExt, future::LocalBoxFuture, stream, stream::LocalBoxStream};
 
 /// What A2A needs from its surroundings: HTTP, timers and randomness.
@@ -195,14 +195,28 @@ impl fmt::Display for TransportError {
 impl core::error::Error for TransportError {}
 
 /// Awaits `work` for at most `limit`. No timer is set for work that is ready at once.
-pub async fn within<T>(
+pub fn within<T>(
     transport: &dyn Transport,
     limit: Duration,
     work: impl Future<Output = T>,
-) -> Option<T> {
-    let timer = async { transport.sleep(limit).await };
-    match futures::future::select(core::pin::pin!(work), core::pin::pin!(timer)).await {
-        futures::future::Either::Left((output, _)) => Some(output),
-        futures::future::Either::Right(_) => None,
-    }
+) -> impl Future<Output = Option<T>> + Unpin {
+    // Boxed and polled by hand, since each layer of `async` around the work is much code to download.
+    let (mut work, mut timer) = (Box::pin(work), None);
+    poll_fn(move |context| match work.as_mut().poll(context) {
+        Poll::Ready(output) => Poll::Ready(Some(output)),
+        Poll::Pending => {
+            let timer = timer.get_or_insert_with(|| transport.sleep(limit));
+            timer.as_mut().poll(context).map(|()| None)
+        }
+    })
+}
+
+/// What stands before and after the first `mark`. For short texts: `str::split_once` with a string
+/// brings a search algorithm and Unicode tables into a download.
+#[doc(hidden)]
+pub fn split_around<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
+    (0..text.len()).find_map(|start| {
+        let (before, rest) = text.split_at_checked(start)?;
+        Some((before, rest.strip_prefix(mark)?))
+    })
 }

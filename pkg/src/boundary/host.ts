@@ -10,14 +10,21 @@ export function writeFloat(number: number): string {
 
 const TIME = /^\s*(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:(?:[0-5]\d|60))(?:\.(\d+))? ?(?:Z|UTC|([+-]\d\d):?(\d\d))\s*$/i;
 
+/** A stream's times nearly all fall in the minute of the one before, and `Date` is slow. */
+let last: { given?: string; inUtc?: string | undefined } = {};
+
 /** RFC 3339 with any offset, in UTC and with three, six or nine decimals. `Date` has only three. */
 export function rewriteTime(text: string): string | undefined {
   const [, date, clock, seconds, fraction = "", hours, minutes] = TIME.exec(text) ?? [];
-  const minuteAt = (zone: string) => (new Date(`${date}T${clock}${zone}`).toJSON() as string | null)?.slice(0, -8);
-  const asWritten = minuteAt("Z");
-  // `Date` takes February 30 for a day in March.
-  if (asWritten !== `${date}T${clock}`) return undefined;
-  const minute = hours ? minuteAt(`${hours}:${minutes}`) : asWritten;
-  if (!minute || /^([+-]|0000)/.test(minute)) return undefined;
-  return `${minute}${seconds}.${fraction.padEnd(9, "0").slice(0, 9).replace(/(000){1,2}$/, "")}Z`;
+  const given = `${date}T${clock}${hours ? `${hours}:${minutes}` : "Z"}`;
+  if (given !== last.given) last = { given, inUtc: checkedMinute(given) };
+  const decimals = fraction.length === 3 ? fraction : fraction.padEnd(9, "0").slice(0, 9).replace(/(000){1,2}$/, "");
+  return last.inUtc && `${last.inUtc}${seconds}.${decimals}Z`;
+}
+
+function checkedMinute(given: string): string | undefined {
+  const inUtc = (time: string) => (new Date(time).toJSON() as string | null)?.slice(0, -8);
+  const [local, minute] = [given.slice(0, 16), inUtc(given)];
+  // `Date` takes February 30 for a day in March, and has years that protobuf lacks.
+  return inUtc(`${local}Z`) === local && !/^([+-]|0000)/.test(minute ?? "") ? minute : undefined;
 }

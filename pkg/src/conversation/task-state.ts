@@ -1,5 +1,6 @@
 import type { Agent } from "../client/agent.js";
 import type { A2AError } from "../error.js";
+import { ACTIVE_STATES, PAUSED_STATES } from "../generated/states.js";
 import type { Message, Task } from "../model.js";
 
 type WithStatus = Pick<Task, "status"> | undefined;
@@ -9,12 +10,11 @@ export function asksForInput(task: WithStatus): boolean {
 }
 
 export function isPaused(task: WithStatus): boolean {
-  return asksForInput(task) || task?.status.state === "TASK_STATE_AUTH_REQUIRED";
+  return PAUSED_STATES.includes(task?.status.state);
 }
 
 export function isActive(task: WithStatus): boolean {
-  const state = task?.status.state;
-  return state === "TASK_STATE_SUBMITTED" || state === "TASK_STATE_WORKING";
+  return ACTIVE_STATES.includes(task?.status.state);
 }
 
 export function sameStatus(one: WithStatus, other: WithStatus): boolean {

@@ -41,7 +41,7 @@ pub(super) async fn explain(
             advice += ", or a content security policy's connect-src forbids it";
         }
         advice
-    } else if page.contains("-extension:") {
+    } else if http::split_around(&page, "-extension:").is_some() {
         "The server is up, so the extension probably lacks the host permission for it".into()
     } else {
         format!(

@@ -2,6 +2,7 @@
 
 use super::WRAPPED_DATA;
 use super::shape::{EVENTS, Shape, each_member};
+use crate::http::split_around;
 use crate::json::{Fields, Node, same_name};
 use crate::wire::Binding;
 use alloc::string::String;
@@ -103,7 +104,8 @@ fn push_config(config: &mut Fields) {
     config.alias("configId", "id");
     let name = config.remove("name");
     let task = name.as_ref().and_then(|name| {
-        name.as_str()?.strip_prefix("tasks/")?.split("/pushNotificationConfigs").next()
+        let path = name.as_str()?.strip_prefix("tasks/")?;
+        Some(split_around(path, "/pushNotificationConfigs").map_or(path, |(task, _)| task))
     });
     if let Some(task) = task
         && !config.has("taskId")
