@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { connect } from "a2a-edge";
 import { eventually } from "../trust/support.mjs";
-import { button, isMidStream, lastTurn, output, reaches, send, showsEveryChunkOnce } from "./chat.mjs";
+import { button, isMidStream, lastTurn, messageField, output, reaches, send, showsEveryChunkOnce } from "./chat.mjs";
 import { startGate } from "./gate.mjs";
-import { everythingStored, picker, signInAt, useExtension } from "./panel.mjs";
+import { everythingStored, panelWithStorage, picker, signInAt, useExtension } from "./panel.mjs";
 
 const world = useExtension();
 const profile = mkdtempSync(join(tmpdir(), "a2a-edge-profile-"));
@@ -109,5 +109,16 @@ test("a large file outlasts the worker, and full storage is reported and keeps t
   await stopWorker(panel);
   await panel.reload();
   await output(panel).getByText("the latest").waitFor();
+  assert.equal(await panel.getByRole("article").count(), 4);
+});
+
+test("storage with packed conversations, a named sign-in and drafts opens whole", async (t) => {
+  const sample = readFileSync(new URL("formats/extension-2.json", import.meta.url), "utf8");
+  const panel = await panelWithStorage(t, JSON.parse(sample.replaceAll(/http:\/\/127\.0\.0\.1:\d+/g, world.server.url)));
+  await reaches(panel, "Completed");
+  assert.match(await panel.getByRole("main").innerText(), /chunks 5 1 4.*0\s+1\s+2\s+3\s+4.*ask.*What should.*Lisbon.*Lisbon/s);
+  assert.equal(await messageField(panel).inputValue(), "And Porto?");
+  await send(panel, "Still signed in");
+  await reaches(panel, "Completed");
   assert.equal(await panel.getByRole("article").count(), 4);
 });

@@ -44,6 +44,30 @@ export const everythingStored = (panel) =>
     return JSON.stringify([conversations, { ...localStorage }, await chrome.storage.local.get(), await chrome.storage.session.get()]);
   });
 
+/** The panel of an extension that starts with a sample of what one stored. */
+export async function panelWithStorage(t, stored) {
+  const extension = await loadExtension(t, join(root, "www/extension/dist/chrome"));
+  await extension.allowHost(HOST);
+  // A page of the extension that runs none of its code.
+  const page = await extension.openPage("manifest.json");
+  await extension.stopWorker(page);
+  await page.evaluate(async ({ local, conversations, drafts }) => {
+    const done = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: resolve, onerror: reject }));
+    await done(indexedDB.deleteDatabase("a2a-edge"));
+    const opening = indexedDB.open("a2a-edge", 1);
+    opening.onupgradeneeded = () => {
+      const table = opening.result.createObjectStore("conversations", { keyPath: "conversation.id" });
+      for (const record of conversations) table.put(record);
+    };
+    await done(opening);
+    opening.result.close();
+    await chrome.storage.local.set(local);
+    Object.assign(localStorage, drafts);
+  }, stored);
+  await page.evaluate((host) => chrome.permissions.request({ origins: [host] }), HOST);
+  return extension.openPage("panel.html");
+}
+
 /** The native menu cannot be clicked from here. Updating the item first fails if it does not exist. */
 function clickMenu(worker, page, subject, address) {
   const click = { menuItemId: JSON.stringify({ subject, address }), pageUrl: page.url(), frameId: 0 };

@@ -1,18 +1,15 @@
-/* global chrome */
 // What release 405b738 stored, written by its own code. tests/worker/formats has its objects' databases.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, test } from "node:test";
 import { Conversation, connect } from "a2a-edge";
 import { Session } from "a2a-edge/oauth";
 import { conversationStore } from "a2a-edge/store";
 import { reaches, send } from "../browser/chat.mjs";
-import { loadExtension } from "../browser/extension.mjs";
-import { HOST } from "../browser/panel.mjs";
+import { panelWithStorage } from "../browser/panel.mjs";
 import { memoryStorage, throughJson } from "../package/support/agent-network.mjs";
 import { events, mockAgent, task } from "../package/support/mock-agent.mjs";
-import { root, startWorkerd } from "../support/workerd.mjs";
+import { startWorkerd } from "../support/workerd.mjs";
 
 const server = await startWorkerd();
 after(server.stop);
@@ -54,26 +51,7 @@ test("a saved OAuth session renews its token", async () => {
 
 test("the extension opens its agents, their credentials and their conversations", async (t) => {
   const stored = JSON.parse(sample("extension").replaceAll(/http:\/\/127\.0\.0\.1:\d+/g, server.url));
-  const extension = await loadExtension(t, join(root, "www/extension/dist/chrome"));
-  await extension.allowHost(HOST);
-  // A page of the extension that runs none of its code.
-  const page = await extension.openPage("manifest.json");
-  await extension.stopWorker(page);
-  await page.evaluate(async ({ local, conversations }) => {
-    const done = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: resolve, onerror: reject }));
-    await done(indexedDB.deleteDatabase("a2a-edge"));
-    const opening = indexedDB.open("a2a-edge", 1);
-    opening.onupgradeneeded = () => {
-      const table = opening.result.createObjectStore("conversations", { keyPath: "conversation.id" });
-      for (const record of conversations) table.put(record);
-    };
-    await done(opening);
-    opening.result.close();
-    await chrome.storage.local.set(local);
-  }, stored);
-  await page.evaluate((host) => chrome.permissions.request({ origins: [host] }), HOST);
-
-  const panel = await extension.openPage("panel.html");
+  const panel = await panelWithStorage(t, stored);
   await reaches(panel, "Completed");
   const shown = await panel.getByRole("article").allInnerTexts();
   const { turns } = stored.conversations[0].conversation;
