@@ -12,7 +12,6 @@ import webpack from "webpack";
 import { launchChromium, launchChromiumWithExtension } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 import { closedUrl, serve } from "./support/http.mjs";
-import { stream } from "./fixtures/stream.js";
 import { card } from "./support/mock-agent.mjs";
 import { fixtureProject, openPage, outputOf, serveFiles, startServer } from "./support/pages.mjs";
 
@@ -45,9 +44,14 @@ test("the types hold for a strict project with no other package", async () => {
 
 test("Node, by import and by require", async () => {
   assert.equal((await node("node.js", agent)).stdout, TEXT);
-  assert.equal(await stream(await project.load("a2a-edge/lazy"), agent), TEXT);
   const required = `require("./stream.js").stream(require("a2a-edge"), "${agent}").then(console.log)`;
   assert.equal((await node("--eval", required)).stdout, `${TEXT}\n`);
+});
+
+test("the lazy entry loads the binary for the slim entry's Conversation too", async () => {
+  const program = `const conversation = new (require("a2a-edge/slim").Conversation)(() => require("a2a-edge/lazy").connect("${agent}"));
+    conversation.send("chunks 3 1 2").then((turn) => console.log(turn.text))`;
+  assert.equal((await node("--eval", program)).stdout, `${TEXT}\n`);
 });
 
 test("the command line, through npx", async () => {
