@@ -39,7 +39,7 @@ SCRIPTED_TS := build/scripted-ts/index.js
 NATIVE_CLIENT := build/ask
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates lint setup setup-test clean
+.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates test-upgrade lint setup setup-test clean
 
 ## Builds, and serves an agent and the inspector on PORT (8787).
 dev: deployable
@@ -93,7 +93,20 @@ $(TOOLS)/firefox/bin/geckodriver:
 	micromamba create --yes --quiet --prefix "$(TOOLS)/firefox" --override-channels --channel conda-forge \
 	  firefox geckodriver gtk3 alsa-lib dbus xorg-libxtst
 
-## Kills workerd 50 times under load, and checks every task.
+# The last release is built from git's history, once.
+RELEASE := 405b738
+export RELEASE_BUILD := $(TOOLS)/release-$(RELEASE)/build/scripted
+
+## Tests a deploy beside a build of the last release.
+test-upgrade: $(SCRIPTED) $(PACKAGE) $(RELEASE_BUILD)/index.js
+	node --test tests/worker/upgrade.slow.mjs
+
+$(RELEASE_BUILD)/index.js: | setup
+	mkdir -p "$(@D)"
+	git archive $(RELEASE) | tar --extract --directory "$(@D)/../.."
+	cd "$(@D)/../.." && CARGO_TARGET_DIR="$(abspath $(TARGET))" worker-build --release --out-dir ../../build/scripted tests/scripted
+
+## Kills workerd 200 times under load, and checks every task.
 soak: $(SCRIPTED)
 	node --test tests/worker/soak.slow.mjs
 

@@ -2,6 +2,7 @@
 import { A2AError, approval, defineAgents, tasks, type AgentDefinition } from "a2a-edge/worker";
 import { env } from "cloudflare:workers";
 import { Hono } from "hono";
+import { edge } from "./edge.js";
 import { probe, type Env } from "./probe.js";
 import { quirks } from "./quirks.js";
 import { scripted } from "./scripted.js";
@@ -12,6 +13,8 @@ const keyed = (id: string, agent: AgentDefinition<Env>) => ({
   ...open(id, agent),
   auth: { keys: { alice: "ALICE_KEY", bob: "BOB_KEY" } },
 });
+
+const narrow = { runningTasks: 4, taskBytes: 400_000, objectBytes: 1 << 20 };
 
 const agents = defineAgents<Env>({
   "/open": open("open", scripted),
@@ -48,6 +51,11 @@ const agents = defineAgents<Env>({
   "/stall": { ...keyed("stall", probe), limits: { subscribers: 1, stalledStreamMs: 1000 } },
   "/brief": { ...keyed("brief", probe), limits: { retentionMs: 2000 } },
   "/archive": { ...keyed("archive", probe), limits: { retentionMs: Number.MAX_SAFE_INTEGER } },
+  "/edge": keyed("edge", edge),
+  "/edge-status": { ...keyed("edge-status", edge), closing: "status" },
+  "/edge-none": { ...keyed("edge-none", edge), closing: "none" },
+  "/edge-tight": { ...keyed("edge-tight", edge), limits: narrow },
+  "/edge-open": { ...open("edge-open", edge), shards: [{ caller: {}, count: 1 }], limits: narrow },
   "/strict": { ...probe, id: "strict" },
   "/unset-secret": { ...scripted, id: "unset-secret", auth: { keys: { alice: "UNSET_KEY" } } },
   ...trustMounts((env as Env).ISSUER ?? ""),

@@ -6,7 +6,7 @@ import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { chunkText, eventually, listen, peer, stateOf, textOf, workerFor } from "./peer.mjs";
 
-const FORMATS = [1];
+const FORMATS = [1, 2];
 
 /** The sample's JSON leaves out the padding of chunks. */
 const trimmed = (task) => JSON.parse(JSON.stringify(task, (_, value) => value?.trimEnd?.() ?? value));
@@ -37,6 +37,11 @@ for (const format of FORMATS) {
     assert.equal(finding(await agent.settled(tasks.awaitingAuth)), "approved");
     assert.equal(finding(await agent.send("blue", { taskId: tasks.delegating.id })), "blue");
     assert.equal((await peer(server, "/archive", "bob").call("tasks")).totalSize, 1);
+
+    if (format >= 2) {
+      const answered = await agent.send("blue", { taskId: tasks.early.id });
+      assert.deepEqual(answered.artifacts.map(textOf), ["blue", "sent before the question"]);
+    }
 
     const pushed = [];
     const port = await listen(t, async (request, response) => {

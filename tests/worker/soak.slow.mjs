@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chunkText, eventually, listen, peer, stateOf, textOf, watch, workerFor } from "./peer.mjs";
 
-const KILLS = 50;
+const KILLS = 200;
 
 test(`${KILLS} kills lose nothing`, async (t) => {
   const pushed = new Map();

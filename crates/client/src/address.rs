@@ -4,11 +4,15 @@ use a2a_edge_core::{Version, wire::v0_3};
 
 /// An absolute HTTP or HTTPS URL, without its fragment.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Address {
-    pub(crate) origin: String,
-    pub(crate) path: String,
+pub struct Address {
+    /// `null` for a scheme that has no hosts.
+    pub origin: String,
+    /// Still percent-encoded.
+    pub path: String,
     /// Empty, or starting with `?`.
-    pub(crate) query: String,
+    pub query: String,
+    /// Whether it held a user name or a password, which are left out.
+    pub has_user: bool,
 }
 
 impl Address {
@@ -20,7 +24,13 @@ impl Address {
         join(base, reference).filter(|address| address.origin.starts_with("http"))
     }
 
-    pub(crate) fn url(&self) -> String {
+    /// The same for any scheme, for a server that says what is wrong with one.
+    pub fn resolve_any(base: &str, reference: &str) -> Option<Self> {
+        join(base, reference)
+    }
+
+    /// The whole URL.
+    pub fn url(&self) -> String {
         self.with_path(&self.path)
     }
 
@@ -46,12 +56,19 @@ impl Address {
 #[cfg(target_arch = "wasm32")]
 fn join(base: &str, reference: &str) -> Option<Address> {
     let url = web_sys::Url::new_with_base(reference, base).ok()?;
-    Some(Address { origin: url.origin(), path: url.pathname(), query: url.search() })
+    let has_user = !url.username().is_empty() || !url.password().is_empty();
+    Some(Address { origin: url.origin(), path: url.pathname(), query: url.search(), has_user })
 }
 
 #[cfg(not(target_arch = "wasm32"))]
 fn join(base: &str, reference: &str) -> Option<Address> {
     let url = url::Url::parse(base).ok()?.join(reference).ok()?;
     let query = url.query().map(|query| format!("?{query}")).unwrap_or_default();
-    Some(Address { origin: url.origin().ascii_serialization(), path: url.path().into(), query })
+    let has_user = !url.username().is_empty() || url.password().is_some();
+    Some(Address {
+        origin: url.origin().ascii_serialization(),
+        path: url.path().into(),
+        query,
+        has_user,
+    })
 }

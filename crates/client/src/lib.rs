@@ -47,6 +47,8 @@ pub mod webhook;
 
 pub use a2a_edge_core as protocol;
 pub use a2a_edge_core::{Binding, Version, http::Transport};
+#[doc(hidden)]
+pub use address::Address;
 pub use answer::Answer;
 pub use builder::{Builder, Notice};
 pub use client::Client;

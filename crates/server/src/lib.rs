@@ -5,41 +5,42 @@
 //! feature runs one in memory.
 
 mod agent;
-mod audit;
 pub mod auth;
+mod base;
 mod command;
-mod config;
 mod engine;
 mod front;
-mod handle;
-mod jose;
+mod host;
+mod lifecycle;
 mod log;
-mod platform;
-mod respond;
-mod secrets;
-mod shard;
-mod signing;
+mod object;
+mod settings;
 mod store;
 #[cfg(all(feature = "testing", not(target_arch = "wasm32")))]
 pub mod testing;
-mod url;
 
 pub use a2a_edge_client as client;
 pub use a2a_edge_core as protocol;
-pub use agent::{
-    Agent, ArtifactWriter, Card, Delegated, Failure, Incoming, Outcome, Remote, Result, Skill, Turn,
-};
-pub use config::{Caller, Extension, Host, Hosted, Limits, Rate, UrlPolicy};
+pub use agent::{Agent, ArtifactWriter, Card, Closing, Delegated, Incoming, Remote, Skill, Turn};
+pub use auth::signing::Signing;
+pub use base::{Caller, Failure, Result};
+pub use engine::Outcome;
 pub use front::{Approval, Tasks};
-pub use signing::Signing;
+pub use host::{Extension, Host, Hosted};
+pub use settings::{Limits, Rate, UrlPolicy};
 
 /// What a platform adapter implements and calls. It changes with `a2a-edge-worker`, in step, and
 /// is no part of the stable API.
 #[doc(hidden)]
 pub mod adapter {
-    pub use crate::engine::{Object, fail_polled_agent};
-    pub use crate::front::{Handled, Mount};
-    pub use crate::platform::{
-        ClientCertificate, Crypto, Database, ObjectPlatform, Platform, RunScope, Sql,
+    pub use crate::agent::TextAgent;
+    pub use crate::base::json::mend_half_characters;
+    pub use crate::base::memory::{Memory, Reservation};
+    pub use crate::base::platform::{
+        ClientCertificate, Crypto, Database, ObjectFacts, ObjectPlatform, Platform, RunScope,
+        Source, Sql,
     };
+    pub use crate::engine::{Output, OutputPart, fail_polled_agent};
+    pub use crate::front::{Handled, Mount};
+    pub use crate::object::Object;
 }

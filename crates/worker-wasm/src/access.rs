@@ -4,7 +4,7 @@ use crate::agent::Mounted;
 use crate::caller::IdentityFacts;
 use crate::card::{CardSettings, WithEach};
 use crate::json;
-use a2a_edge_core::{Message, Metadata};
+use a2a_edge_core::Metadata;
 use a2a_edge_worker::{Card, Extension, Failure, Rate, Signing, auth::Identity};
 use serde::Deserialize;
 use std::time::Duration;
@@ -62,8 +62,8 @@ impl From<SigningSettings> for Signing {
     }
 }
 
-pub(crate) fn skill_of(mounted: Mounted) -> impl Fn(&Message) -> Option<String> {
-    move |message| mounted.skill_of(json::write(message))
+pub(crate) fn skill_of(mounted: Mounted) -> impl Fn(&str) -> Option<String> {
+    move |message| mounted.skill_of(message)
 }
 
 /// If the function throws or gives no card, that is logged and the caller gets the public one.

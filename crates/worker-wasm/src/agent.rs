@@ -1,10 +1,12 @@
-//! The `Agent` whose methods are JavaScript's.
+//! The agent whose methods are JavaScript's.
 
 use crate::json;
 use crate::{run::Run, run_state::RunState};
+use a2a_edge_core::wire::opaque;
+use a2a_edge_worker::adapter::{Output, TextAgent};
 use a2a_edge_worker::prelude::*;
-use js_sys::{Promise, futures::JsFuture};
-use serde::Deserialize;
+use futures::future::LocalBoxFuture;
+use js_sys::{Array, JsString, Promise, futures::JsFuture};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -20,15 +22,22 @@ extern "C" {
     #[wasm_bindgen(method, js_name = extendedCard)]
     pub(crate) fn extended_card(this: &Mounted, identity: JsValue) -> Option<String>;
     #[wasm_bindgen(method, js_name = skillOf)]
-    pub(crate) fn skill_of(this: &Mounted, message: JsValue) -> Option<String>;
+    pub(crate) fn skill_of(this: &Mounted, message: &str) -> Option<String>;
     #[wasm_bindgen(method)]
     pub(crate) fn authenticate(this: &Mounted, number: usize, credential: JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub(crate) fn report(this: &Mounted, hook: &str, problem: &str);
     #[wasm_bindgen(method)]
-    fn resumable(this: &Mounted, message: JsValue) -> bool;
+    fn resumable(this: &Mounted, message: &str) -> bool;
     #[wasm_bindgen(method)]
-    fn begin(this: &Mounted, hook: &str, run: Run, facts: JsValue, env: &JsValue) -> Session;
+    fn begin(
+        this: &Mounted,
+        hook: &str,
+        run: Run,
+        facts: JsValue,
+        message: JsValue,
+        env: &JsValue,
+    ) -> Session;
 
     type Session;
     #[wasm_bindgen(method, getter)]
@@ -39,42 +48,63 @@ extern "C" {
 
 pub(crate) struct JavaScriptAgent {
     pub(crate) mounted: Mounted,
-    pub(crate) card: Card,
     pub(crate) replies: bool,
     /// `None` when a function decides.
     pub(crate) resumable: Option<bool>,
 }
 
-impl Agent for JavaScriptAgent {
-    fn card(&self) -> Card {
-        self.card.clone()
+impl TextAgent for JavaScriptAgent {
+    /// A string takes up to two bytes a character, and each parsed value a few words.
+    fn weigh(&self, json: &[u8]) -> usize {
+        2 * json.len() + 48 * opaque::measure(json).values
     }
 
-    async fn run(&self, turn: Turn) -> Result<Outcome> {
-        let ending = self.call("run", RunState::of_turn(turn)).await?;
-        let outcome =
-            ending.map(|ending| json::read::<Ending>("the outcome", &ending)).transpose()?;
-        Ok(outcome.map_or_else(Outcome::completed, Into::into))
+    fn resumable(&self, message: &str, _must_know: bool) -> Option<bool> {
+        Some(self.resumable.unwrap_or_else(|| self.mounted.resumable(message)))
     }
 
-    async fn reply(&self, incoming: &Incoming) -> Result<Option<Parts>> {
-        if !self.replies {
-            return Ok(None);
-        }
-        let parts = self.call("reply", RunState::of_reply(incoming.clone())).await?;
-        parts.map(|parts| json::read("the reply", &parts)).transpose()
+    fn reply(&self, incoming: Incoming) -> LocalBoxFuture<'_, Result<Option<Output>>> {
+        Box::pin(async move {
+            if !self.replies {
+                return Ok(None);
+            }
+            let parts = self.call("reply", RunState::of_reply(incoming.clone())).await?;
+            output(&incoming, parts)
+        })
     }
 
-    fn resumable(&self, message: &Message) -> bool {
-        self.resumable.unwrap_or_else(|| self.mounted.resumable(json::write(message)))
+    fn run(&self, turn: Turn) -> LocalBoxFuture<'_, Result<Outcome>> {
+        Box::pin(async move {
+            // `[kind, parts]`, or nothing.
+            let ending = self.call("run", RunState::of_turn(turn.clone())).await?;
+            let Ok(ending) = ending.dyn_into::<Array>() else { return Ok(Outcome::completed()) };
+            let outcome = match ending.get(0).as_string().unwrap_or_default().as_str() {
+                "ask" => Outcome::ask(""),
+                "needAuth" => Outcome::need_auth(""),
+                "awaitAuth" => Outcome::await_auth(""),
+                "rejected" => Outcome::rejected(""),
+                "failed" => Outcome::failed(""),
+                _ => Outcome::completed(),
+            };
+            Ok(output(&turn, ending.get(1))?.into_iter().fold(outcome, Outcome::with_output))
+        })
     }
 }
 
+/// The JSON of parts, if there is any. What is surely too large never enters this memory.
+fn output(incoming: &Incoming, parts: JsValue) -> Result<Option<Output>> {
+    let Ok(parts) = parts.dyn_into::<JsString>() else { return Ok(None) };
+    incoming.check_output_size(parts.length() as usize)?;
+    json::read_output(parts.into()).map(Some)
+}
+
 impl JavaScriptAgent {
-    async fn call(&self, hook: &str, state: Rc<RunState>) -> Result<Option<String>> {
-        let (facts, env) = (state.facts(), state.incoming.env()?.clone());
-        let call = Call { session: self.mounted.begin(hook, Run::new(&state), facts, &env), state };
-        Ok(JsFuture::from(call.session.result()).await.map_err(json::catch)?.as_string())
+    async fn call(&self, hook: &str, state: Rc<RunState>) -> Result<JsValue> {
+        let (facts, env) = (state.facts()?, state.incoming.env()?.clone());
+        let message = JsValue::from(state.incoming.take_message_json().as_str());
+        let session = self.mounted.begin(hook, Run::new(&state), facts, message, &env);
+        let call = Call { session, state };
+        JsFuture::from(call.session.result()).await.map_err(json::catch)
     }
 }
 
@@ -88,30 +118,5 @@ impl Drop for Call {
     fn drop(&mut self) {
         self.state.end();
         self.session.end();
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Ending {
-    Completed(Option<Parts>),
-    Ask(Parts),
-    NeedAuth(Parts),
-    AwaitAuth(Parts),
-    Rejected(Parts),
-    Failed(Parts),
-}
-
-impl From<Ending> for Outcome {
-    fn from(ending: Ending) -> Self {
-        match ending {
-            Ending::Completed(None) => Self::completed(),
-            Ending::Completed(Some(message)) => Self::completed().with_message(message),
-            Ending::Ask(question) => Self::ask(question),
-            Ending::NeedAuth(instructions) => Self::need_auth(instructions),
-            Ending::AwaitAuth(instructions) => Self::await_auth(instructions),
-            Ending::Rejected(reason) => Self::rejected(reason),
-            Ending::Failed(reason) => Self::failed(reason),
-        }
     }
 }

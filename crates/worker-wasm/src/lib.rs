@@ -15,8 +15,8 @@ mod settings;
 mod tasks;
 
 use a2a_edge_worker::adapter::Mount;
-use a2a_edge_worker::worker::{Env, Response, worker_sys};
-use a2a_edge_worker::{Host, runtime};
+use a2a_edge_worker::worker::{Env, worker_sys};
+use a2a_edge_worker::{Host, not_found, runtime};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use js_sys::Promise;
 use std::cell::OnceCell;
@@ -58,10 +58,13 @@ pub fn handles(url: &str) -> bool {
 /// The Worker's `fetch` handler.
 #[wasm_bindgen]
 pub fn serve(request: web_sys::Request, env: Env, context: worker_sys::Context) -> Promise {
-    runtime::fetch(request, env, context, async |_, _, _| {
-        let advice = "An agent's card is at /.well-known/agent-card.json under its path.";
-        Response::error(format!("Not found. {advice}"), 404)
-    })
+    runtime::fetch(request, env, context, async |request, _, _| not_found(&request))
+}
+
+/// A function that replaces a lost instance. It outlives this one.
+#[wasm_bindgen]
+pub fn reviver() -> JsValue {
+    runtime::reviver()
 }
 
 /// Standard base64, for a part's `raw`.

@@ -2,12 +2,17 @@
 //!
 //! Steps and artifacts cross as numbers, so JavaScript has only one object to free.
 
+use crate::card::WithEach;
 use crate::{json, run_state::RunState};
 use a2a_edge_core::Metadata;
-use a2a_edge_worker::prelude::*;
+use a2a_edge_worker::{
+    ArtifactWriter,
+    adapter::{Output, OutputPart},
+    prelude::*,
+};
 use futures::future::{self, Either, FutureExt};
 use js_sys::futures::{JsFuture, future_to_promise};
-use js_sys::{Function, Promise, Uint8Array};
+use js_sys::{Function, JsString, Promise, Uint8Array};
 use serde::Deserialize;
 use std::{rc::Rc, time::Duration};
 use wasm_bindgen::prelude::*;
@@ -18,6 +23,9 @@ struct ArtifactOptions {
     description: Option<String>,
     media_type: Option<String>,
     metadata: Option<Metadata>,
+    id: Option<a2a_edge_core::Id>,
+    join_text: Option<bool>,
+    close_whole: Option<bool>,
 }
 
 /// JavaScript's handle on a call.
@@ -38,12 +46,21 @@ impl Run {
         }))
     }
 
-    /// Nearly every write is done at once, and then costs no promise.
-    fn write(&self, artifact: usize, parts: Parts, replaces: bool, last: bool) -> Written {
-        let mut artifacts = self.0.artifacts.borrow_mut();
-        let artifact = artifacts.get_mut(artifact).ok_or("no such artifact")?;
-        let mut written = Box::pin(artifact.write(parts, replaces, last));
-        drop(artifacts);
+    /// `content` is text, or else the JSON of parts. Nearly every write is done at once, and then
+    /// costs no promise.
+    fn emit<Work: Future<Output = Result<()>> + 'static>(
+        &self,
+        (content, is_text): (JsString, bool),
+        write: impl FnOnce(Vec<OutputPart>) -> Result<Work>,
+    ) -> Written {
+        let begin = || {
+            self.0.turn(0)?.check_write_size(content.length() as usize)?;
+            match String::from(content) {
+                text if is_text => write(vec![OutputPart::text(text)]),
+                parts => write(OutputPart::read_all(&json::well_formed(parts))?),
+            }
+        };
+        let mut written = Box::pin(begin().map_err(json::throw)?);
         match written.as_mut().now_or_never() {
             Some(result) => result.map(|()| None).map_err(json::throw),
             None => Ok(Some(self.promise(written.map(done)))),
@@ -69,45 +86,48 @@ fn duration(millis: f64) -> Result<Duration> {
 impl Run {
     pub fn artifact(&self, section: usize, name: String, options: &str) -> Result<usize, JsValue> {
         let options: ArtifactOptions = json::read("options", options).map_err(json::throw)?;
-        let mut artifact = self.0.turn(section).map_err(json::throw)?.artifact(name);
-        if let Some(description) = options.description {
-            artifact = artifact.description(description);
-        }
-        if let Some(media_type) = options.media_type {
-            artifact = artifact.media_type(media_type);
-        }
+        let artifact = (self.0.turn(section).map_err(json::throw)?.artifact(name))
+            .with_each(options.description, ArtifactWriter::description)
+            .with_each(options.media_type, ArtifactWriter::media_type)
+            .with_each(options.metadata, ArtifactWriter::metadata)
+            .with_each(options.id, |artifact, id| artifact.id(id.as_str()))
+            .with_each(options.join_text.filter(|on| *on), |artifact, _| artifact.join_text())
+            .with_each(options.close_whole.filter(|on| *on), |artifact, _| artifact.close_whole());
         let mut artifacts = self.0.artifacts.borrow_mut();
-        artifacts.push(artifact.metadata(options.metadata.unwrap_or_default()));
+        artifacts.push(artifact);
         Ok(artifacts.len() - 1)
     }
 
-    #[wasm_bindgen(js_name = writeText)]
-    pub fn write_text(
+    pub fn write(
         &self,
         artifact: usize,
-        text: String,
+        content: JsString,
+        is_text: bool,
         replaces: bool,
         last: bool,
     ) -> Result<Option<Promise>, JsValue> {
-        self.write(artifact, text.into(), replaces, last)
+        self.emit((content, is_text), |parts| {
+            let mut artifacts = self.0.artifacts.borrow_mut();
+            let artifact =
+                artifacts.get_mut(artifact).ok_or_else(|| Failure::new("no such artifact"))?;
+            Ok(artifact.write_parts(parts, replaces, last))
+        })
     }
 
-    #[wasm_bindgen(js_name = writeParts)]
-    pub fn write_parts(
+    pub fn say(
         &self,
-        artifact: usize,
-        parts: &str,
-        replaces: bool,
-        last: bool,
+        section: usize,
+        content: JsString,
+        is_text: bool,
     ) -> Result<Option<Promise>, JsValue> {
-        self.write(artifact, json::read("parts", parts).map_err(json::throw)?, replaces, last)
+        self.emit((content, is_text), |parts| Ok(self.0.turn(section)?.say_parts(parts)))
     }
 
-    pub fn progress(&self, parts: String) -> Promise {
-        let turn = self.0.turn(0);
-        self.promise(
-            async move { done(turn?.progress(json::read::<Parts>("parts", &parts)?).await) },
-        )
+    pub fn progress(&self, parts: JsString) -> Result<Option<Promise>, JsValue> {
+        self.emit((parts, false), |parts| {
+            let (turn, output) = (self.0.turn(0)?, Output::of(parts));
+            Ok(async move { turn.progress_with(output).await })
+        })
     }
 
     #[wasm_bindgen(js_name = approvalHandle)]
@@ -115,21 +135,23 @@ impl Run {
         self.0.turn(0).and_then(|turn| turn.approval_handle(duration(millis)?)).map_err(json::throw)
     }
 
-    pub fn task(&self) -> Promise {
+    pub fn task(&self, artifacts: bool) -> Promise {
         let turn = self.0.turn(0);
-        self.promise(async move { Ok(json::write(&turn?.task().await?)) })
+        self.promise(async move { Ok(json::text(&turn?.task_json(artifacts).await?)) })
     }
 
     #[wasm_bindgen(js_name = contextTasks)]
     pub fn context_tasks(&self, limit: f64) -> Promise {
         let incoming = self.0.incoming.clone();
-        self.promise(async move { Ok(json::write(&incoming.context_tasks(limit as usize).await?)) })
+        self.promise(
+            async move { Ok(json::text(&incoming.context_tasks_json(limit as usize).await?)) },
+        )
     }
 
     #[wasm_bindgen(js_name = referencedTasks)]
     pub fn referenced_tasks(&self) -> Promise {
         let incoming = self.0.incoming.clone();
-        self.promise(async move { Ok(json::write(&incoming.referenced_tasks().await?)) })
+        self.promise(async move { Ok(json::text(&incoming.referenced_tasks_json().await?)) })
     }
 
     #[wasm_bindgen(js_name = fileBytes)]

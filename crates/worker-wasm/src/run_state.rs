@@ -6,7 +6,7 @@ use a2a_edge_worker::{ArtifactWriter, prelude::*};
 use futures::channel::oneshot;
 use futures::future::{FutureExt, Shared};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
@@ -23,7 +23,6 @@ pub(crate) struct RunState {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Facts<'a> {
-    message: &'a Message,
     context_id: &'a Id,
     caller: CallerFacts,
     tenant: Option<&'a str>,
@@ -32,11 +31,11 @@ struct Facts<'a> {
     extensions: &'a [String],
     traceparent: Option<&'a str>,
     accepted_output_modes: &'a [String],
-    request_metadata: &'a Metadata,
+    request_metadata: &'a RawValue,
     task_id: Option<&'a Id>,
     paused_in: Option<TaskState>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    resumed_with: Option<&'a Value>,
+    resumed_with: Option<&'a RawValue>,
 }
 
 impl RunState {
@@ -53,12 +52,11 @@ impl RunState {
         state
     }
 
-    /// The members of `Incoming` and `Turn` that are plain values.
-    pub(crate) fn facts(&self) -> JsValue {
+    /// The members of `Incoming` and `Turn` that are plain values, besides the message.
+    pub(crate) fn facts(&self) -> Result<JsValue> {
         let (incoming, turns) = (&self.incoming, self.turns.borrow());
         let turn = turns.first();
-        json::write(&Facts {
-            message: incoming.message(),
+        Ok(json::write(&Facts {
             context_id: incoming.context_id(),
             caller: CallerFacts::of(incoming.caller()),
             tenant: incoming.tenant(),
@@ -67,11 +65,14 @@ impl RunState {
             extensions: incoming.extensions(),
             traceparent: incoming.traceparent(),
             accepted_output_modes: incoming.accepted_output_modes(),
-            request_metadata: incoming.request_metadata(),
+            request_metadata: serde_json::from_str(incoming.request_metadata_json())?,
             task_id: turn.map(Turn::task_id),
             paused_in: turn.and_then(Turn::paused_in),
-            resumed_with: turn.and_then(Turn::resumed_with),
-        })
+            resumed_with: turn
+                .and_then(Turn::resumed_with_json)
+                .map(serde_json::from_str)
+                .transpose()?,
+        }))
     }
 
     /// Drops whatever JavaScript is still waiting for.

@@ -6,7 +6,7 @@ use crate::auth::WayIn;
 use crate::caller::CallerFacts;
 use crate::card::{CardSettings, WithEach};
 use crate::json;
-use a2a_edge_worker::{Caller, Card, Failure, Host, Hosted, Limits, Result, UrlPolicy};
+use a2a_edge_worker::{Caller, Card, Closing, Failure, Host, Hosted, Limits, Result, UrlPolicy};
 use serde::Deserialize;
 use std::time::Duration;
 
@@ -29,6 +29,7 @@ struct Settings {
     origins: Option<Vec<String>>,
     webhooks: Option<Policy>,
     file_urls: Option<Policy>,
+    closing: Option<ClosingName>,
     streaming: Option<bool>,
     push_notifications: Option<bool>,
     duplicate_detection: Option<bool>,
@@ -40,6 +41,24 @@ struct Settings {
     extended_card: bool,
     skill_of: bool,
     resumable: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum ClosingName {
+    Artifact,
+    Status,
+    None,
+}
+
+impl From<ClosingName> for Closing {
+    fn from(name: ClosingName) -> Self {
+        match name {
+            ClosingName::Artifact => Self::Artifact,
+            ClosingName::Status => Self::Status,
+            ClosingName::None => Self::None,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -124,24 +143,29 @@ fn hosted(settings: Settings, mounted: Mounted) -> Result<Hosted> {
     let skill_of = settings.skill_of.then(|| access::skill_of(mounted.clone()));
     let shares = settings.share_anonymous_tasks.filter(|shares| *shares);
     let (replies, resumable) = (settings.reply, settings.resumable);
-    Ok(Hosted::new(settings.id, JavaScriptAgent { mounted, card, replies, resumable })
-        .with_each(ways_in, Hosted::auth)
-        .with_each(skill_of, Hosted::skill_of)
-        .with_each(extended_card, Hosted::extended_card)
-        .with_each(settings.extensions.into_iter().map(Into::into), Hosted::extension)
-        .with_each(rates, Hosted::rate_limit)
-        .with_each(settings.sign_card.map(Into::into), Hosted::sign_card)
-        .with_each(settings.approval_secret, |hosted, secret| hosted.approval_secret(&secret))
-        .with_each(settings.audit_log, Hosted::audit_log)
-        .with_each(settings.limits, |hosted, changes| hosted.limits(|limits| changes.apply(limits)))
-        .with_each(settings.shards, |hosted, of| hosted.shards(Caller::from(of.caller), of.count))
-        .with_each(settings.origins, Hosted::origins)
-        .with_each(settings.webhooks.map(Into::into), Hosted::webhooks)
-        .with_each(settings.file_urls.map(Into::into), Hosted::file_urls)
-        .with_each(settings.streaming, Hosted::streaming)
-        .with_each(settings.push_notifications, Hosted::push_notifications)
-        .with_each(settings.duplicate_detection, Hosted::duplicate_detection)
-        .with_each(settings.strict_card.filter(|is_on| *is_on), |hosted, _| hosted.strict_card())
-        .with_each(settings.grpc_front_end, |hosted, address| hosted.grpc_front_end(&address))
-        .with_each(shares, |hosted, _| hosted.share_anonymous_tasks()))
+    Ok(Hosted::of_text_agent(
+        settings.id,
+        card,
+        Box::new(JavaScriptAgent { mounted, replies, resumable }),
+    )
+    .with_each(ways_in, Hosted::auth)
+    .with_each(skill_of, Hosted::skill_of_json)
+    .with_each(settings.closing.map(Into::into), Hosted::closing)
+    .with_each(extended_card, Hosted::extended_card)
+    .with_each(settings.extensions.into_iter().map(Into::into), Hosted::extension)
+    .with_each(rates, Hosted::rate_limit)
+    .with_each(settings.sign_card.map(Into::into), Hosted::sign_card)
+    .with_each(settings.approval_secret, |hosted, secret| hosted.approval_secret(&secret))
+    .with_each(settings.audit_log, Hosted::audit_log)
+    .with_each(settings.limits, |hosted, changes| hosted.limits(|limits| changes.apply(limits)))
+    .with_each(settings.shards, |hosted, of| hosted.shards(Caller::from(of.caller), of.count))
+    .with_each(settings.origins, Hosted::origins)
+    .with_each(settings.webhooks.map(Into::into), Hosted::webhooks)
+    .with_each(settings.file_urls.map(Into::into), Hosted::file_urls)
+    .with_each(settings.streaming, Hosted::streaming)
+    .with_each(settings.push_notifications, Hosted::push_notifications)
+    .with_each(settings.duplicate_detection, Hosted::duplicate_detection)
+    .with_each(settings.strict_card.filter(|is_on| *is_on), |hosted, _| hosted.strict_card())
+    .with_each(settings.grpc_front_end, |hosted, address| hosted.grpc_front_end(&address))
+    .with_each(shares, |hosted, _| hosted.share_anonymous_tasks()))
 }

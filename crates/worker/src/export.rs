@@ -41,10 +41,7 @@ macro_rules! export {
                 context: $crate::worker::Context,
             ) -> $crate::worker::Result<$crate::worker::Response> {
                 $(return $fallback(request, env, context).await;)?
-                $crate::worker::Response::error(
-                    "Not found. An agent's card is at /.well-known/agent-card.json under its path.",
-                    404,
-                )
+                $crate::not_found(&request)
             }
 
             #[cfg(target_arch = "wasm32")]

@@ -11,9 +11,8 @@
 //!     }
 //!
 //!     async fn run(&self, turn: Turn) -> Result<Outcome> {
-//!         let mut greeting = turn.artifact("greeting");
 //!         for word in ["Hello, ", &turn.text(), "!"] {
-//!             greeting.text(word).await?;
+//!             turn.say(word).await?;
 //!         }
 //!         Ok(Outcome::completed())
 //!     }
@@ -26,12 +25,15 @@
 
 mod bindings;
 mod export;
+mod not_found;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod runtime;
 
 pub use a2a_edge_server::*;
 pub use bindings::OnWorker;
+#[doc(hidden)]
+pub use not_found::not_found;
 #[cfg(target_arch = "wasm32")]
 pub use runtime::{approval, tasks};
 pub use worker;

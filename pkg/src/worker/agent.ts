@@ -35,9 +35,9 @@ export class MountedAgent {
     });
   }
 
-  begin(hook: "run" | "reply", run: Run, facts: string, env: never): Session {
+  begin(hook: "run" | "reply", run: Run, facts: string, message: string, env: never): Session {
     return new Session(run, (session) => {
-      const surroundings = { session, facts: JSON.parse(facts), env };
+      const surroundings = { session, facts: { ...JSON.parse(facts), message: JSON.parse(message) }, env };
       return hook === "run" ? this.#run(new Turn(surroundings, 0)) : this.#reply(new Incoming(surroundings));
     });
   }
@@ -83,11 +83,11 @@ export class MountedAgent {
     };
   }
 
-  async #run(turn: Turn<never>): Promise<string | undefined> {
+  async #run(turn: Turn<never>): Promise<unknown> {
     const outcome = await this.#definition.run(turn);
     if (outcome === undefined) return undefined;
-    if (outcome instanceof Outcome) return outcome.toJson();
-    throw new TypeError("run must return nothing or an Outcome. Write results with turn.artifact()");
+    if (outcome instanceof Outcome) return outcome.toEngine();
+    throw new TypeError("run must return nothing or an Outcome. Write results with turn.say() or turn.artifact()");
   }
 
   async #reply(incoming: Incoming<never>): Promise<string | undefined> {

@@ -49,25 +49,27 @@ function host<Env>(agents: MountedAgent[]): AgentWorker<Env> {
   const problem = engine.settingsProblem();
   if (problem) throw new TypeError(problem);
 
-  const assertCurrent = () => {
+  const revive: () => void = engine.reviver();
+  const prepare = () => {
+    revive();
     if (mountedAgents() === agents) return;
     throw new Error("A Worker defines its agents once. For several, use one call of defineAgents");
   };
   return {
     async fetch(request, env, context) {
-      assertCurrent();
+      prepare();
       for (const agent of agents) agent.env = env;
       return engine.serve(request, env, context);
     },
     handles(request) {
-      assertCurrent();
+      prepare();
       return engine.handles(request.url);
     },
-    A2aTasks: taskObjectClass(assertCurrent),
+    A2aTasks: taskObjectClass(prepare),
   };
 }
 
-function taskObjectClass<Env>(assertCurrent: () => void): TaskObjectClass<Env> {
+function taskObjectClass<Env>(prepare: () => void): TaskObjectClass<Env> {
   return class A2aTasks {
     readonly #create: () => engine.TaskObject;
     #made: { instance: number; object: engine.TaskObject } | undefined;
@@ -86,7 +88,7 @@ function taskObjectClass<Env>(assertCurrent: () => void): TaskObjectClass<Env> {
 
     /** A trap replaces the WebAssembly instance, and what lived in it is made again from storage. */
     #object(): engine.TaskObject {
-      assertCurrent();
+      prepare();
       const instance: number = engine.__worker_init_state().instanceId;
       if (this.#made?.instance !== instance) this.#made = { instance, object: this.#create() };
       return this.#made.object;

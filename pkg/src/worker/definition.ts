@@ -15,7 +15,7 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
    * Handles one message of a task. A task's turns never overlap, and outlive their requests.
    * Returning nothing completes the task, and throwing fails it.
    */
-  run(turn: Turn<Env>): Eventually<Outcome | undefined> | Eventually<void>;
+  run(turn: Turn<Env>): Eventually<Outcome | void>;
   /**
    * Answers a message directly, with no task. It is asked first, about each message that continues
    * no task, while the caller waits. `undefined` goes on to `run`.
@@ -35,6 +35,11 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
   webhooks?: UrlPolicy | undefined;
   /** Where `fileBytes` may fetch from. */
   fileUrls?: UrlPolicy | undefined;
+  /**
+   * How an answer that was said in pieces is closed, for the frameworks that call the agent: by an
+   * update with the whole artifact (the default), by the COMPLETED status's message, or not at all.
+   */
+  closing?: "artifact" | "status" | "none" | undefined;
   /** On by default. */
   streaming?: boolean | undefined;
   /** On by default. */

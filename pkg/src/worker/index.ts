@@ -1,6 +1,7 @@
 // Hosts agents on Cloudflare Workers. The engine is the Rust one, prebuilt.
 export type { Auth, Caller, Credential, Identity, Jwt, Place } from "./access.js";
-export type { ArtifactOptions, ArtifactWriter, Source } from "./artifact.js";
+export type { ArtifactOptions, ArtifactWriter } from "./artifact.js";
+export type { Source } from "./chunks.js";
 export { defineAgent, defineAgents, type AgentWorker, type TaskObjectClass } from "./define.js";
 export type { AgentDefinition, Card, Limits, Skill, UrlPolicy } from "./definition.js";
 export type { Delegated, Remote } from "./delegation.js";

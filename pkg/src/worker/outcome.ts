@@ -41,8 +41,8 @@ export class Outcome {
   }
 
   /** @internal */
-  async toJson(): Promise<string> {
-    const parts = this.#message === undefined ? null : await toParts(this.#message);
-    return JSON.stringify({ [this.#kind]: parts });
+  async toEngine(): Promise<[kind: string, parts?: string]> {
+    if (this.#message === undefined && this.#kind === "completed") return [this.#kind];
+    return [this.#kind, JSON.stringify(await toParts(this.#message as Output))];
   }
 }

@@ -1,6 +1,7 @@
 import type { PartInit } from "../content/message.js";
 import { toBase64 } from "../generated/worker/engine.js";
 import type { Part } from "../model.js";
+import { ensureStackRoom } from "./stack.js";
 
 /** One part or several. A string is text, and a `Blob`, a `File` or bytes are a file. */
 export type Output = PartInit | readonly PartInit[];
@@ -22,11 +23,16 @@ function toPart(init: PartInit): Part | Promise<Part> {
   if (typeof init === "string") return { text: init };
   if (init instanceof Blob) return readBlob(init);
   const bytes = asBytes(init);
-  return bytes ? { raw: toBase64(bytes) } : (init as Part);
+  return bytes ? fileOf(bytes) : (init as Part);
+}
+
+function fileOf(bytes: Uint8Array): Part {
+  ensureStackRoom();
+  return { raw: toBase64(bytes) };
 }
 
 async function readBlob(blob: Blob): Promise<Part> {
-  const part: Part = { raw: toBase64(new Uint8Array(await blob.arrayBuffer())) };
+  const part = fileOf(new Uint8Array(await blob.arrayBuffer()));
   if (blob.type) part.mediaType = blob.type;
   if (blob instanceof File) part.filename = blob.name;
   return part;

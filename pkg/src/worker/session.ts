@@ -1,15 +1,16 @@
 import type { Run } from "../generated/worker/engine.js";
 import { fromEngine, toEngine } from "./failure.js";
+import { ensureStackRoom } from "./stack.js";
 
 /** One call of `run` or `reply`, from its start until the engine has no more use for it. */
 export class Session {
   /** What the engine waits for. */
-  readonly result: Promise<string | undefined>;
+  readonly result: Promise<unknown>;
   #run: Run | undefined;
   #controller: AbortController | undefined;
   #reason: DOMException | undefined;
 
-  constructor(run: Run, call: (session: Session) => Promise<string | undefined>) {
+  constructor(run: Run, call: (session: Session) => Promise<unknown>) {
     this.#run = run;
     // The agent starts once the engine has returned, so its code is never on top of the engine's.
     this.result = Promise.resolve(this)
@@ -24,22 +25,32 @@ export class Session {
     return this.#controller.signal;
   }
 
-  /** Calls the engine, or throws the signal's reason if the session is over. */
+  /** Calls the engine at once, or throws the signal's reason if the session is over. */
   call<T>(use: (run: Run) => T): T {
+    ensureStackRoom();
+    return this.#enter(use);
+  }
+
+  /**
+   * Calls the engine from a fresh stack, in the order of these calls, and waits for it. If the
+   * session ends first, the result is that of `ifOver`.
+   */
+  async wait<T>(use: (run: Run) => Promise<T | null> | T, ifOver?: () => Promise<never>): Promise<T> {
+    await undefined;
+    const begun = this.#enter(use);
+    const result = begun instanceof Promise ? await begun.catch((thrown: unknown) => Promise.reject(fromEngine(thrown))) : begun;
+    if (result !== null) return result;
+    if (ifOver) return ifOver();
+    throw this.#over();
+  }
+
+  #enter<T>(use: (run: Run) => T): T {
     if (!this.#run) throw this.#over();
     try {
       return use(this.#run);
     } catch (thrown) {
       throw fromEngine(thrown);
     }
-  }
-
-  /** Waits for the engine. If the session ends first, the result is that of `ifOver`. */
-  async wait<T>(use: (run: Run) => Promise<T | null>, ifOver?: () => Promise<never>): Promise<T> {
-    const result = await this.call(use).catch((thrown: unknown) => Promise.reject(fromEngine(thrown)));
-    if (result !== null) return result;
-    if (ifOver) return ifOver();
-    throw this.#over();
   }
 
   end(): void {

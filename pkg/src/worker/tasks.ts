@@ -1,6 +1,7 @@
 import { fromBoundary } from "../error.js";
 import { actOnTasks, openApproval } from "../generated/worker/engine.js";
 import type { Caller } from "./access.js";
+import { ensureStackRoom } from "./stack.js";
 
 export interface TasksOptions {
   /** The agent's id. By default, `default`. */
@@ -42,6 +43,7 @@ export function tasks(env: unknown, { agent = "default", caller = {}, ...rest }:
 
 /** Opens what `turn.approvalHandle` gave, or throws an `A2AError`. */
 export function approval(env: unknown, handle: string, { agent = "default" }: Pick<TasksOptions, "agent"> = {}): Approval {
+  ensureStackRoom();
   try {
     const [caller, tenant, taskId] = JSON.parse(openApproval(env, String(agent), String(handle)));
     const resume = (data: unknown) => act(env, { approve: [agent, handle, data] });
@@ -51,6 +53,7 @@ export function approval(env: unknown, handle: string, { agent = "default" }: Pi
   }
 }
 
-function act(env: unknown, order: object): Promise<void> {
+async function act(env: unknown, order: object): Promise<void> {
+  ensureStackRoom();
   return actOnTasks(env, JSON.stringify(order)).catch((thrown: unknown) => Promise.reject(fromBoundary(thrown)));
 }

@@ -2,6 +2,7 @@ import type { MessageInit } from "../content/message.js";
 import type { Message, Metadata, Part, Task, TaskState } from "../model.js";
 import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
 import type { Caller } from "./access.js";
+import { ChunkWriter, type Source } from "./chunks.js";
 import { writeMessage, writeRemote, type Delegated, type Remote } from "./delegation.js";
 import { toEngine } from "./failure.js";
 import { toParts, type Output } from "./output.js";
@@ -98,7 +99,7 @@ export class Incoming<Env = unknown> {
 /** One message of a task, and the means to work on it. Once the turn is over, its methods throw. */
 export class Turn<Env = unknown> extends Incoming<Env> {
   readonly taskId: string;
-  /** The pause that this turn ends. Unset on the first turn, and for a message that nobody asked for. */
+  /** The pause that this turn ends. Unset on the first turn, and for a message that was not sent during a pause. */
   readonly pausedIn: TaskState | undefined;
   /** What the application resumed the task with, if that began this turn. */
   readonly resumedWith: unknown;
@@ -106,6 +107,7 @@ export class Turn<Env = unknown> extends Incoming<Env> {
   readonly #session: Session;
   /** Which step this view of the turn belongs to. Outside all steps it is 0. */
   readonly #section: number;
+  #answer: ChunkWriter | undefined;
 
   /** @internal */
   constructor(surroundings: Surroundings<Env>, section: number) {
@@ -121,12 +123,12 @@ export class Turn<Env = unknown> extends Incoming<Env> {
 
   /** The task as it stands, with its history and its output so far. */
   async task(): Promise<Task> {
-    return JSON.parse(await this.#session.wait((run) => run.task()));
+    return JSON.parse(await this.#session.wait((run) => run.task(true)));
   }
 
   /** The task's messages, from both sides, oldest first. */
   async history(): Promise<Message[]> {
-    return (await this.task()).history ?? [];
+    return JSON.parse(await this.#session.wait((run) => run.task(false))).history ?? [];
   }
 
   /**
@@ -137,6 +139,17 @@ export class Turn<Env = unknown> extends Incoming<Env> {
     return this.#session.call((run) => run.approvalHandle(lifetimeMs));
   }
 
+  /**
+   * Adds to the turn's answer: a chunk, or each chunk of a source as it comes, with its bytes read
+   * as UTF-8. Text streams as it is said, and is one part in every snapshot.
+   *
+   * What a step says is an artifact of its own, so that a rerun can replace it.
+   */
+  async say(content: Output | Source): Promise<void> {
+    this.#answer ??= new ChunkWriter(this.#session, (run, chunk, isText) => run.say(this.#section, chunk, isText), true);
+    await this.#answer.write(content);
+  }
+
   /** Starts a new artifact, which exists from its first write. */
   artifact(name: string, options: ArtifactOptions = {}): ArtifactWriter {
     return new ArtifactWriter(this.#session, this.#section, name, options);
@@ -145,7 +158,7 @@ export class Turn<Env = unknown> extends Incoming<Env> {
   /** Tells the caller how the work is going, in a WORKING status. */
   async progress(message: Output): Promise<void> {
     const parts = JSON.stringify(await toParts(message));
-    await this.#session.wait((run) => run.progress(parts));
+    await this.#session.wait<unknown>((run) => run.progress(parts));
   }
 
   /**

@@ -1,6 +1,7 @@
 //! The scripted agents, and the mounts that tests drive. `docs/testing.md` lists them.
 
 mod conformance;
+mod edge;
 mod probe;
 mod routes;
 mod scripted;
@@ -10,8 +11,9 @@ pub use probe::Probe;
 pub use scripted::Scripted;
 
 use a2a_edge_worker::prelude::*;
-use a2a_edge_worker::{Limits, UrlPolicy, worker::Env, worker::js_sys};
+use a2a_edge_worker::{Closing, Limits, UrlPolicy, worker::Env, worker::js_sys};
 use conformance::Conformance;
+use edge::Edge;
 use std::time::Duration;
 
 /// The secrets that [`host`] needs.
@@ -44,6 +46,11 @@ pub fn host(alice_shards: u32) -> Host {
             keyed("brief", Probe).limits(|limits| limits.retention = Duration::from_secs(2)),
         )
         .mount("/archive", keyed("archive", Probe).limits(never_expire))
+        .mount("/edge", keyed("edge", Edge))
+        .mount("/edge-status", keyed("edge-status", Edge).closing(Closing::Status))
+        .mount("/edge-none", keyed("edge-none", Edge).closing(Closing::None))
+        .mount("/edge-tight", keyed("edge-tight", Edge).limits(narrow))
+        .mount("/edge-open", open("edge-open", Edge).shards(Caller::anonymous(), 1).limits(narrow))
         .mount("/strict", Hosted::new("strict", Probe))
         .mount(
             "/unset-secret",
@@ -69,6 +76,10 @@ fn tighten(limits: &mut Limits) {
     limits.idle_stream = Duration::from_secs(2);
     limits.webhook_timeout = Duration::from_secs(1);
     limits.webhook_retry = Duration::from_secs(2);
+}
+
+fn narrow(limits: &mut Limits) {
+    (limits.running_tasks, limits.task_bytes, limits.object_bytes) = (4, 400_000, 1 << 20);
 }
 
 /// For the samples of stored formats, which are opened years after they were written.

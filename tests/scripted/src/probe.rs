@@ -73,6 +73,7 @@ impl Agent for Probe {
             "throw" => a2a_edge_worker::worker::wasm_bindgen::throw_str("scripted exception"),
             #[cfg(target_arch = "wasm32")]
             "delegate" => json!(delegate(arguments).await?),
+            "say" | "options" | "late" => return crate::Edge.run(turn).await,
             _ => return Scripted.run(turn).await,
         };
         turn.artifact(name).data(finding).await?;

@@ -22,10 +22,14 @@ const tasks = {
   asking: await agent.send("ask", {}, { taskPushNotificationConfig: webhook }),
   awaitingAuth: await agent.send("await-auth"),
   delegating: await agent.send("relay ask"),
+  said: await agent.send("say file"),
+  joined: await agent.send("options"),
+  early: await agent.start(`late 500 ask ${"long enough for a checkpoint ".repeat(300)}`),
   asleep: await agent.start("nap 30000000000000"),
   cutOff: await agent.start("chunks 2 600000 1"),
   resumable: await agent.start("steps 2 1500"),
 };
+await agent.send("sent before the question", { taskId: tasks.early.id });
 const queued = message("request", { taskId: tasks.resumable.id }, { returnImmediately: true });
 await agent.call("message:send", { ...queued, metadata: { queued: true } });
 await agent.send("reply stored with its receipt");

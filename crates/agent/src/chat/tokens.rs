@@ -1,4 +1,4 @@
-//! Reading a model's answer into an artifact.
+//! Reading a model's answer, and saying it as it comes.
 
 use super::model::{PATIENCE, explained, silent};
 use a2a_edge_worker::prelude::*;
@@ -18,8 +18,7 @@ pub(super) enum Finish {
 
 /// An answer is whole only if the model says so: a stream that merely ends has been cut.
 pub(super) async fn relay(turn: &Turn, response: Response) -> Result<Finish> {
-    let mut answer =
-        Answer { turn, artifact: turn.artifact("answer"), is_empty: true, finish: None };
+    let mut answer = Answer { turn, is_empty: true, finish: None };
     let http = turn.http();
     if response.headers.media_type().as_deref() == Some("application/json") {
         // Some servers ignore `stream`.
@@ -46,7 +45,6 @@ pub(super) async fn relay(turn: &Turn, response: Response) -> Result<Finish> {
 
 struct Answer<'a> {
     turn: &'a Turn,
-    artifact: a2a_edge_worker::ArtifactWriter,
     is_empty: bool,
     finish: Option<Finish>,
 }
@@ -67,7 +65,7 @@ impl Answer<'_> {
         });
         if let Some(token) = token.filter(|token| !token.is_empty()) {
             self.is_empty = false;
-            self.artifact.text(token).await?;
+            self.turn.say(token).await?;
         }
         match event.pointer("/choices/0/finish_reason").and_then(Value::as_str) {
             None | Some("") => {}

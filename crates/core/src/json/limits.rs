@@ -19,20 +19,8 @@ impl Default for JsonLimits {
 
 impl JsonLimits {
     pub(crate) fn check(self, json: &[u8]) -> Result<(), Error> {
-        let (mut depth, mut values) = (0_usize, 0_usize);
-        let mut rest = json;
-        while let Some((&byte, tail)) = rest.split_first() {
-            rest = tail;
-            match byte {
-                b'"' => rest = after_string(rest),
-                b'{' | b'[' => (depth, values) = (depth + 1, values + 1),
-                b'}' | b']' => depth = depth.saturating_sub(1),
-                b',' => values += 1,
-                _ => {}
-            }
-            self.admit(depth, values)?;
-        }
-        Ok(())
+        let Shape { depth, values, .. } = measure(json);
+        self.admit(depth, values)
     }
 
     pub(crate) fn admit(self, depth: usize, values: usize) -> Result<(), Error> {
@@ -60,6 +48,39 @@ impl JsonLimits {
             Error::new(ErrorKind::TooLarge, message)
         })
     }
+}
+
+/// What a JSON text would be as a tree.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    /// How deeply its objects and arrays nest.
+    pub depth: usize,
+    /// About how many values it holds.
+    pub values: usize,
+    /// How many of them are objects.
+    pub objects: usize,
+}
+
+/// Measures `json` without allocating, and without checking it.
+pub fn measure(json: &[u8]) -> Shape {
+    let (mut shape, mut depth) = (Shape::default(), 0_usize);
+    let mut rest = json;
+    while let Some((&byte, tail)) = rest.split_first() {
+        rest = tail;
+        match byte {
+            b'"' => rest = after_string(rest),
+            b'{' | b'[' => {
+                depth += 1;
+                shape.depth = shape.depth.max(depth);
+                shape.values += 1;
+                shape.objects += usize::from(byte == b'{');
+            }
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' => shape.values += 1,
+            _ => {}
+        }
+    }
+    shape
 }
 
 fn after_string(mut rest: &[u8]) -> &[u8] {

@@ -20,7 +20,7 @@ pub use fields::Fields;
 pub(crate) use fields::same_name;
 pub use host::{Host, Native};
 pub use invalid::Invalid;
-pub use limits::JsonLimits;
+pub use limits::{JsonLimits, Shape, measure};
 pub(crate) use macros::{Unset, is_unset};
 pub use node::Node;
 pub(crate) use normalise::{Enumeration, Kind, Member, Normaliser, Outcome, Table};

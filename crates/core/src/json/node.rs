@@ -147,6 +147,12 @@ impl<'de> Deserialize<'de> for Node<'de> {
     }
 }
 
+/// A `Vec` starts with room for four, which many objects of one or two members would mostly waste.
+fn push<T>(items: &mut Vec<T>, item: T) {
+    items.reserve_exact(usize::from(items.len() < 2));
+    items.push(item);
+}
+
 struct AnyValue;
 
 impl<'de> Visitor<'de> for AnyValue {
@@ -191,7 +197,7 @@ impl<'de> Visitor<'de> for AnyValue {
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node<'de>, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = access.next_element()? {
-            items.push(item);
+            push(&mut items, item);
         }
         Ok(Node::List(items))
     }
@@ -202,7 +208,7 @@ impl<'de> Visitor<'de> for AnyValue {
             let Node::Text(key) = key else {
                 return Err(de::Error::custom("an object key is not a string"));
             };
-            members.push((key, value));
+            push(&mut members, (key, value));
         }
         Ok(Node::Object(Fields(members)))
     }

@@ -28,13 +28,16 @@ macro_rules! operations {
             pub fn name(self) -> &'static str {
                 match self { $(Self::$name => stringify!($name),)* }
             }
+
+            pub(crate) fn params_kind(self) -> &'static json::Kind {
+                match self { $(Self::$name => &<$params>::KIND,)* }
+            }
         }
 
         impl TreeCall {
             /// Normalises an operation's parameters.
             pub fn read(host: &dyn Host, operation: Operation, params: Node) -> Result<Self, Error> {
-                let kind = match operation { $(Operation::$name => &<$params>::KIND,)* };
-                let params = json::Normaliser::owning(host).value(kind, Some(params));
+                let params = json::Normaliser::owning(host).value(operation.params_kind(), Some(params));
                 Ok(Self { operation, params: params.map_err(json::Invalid::into_request_error)? })
             }
 

@@ -1,5 +1,6 @@
 //! Requests on the JSON-RPC binding.
 
+use super::opaque::Finish;
 use super::{Call, Framing, JSON, JsonLimits, Operation, to_json, v0_3};
 use crate::http::Request;
 use crate::json::{Fields, Node};
@@ -31,9 +32,18 @@ pub(super) fn request(
 /// Reads a request body. The framing carries the request's id even when the call is unreadable.
 /// A method of 0.3 gives [`ErrorKind::VersionNotSupported`].
 pub fn decode(body: &[u8], limits: JsonLimits) -> (Framing, Result<Call, Error>) {
+    decode_with(body, limits, &Call::decode)
+}
+
+/// The same, into whatever `finish` makes of the parameters.
+pub fn decode_with<T>(
+    body: &[u8],
+    limits: JsonLimits,
+    finish: Finish<T>,
+) -> (Framing, Result<T, Error>) {
     let mut id = Value::Null;
     let call = read_envelope(body, limits, &mut id).and_then(|(method, params)| {
-        Call::decode(Operation::from_name(&method).ok_or_else(|| unknown_method(&method))?, params)
+        finish(Operation::from_name(&method).ok_or_else(|| unknown_method(&method))?, params)
     });
     (Framing::JsonRpc { id }, call)
 }

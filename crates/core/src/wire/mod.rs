@@ -6,6 +6,7 @@ mod fault;
 #[cfg(feature = "grpc-web")]
 pub mod grpc_web;
 pub mod json_rpc;
+pub mod opaque;
 mod reply;
 pub mod rest;
 mod signed_forms;

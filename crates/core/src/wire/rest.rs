@@ -1,5 +1,6 @@
 //! Requests on the HTTP+JSON binding.
 
+use super::opaque::Finish;
 use super::v0_3::ROUTE_PREFIX;
 use super::{A2A_JSON, Call, JsonLimits, Operation, TreeCall, Version};
 use crate::http::Request;
@@ -129,8 +130,18 @@ pub fn decode(
     body: &[u8],
     limits: JsonLimits,
 ) -> Result<Call, Error> {
+    decode_with((method, path, query), body, limits, &Call::decode)
+}
+
+/// The same, into whatever `finish` makes of the parameters.
+pub fn decode_with<T>(
+    (method, path, query): (&str, &str, &str),
+    body: &[u8],
+    limits: JsonLimits,
+    finish: Finish<T>,
+) -> Result<T, Error> {
     let (operation, params) = read(Version::V1_0, method, path, query, body, limits)?;
-    Call::decode(operation, Node::Object(params))
+    finish(operation, Node::Object(params))
 }
 
 /// The operation, and its parameters from the path, the query and the body.

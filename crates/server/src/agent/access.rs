@@ -1,31 +1,11 @@
-//! What an agent knows of its caller's standing, and how it asks for more.
+//! What an agent knows of its caller's rights, and how it asks for more.
 
-use crate::handle::Handle;
-use crate::platform::millis;
-use crate::{Incoming, Result, Turn};
+use super::{Incoming, Turn};
+use crate::base::platform::millis;
+use crate::base::{Failure, Result};
+use crate::command::ApprovalToken;
 use a2a_edge_core::Metadata;
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
-
-/// What the front found out about one call. It is stored beside a message, and holds no credential.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Standing {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) scopes: Vec<String>,
-    #[serde(skip_serializing_if = "Metadata::is_empty")]
-    pub(crate) claims: Metadata,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) extensions: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) traceparent: Option<String>,
-}
-
-impl Standing {
-    pub(crate) fn is_blank(&self) -> bool {
-        *self == Self::default()
-    }
-}
 
 impl Incoming {
     /// The tenant that the message came under.
@@ -35,7 +15,7 @@ impl Incoming {
 
     /// The scopes that the caller held when they sent the message.
     pub fn scopes(&self) -> &[String] {
-        &self.request.standing.scopes
+        &self.received.request.context.scopes
     }
 
     /// Whether this is among the [`scopes`](Self::scopes).
@@ -45,17 +25,17 @@ impl Incoming {
 
     /// The [claims](crate::auth::Identity::claims) of the credential that came with the message.
     pub fn claims(&self) -> &Metadata {
-        &self.request.standing.claims
+        &self.received.request.context.claims
     }
 
     /// The URIs of the [extensions](crate::Hosted::extension) that the message's request activated.
     pub fn extensions(&self) -> &[String] {
-        &self.request.standing.extensions
+        &self.received.request.context.extensions
     }
 
     /// The W3C `traceparent` of the message's request, to pass on to the services that the agent calls.
     pub fn traceparent(&self) -> Option<&str> {
-        self.request.standing.traceparent.as_deref()
+        self.received.request.context.traceparent.as_deref()
     }
 }
 
@@ -67,12 +47,12 @@ impl Turn {
     /// [`Hosted::approval_secret`](crate::Hosted::approval_secret).
     pub fn approval_handle(&self, lifetime: Duration) -> Result<String> {
         let engine = &self.engine;
-        let handle = Handle {
+        let handle = ApprovalToken {
             object: engine.key.clone(),
             task: self.task_id().clone(),
-            turn: self.run.progress.turn,
+            turn: self.run.turn,
             expires: engine.platform.now() + millis(lifetime),
         };
-        handle.seal(&engine.hosted, &*engine.platform).map_err(crate::Failure::public)
+        handle.seal(&engine.settings, &*engine.platform).map_err(Failure::public)
     }
 }

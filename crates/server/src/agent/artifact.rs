@@ -1,22 +1,58 @@
-use crate::log::{Chunk, Record};
-use crate::{Failure, Result, Turn};
+use super::step::Section;
+use crate::base::{Failure, Result, json};
+use crate::engine::{Output, OutputPart, Run};
+use crate::log::Chunk;
 use a2a_edge_core::{Id, Metadata, Part, Parts, wire};
 use futures::{Stream, StreamExt};
 use serde_json::Value;
+use std::rc::{Rc, Weak};
 
 /// Writes one artifact, a chunk at a time. Each chunk is stored before anyone sees it.
 pub struct ArtifactWriter {
-    turn: Turn,
+    run: Rc<Run>,
+    section: Weak<Section>,
     /// What the artifact's first chunk carries.
     opening: Chunk,
     is_started: bool,
     media_type: Option<String>,
+    joins_text: bool,
+    closes_whole: bool,
 }
 
 impl ArtifactWriter {
-    pub(super) fn new(turn: Turn, id: Id, name: String) -> Self {
-        let opening = Chunk { name: Some(name), ..Chunk::new(id) };
-        Self { turn, opening, is_started: false, media_type: None }
+    pub(super) fn new(run: Rc<Run>, section: &Rc<Section>, id: Id, name: String) -> Self {
+        let (section, opening) =
+            (Rc::downgrade(section), Chunk { name: Some(name), ..Chunk::new(id) });
+        let (is_started, media_type, joins_text, closes_whole) = Default::default();
+        Self { run, section, opening, is_started, media_type, joins_text, closes_whole }
+    }
+
+    pub(super) fn artifact_id(&self) -> &Id {
+        &self.opening.id
+    }
+
+    /// Gives the artifact an id of your own. It replaces any that the task has under that id.
+    /// Call it before the first write.
+    #[must_use]
+    pub fn id(mut self, id: impl Into<String>) -> Self {
+        self.opening.id = Id::new(id).unwrap_or(self.opening.id);
+        self
+    }
+
+    /// Makes chunks of text that follow one another one part, where each would be a part.
+    #[must_use]
+    pub fn join_text(mut self) -> Self {
+        self.joins_text = true;
+        self
+    }
+
+    /// Ends the artifact with an update that repeats it whole, for frameworks that keep only that.
+    /// It is sent at [`finish`](Self::finish), or when the step or the turn ends. Call it before
+    /// the first write.
+    #[must_use]
+    pub fn close_whole(mut self) -> Self {
+        self.closes_whole = true;
+        self
     }
 
     /// Describes the artifact. Call it before the first write.
@@ -77,37 +113,94 @@ impl ArtifactWriter {
         self.write(parts.into(), false, true).await
     }
 
+    async fn write(&mut self, parts: Parts, replaces: bool, last: bool) -> Result<()> {
+        self.write_parts(Vec::from(parts).into_iter().map(Into::into).collect(), replaces, last)
+            .await
+    }
+
     /// Every kind of write. The future borrows nothing, for a language that may not await it.
     #[doc(hidden)]
-    pub fn write(
+    pub fn write_parts(
         &mut self,
-        parts: Parts,
+        parts: Vec<OutputPart>,
         replaces: bool,
         last: bool,
     ) -> impl Future<Output = Result<()>> + use<> {
-        let (run, chunk) = (self.turn.run.clone(), self.next_chunk(parts, replaces, last));
+        let (run, staged) = (self.run.clone(), self.stage(parts, replaces, last));
         async move {
-            let (chunk, json) = chunk?;
-            let without_brackets = json.get(1..json.len().saturating_sub(1)).unwrap_or_default();
-            run.emit(&Record::Chunk(chunk), without_brackets).await
+            staged?;
+            run.keep_pace().await
         }
     }
 
-    fn next_chunk(&mut self, parts: Parts, replaces: bool, last: bool) -> Result<(Chunk, Vec<u8>)> {
+    fn stage(&mut self, mut parts: Vec<OutputPart>, replaces: bool, last: bool) -> Result<()> {
         // A rerun skips finished steps, and would rebuild this artifact without their chunks.
-        if !self.turn.section.may_write() {
+        let Some(section) = self.section.upgrade().filter(|section| section.may_write()) else {
             let name = self.opening.name.as_deref().unwrap_or_default();
             let rule = "write an artifact only in the step that started it, or outside all steps";
             return Err(Failure::new(format!("artifact \"{name}\": {rule}")));
-        }
-        let mut parts = Vec::from(parts);
-        for part in parts.iter_mut().filter(|part| part.media_type.is_none()) {
-            part.media_type.clone_from(&self.media_type);
-        }
-        let chunk = match std::mem::replace(&mut self.is_started, true) && !replaces {
-            true => Chunk { append: true, last, ..Chunk::new(self.opening.id.clone()) },
-            false => Chunk { last, ..self.opening.clone() },
         };
-        Ok((chunk, wire::to_json(&parts)))
+        if let Some(media_type) = &self.media_type {
+            parts.iter_mut().for_each(|part| part.default_media_type(media_type));
+        }
+        self.is_started &= !replaces;
+        // An artifact that is whole in its first chunk needs no repeating.
+        let is_whole = last && !self.is_started && (parts.len() == 1 || !self.joins_text);
+        let marks_last = is_whole || (last && !self.closes_whole);
+        if !self.is_started && self.closes_whole {
+            section.unclosed.borrow_mut().push(self.opening.id.clone());
+        }
+        if self.joins_text {
+            let count = parts.len();
+            let mut parts = parts.into_iter().enumerate();
+            parts.try_for_each(|(at, part)| {
+                self.stage_joined(part, marks_last && at + 1 == count)
+            })?;
+        } else {
+            let Output(json) = Output::of(parts);
+            self.stage_chunk(&json, marks_last, None)?;
+        }
+        if last {
+            self.run.close(Some(&self.opening.id));
+        }
+        Ok(())
+    }
+
+    fn stage_joined(&mut self, part: OutputPart, last: bool) -> Result<()> {
+        let OutputPart::Text { text, media_type } = part else {
+            return self.stage_chunk(&Output::of([part]).0, last, None);
+        };
+        let mut literal = Vec::new();
+        json::append(&mut literal, &text, text.len());
+        drop(text);
+        self.stage_chunk(
+            literal.get(1..literal.len() - 1).unwrap_or_default(),
+            last,
+            Some(media_type),
+        )
+    }
+
+    /// `as_text` holds the media type of a payload that is the inside of a string.
+    fn stage_chunk(
+        &mut self,
+        payload: &[u8],
+        last: bool,
+        as_text: Option<Option<String>>,
+    ) -> Result<()> {
+        let mut chunk = match self.is_started {
+            true => Chunk { append: true, last, ..Chunk::new(self.opening.id.clone()) },
+            false => {
+                let header = wire::to_json(&self.opening);
+                self.run.check_depth(&header)?;
+                self.run.make_room(header.len() + payload.len())?;
+                Chunk { last, ..self.opening.clone() }
+            }
+        };
+        match as_text {
+            Some(media_type) => (chunk.text, chunk.media_type) = (true, media_type),
+            None => self.run.check_depth(payload)?,
+        }
+        self.is_started = true;
+        self.run.stage_chunk(chunk, payload, self.closes_whole && !last)
     }
 }

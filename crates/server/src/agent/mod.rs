@@ -1,31 +1,31 @@
 //! What an agent's author writes against.
 
 mod access;
+mod answer;
 mod artifact;
 mod card;
 mod delegation;
-mod failure;
+mod driver;
 mod file;
 mod incoming;
-mod outcome;
+mod reading;
 mod remote;
 mod step;
 mod turn;
 
-pub(crate) use access::Standing;
+pub use answer::Closing;
 pub use artifact::ArtifactWriter;
 pub use card::{Card, Skill};
 pub use delegation::Delegated;
-pub(crate) use delegation::Handover;
-pub use failure::{Failure, Result};
+pub use driver::TextAgent;
+pub(crate) use driver::{Driver, read_message, weigh_as_rust};
 pub use incoming::Incoming;
-pub(crate) use incoming::Request;
-pub use outcome::Outcome;
 pub use remote::Remote;
 pub use turn::Turn;
 
+use crate::base::Result;
+use crate::engine::Outcome;
 use a2a_edge_core::{Message, Parts};
-use futures::future::LocalBoxFuture;
 
 /// An agent. The library supplies ids, timestamps, storage and streams.
 ///
@@ -43,7 +43,7 @@ use futures::future::LocalBoxFuture;
 ///         if turn.text().is_empty() {
 ///             return Ok(Outcome::ask("What should I shout?"));
 ///         }
-///         turn.artifact("shout").text(turn.text().to_uppercase()).await?;
+///         turn.say(turn.text().to_uppercase()).await?;
 ///         Ok(Outcome::completed())
 ///     }
 /// }
@@ -71,26 +71,5 @@ pub trait Agent: 'static {
     fn resumable(&self, message: &Message) -> bool {
         let _ = message;
         false
-    }
-}
-
-/// [`Agent`] in a form that can be boxed.
-pub(crate) trait DynAgent {
-    fn run(&self, turn: Turn) -> LocalBoxFuture<'_, Result<Outcome>>;
-    fn reply<'a>(&'a self, incoming: &'a Incoming) -> LocalBoxFuture<'a, Result<Option<Parts>>>;
-    fn resumable(&self, message: &Message) -> bool;
-}
-
-impl<A: Agent> DynAgent for A {
-    fn run(&self, turn: Turn) -> LocalBoxFuture<'_, Result<Outcome>> {
-        Box::pin(Agent::run(self, turn))
-    }
-
-    fn reply<'a>(&'a self, incoming: &'a Incoming) -> LocalBoxFuture<'a, Result<Option<Parts>>> {
-        Box::pin(Agent::reply(self, incoming))
-    }
-
-    fn resumable(&self, message: &Message) -> bool {
-        Agent::resumable(self, message)
     }
 }

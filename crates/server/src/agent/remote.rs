@@ -1,7 +1,8 @@
 //! Reaching out of an agent: plain HTTP, secrets, and other agents.
 
+use super::Incoming;
+use crate::base::{Failure, Result, secrets};
 use crate::engine::Engine;
-use crate::{Failure, Incoming, Result, secrets};
 use a2a_edge_client::Client;
 use a2a_edge_core::http::{Request, Response, Transport, TransportError};
 use futures::future::LocalBoxFuture;
@@ -66,7 +67,8 @@ impl Remote {
         let service = self.service.as_ref().map(|binding| platform.run_scope().service(binding));
         let service = service.transpose().map_err(Failure::new)?.flatten();
         let mut builder = Client::builder(Outbound(service.unwrap_or_else(|| platform.clone())));
-        builder = builder.reply_limit(engine.hosted.limits.task_bytes);
+        let limit = engine.settings.limits.task_bytes;
+        builder = builder.reply_limit(limit).task_limit(limit.saturating_mul(2));
         let secret = |name| secrets::read(&**platform, name).map_err(Failure::new);
         if let Some(name) = &self.bearer_secret {
             builder = builder.bearer(&secret(name)?);

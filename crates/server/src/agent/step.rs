@@ -1,22 +1,30 @@
 //! Steps and durable sleep: what a resumable turn does not do twice.
 
-use crate::platform::{millis, until};
-use crate::{Failure, Result, Turn, shard};
+use super::{ArtifactWriter, Turn};
+use crate::base::platform::{millis, until};
+use crate::base::{Failure, Result, shard};
+use crate::engine::StoredStep;
 use a2a_edge_core::Id;
 use serde::{Serialize, de::DeserializeOwned};
-use std::{cell::Cell, rc::Rc, time::Duration};
-
-/// An object hibernates after ten idle seconds, so a shorter wait gains nothing by stopping.
-const SHORTEST_PARK: Duration = Duration::from_secs(10);
+use std::cell::{Cell, RefCell};
+use std::{rc::Rc, time::Duration};
 
 /// A step, or the part of a turn outside all steps. Artifacts are numbered within their section,
 /// so a rerun gives each the same id, and replaces it.
+#[derive(Default)]
 pub(super) struct Section {
     /// The names of the steps that lead here.
     path: Vec<String>,
     artifacts: Cell<u32>,
     open_steps: Cell<u32>,
     is_closed: Cell<bool>,
+    /// What [`Turn::say`] is writing here.
+    pub(super) answer: RefCell<Option<ArtifactWriter>>,
+    answers: Cell<u32>,
+    /// Whether a step inside has said some of the answer.
+    has_step_said: Cell<bool>,
+    /// The artifacts that are repeated whole when the section ends, unless they have been already.
+    pub(super) unclosed: RefCell<Vec<Id>>,
 }
 
 impl Section {
@@ -25,8 +33,7 @@ impl Section {
     }
 
     fn at(path: Vec<String>) -> Rc<Self> {
-        let (artifacts, open_steps, is_closed) = Default::default();
-        Rc::new(Self { path, artifacts, open_steps, is_closed })
+        Rc::new(Self { path, ..Self::default() })
     }
 
     pub(super) fn path_to(&self, name: String) -> Vec<String> {
@@ -36,6 +43,26 @@ impl Section {
     pub(super) fn next_artifact_id(&self, turn: usize) -> Id {
         let number = self.artifacts.replace(self.artifacts.get().saturating_add(1));
         id_at("a", turn, &self.path, number)
+    }
+
+    /// With the end of the task's id, since it can be a message's id too.
+    pub(super) fn next_answer_id(&self, task: &Id, turn: usize) -> Id {
+        let number = self.answers.replace(self.answers.get().saturating_add(1));
+        id_at(&format!("{}-", shard::tag(task)), turn, &self.path, number)
+    }
+
+    /// The id of the answer, if all of it was said here in one artifact.
+    pub(super) fn only_answer(&self) -> Option<Id> {
+        let id = self.answer.borrow().as_ref().map(|answer| answer.artifact_id().clone());
+        id.filter(|_| !self.has_step_said.get())
+    }
+
+    pub(super) fn is_root(&self) -> bool {
+        self.path.is_empty()
+    }
+
+    fn has_said(&self) -> bool {
+        self.answers.get() > 0 || self.has_step_said.get()
     }
 
     pub(super) fn may_write(&self) -> bool {
@@ -101,14 +128,27 @@ impl Turn {
     ) -> Result<Vec<u8>> {
         let path = self.section.path_to(name);
         if let Some(stored) = self.run.begin_step(&path)? {
-            return Ok(stored);
+            self.after_step(stored.has_said);
+            return self.hand_over(stored.result).await;
         }
         let open = OpenStep::new(&self.section, path.clone());
         let mut inside = self.clone();
         inside.section = open.section.clone();
-        let json = work(inside).await.inspect_err(|_| self.run.abandon_step(&path))?;
-        self.run.finish_step(path, &json)?;
+        let result = work(inside).await;
+        open.section.unclosed.take().iter().for_each(|id| self.run.close(Some(id)));
+        let has_said = open.section.has_said();
+        self.after_step(has_said);
+        let json = result.inspect_err(|_| self.run.abandon_step(&path))?;
+        self.run.finish_step(path, StoredStep { result: &json, has_said })?;
         Ok(json)
+    }
+
+    /// What is said after a step that said something must come after it, and so in a new artifact.
+    fn after_step(&self, has_said: bool) {
+        if has_said {
+            self.section.has_step_said.set(true);
+            self.section.answer.take();
+        }
     }
 
     /// Waits until `duration` after the first time that this line was reached.
@@ -120,9 +160,11 @@ impl Turn {
         let now = || self.engine.platform.now();
         let wake_at = self.step(name, async |_| Ok(now() + millis(duration))).await?;
         let remaining = until(now(), wake_at);
-        let is_at_rest = self.section.path.is_empty() && self.section.may_write();
-        if remaining > SHORTEST_PARK && is_at_rest && self.run.progress.input().resumable {
-            self.run.park(wake_at)?;
+        let is_at_rest = self.section.is_root() && self.section.may_write();
+        // A shorter wait gains nothing by stopping.
+        let is_long = remaining > self.engine.platform.facts().sleeps_after;
+        if is_long && is_at_rest && self.received.driver.is_resumable(&self.run, self) {
+            self.run.sleep_until(wake_at)?;
             return std::future::pending().await;
         }
         if !remaining.is_zero() {

@@ -1,7 +1,7 @@
 use super::place::Kind;
-use super::{Arrival, Auth, Identity, Judge, Place};
-use crate::Caller;
-use crate::platform::ClientCertificate;
+use super::{Arrival, Auth, Authenticator, Identity, Place};
+use crate::base::Caller;
+use crate::base::platform::ClientCertificate;
 use a2a_edge_core::{Error, ErrorKind};
 use futures::future::{LocalBoxFuture, ready};
 
@@ -46,12 +46,12 @@ impl Certificates {
     }
 }
 
-impl Judge for Certificates {
+impl Authenticator for Certificates {
     fn gives_tenants(&self) -> bool {
         self.holders.iter().any(|(holder, _)| !holder.tenants.is_empty())
     }
 
-    fn judge<'a>(
+    fn authenticate<'a>(
         &'a self,
         _: &'a str,
         arrival: &'a Arrival,

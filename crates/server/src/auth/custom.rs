@@ -1,6 +1,6 @@
-use super::{Arrival, Auth, Identity, Judge, Place};
-use crate::platform::Platform;
-use crate::{Failure, secrets};
+use super::{Arrival, Auth, Authenticator, Identity, Place};
+use crate::base::platform::Platform;
+use crate::base::{Failure, secrets};
 use a2a_edge_core::http::{self, Headers, Request};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::future::LocalBoxFuture;
@@ -58,12 +58,12 @@ impl Auth {
 
 struct Custom<F>(F);
 
-impl<F: AsyncFn(Credential) -> crate::Result<Option<Identity>>> Judge for Custom<F> {
+impl<F: AsyncFn(Credential) -> crate::Result<Option<Identity>>> Authenticator for Custom<F> {
     fn gives_tenants(&self) -> bool {
         true
     }
 
-    fn judge<'a>(
+    fn authenticate<'a>(
         &'a self,
         value: &'a str,
         &Arrival { platform, request, .. }: &'a Arrival,

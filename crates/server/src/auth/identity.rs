@@ -1,4 +1,4 @@
-use crate::Caller;
+use crate::base::Caller;
 use a2a_edge_core::Metadata;
 
 /// A caller, with what their credential allows. Only the caller decides where tasks are stored, so

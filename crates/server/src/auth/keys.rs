@@ -1,7 +1,7 @@
 use super::place::Kind;
-use super::{Arrival, Auth, Identity, Judge, Place};
-use crate::platform::Platform;
-use crate::{secrets, shard};
+use super::{Arrival, Auth, Authenticator, Identity, Place};
+use crate::base::platform::Platform;
+use crate::base::{secrets, shard};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::future::{LocalBoxFuture, ready};
 use subtle::ConstantTimeEq;
@@ -53,7 +53,7 @@ impl Keys {
     }
 }
 
-impl Judge for Keys {
+impl Authenticator for Keys {
     fn problem(&self, platform: &dyn Platform) -> Option<String> {
         if self.holders.is_empty() {
             return Some("A scheme has no keys. Add one with Keys::key".into());
@@ -65,7 +65,7 @@ impl Judge for Keys {
         self.holders.iter().any(|(holder, _)| !holder.tenants.is_empty())
     }
 
-    fn judge<'a>(
+    fn authenticate<'a>(
         &'a self,
         credential: &'a str,
         arrival: &'a Arrival,

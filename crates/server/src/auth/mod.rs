@@ -13,16 +13,13 @@
 //! ```
 
 mod certificates;
-mod challenge;
 mod custom;
-mod gate;
 mod identity;
 mod jwt;
 mod keys;
-mod place;
-mod publish;
-mod skills;
-mod tenant;
+pub(crate) mod place;
+pub(crate) mod signing;
+mod skill;
 
 pub use certificates::Certificates;
 pub use custom::Credential;
@@ -31,13 +28,9 @@ pub use jwt::Jwt;
 pub use keys::Keys;
 pub use place::Place;
 
-pub(crate) use challenge::Refusal;
-pub(crate) use gate::{Arrival, authenticate};
-pub(crate) use publish::publish;
-pub(crate) use skills::permit_message;
-pub(crate) use tenant::choose_tenant;
-
-use crate::platform::Platform;
+use crate::base::platform::Platform;
+use crate::base::url::Url;
+use a2a_edge_core::http::Request;
 use a2a_edge_core::{Error, SecurityScheme};
 use futures::future::LocalBoxFuture;
 use std::rc::Rc;
@@ -48,20 +41,27 @@ use std::rc::Rc;
 #[derive(Clone)]
 #[must_use]
 pub struct Auth {
-    schemes: Vec<Scheme>,
+    pub(crate) schemes: Vec<Scheme>,
 }
 
 #[derive(Clone)]
-struct Scheme {
-    name: String,
-    place: Place,
-    published: SecurityScheme,
-    scopes: Vec<String>,
-    judge: Rc<dyn Judge>,
+pub(crate) struct Scheme {
+    pub(crate) name: String,
+    pub(crate) place: Place,
+    pub(crate) published: SecurityScheme,
+    pub(crate) scopes: Vec<String>,
+    pub(crate) authenticator: Rc<dyn Authenticator>,
+}
+
+/// A request, before its body is read.
+pub(crate) struct Arrival<'a> {
+    pub(crate) platform: &'a Rc<dyn Platform>,
+    pub(crate) request: &'a Request,
+    pub(crate) url: &'a Url,
 }
 
 /// Decides whose a credential is. Behind a trait, so that a Worker links only the kinds it uses.
-trait Judge {
+pub(crate) trait Authenticator {
     /// What the operator has to mend before anyone is let in.
     fn problem(&self, _: &dyn Platform) -> Option<String> {
         None
@@ -70,7 +70,7 @@ trait Judge {
     fn gives_tenants(&self) -> bool;
 
     /// An error of the kind `Unauthenticated` leaves other ways in open. Any other is final.
-    fn judge<'a>(
+    fn authenticate<'a>(
         &'a self,
         credential: &'a str,
         arrival: &'a Arrival,
@@ -106,19 +106,19 @@ impl Auth {
         self
     }
 
-    fn of(place: Place, judge: impl Judge + 'static) -> Self {
+    fn of(place: Place, authenticator: impl Authenticator + 'static) -> Self {
         let (name, published) = place.publish();
-        Self::published_as(name, published, place, judge)
+        Self::published_as(name, published, place, authenticator)
     }
 
     fn published_as(
         name: &str,
         published: SecurityScheme,
         place: Place,
-        judge: impl Judge + 'static,
+        authenticator: impl Authenticator + 'static,
     ) -> Self {
-        let (name, scopes, judge) = (name.into(), Vec::new(), Rc::new(judge));
-        Self { schemes: vec![Scheme { name, place, published, scopes, judge }] }
+        let (name, scopes, authenticator) = (name.into(), Vec::new(), Rc::new(authenticator));
+        Self { schemes: vec![Scheme { name, place, published, scopes, authenticator }] }
     }
 
     pub(crate) fn is_anonymous(&self) -> bool {
@@ -126,7 +126,7 @@ impl Auth {
     }
 
     pub(crate) fn gives_tenants(&self) -> bool {
-        self.schemes.first().is_some_and(|scheme| scheme.judge.gives_tenants())
+        self.schemes.first().is_some_and(|scheme| scheme.authenticator.gives_tenants())
     }
 }
 

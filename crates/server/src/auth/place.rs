@@ -7,10 +7,10 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 
 /// Where a request carries a credential. It is looked for there and nowhere else.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Place(pub(super) Kind);
+pub struct Place(pub(crate) Kind);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Bearer,
     Basic,
     Header(String),
@@ -47,7 +47,7 @@ impl Place {
     }
 
     /// The scheme in the card, and its usual name.
-    pub(super) fn publish(&self) -> (&'static str, SecurityScheme) {
+    pub(crate) fn publish(&self) -> (&'static str, SecurityScheme) {
         let http = |scheme| SecurityScheme::Http(HttpAuthSecurityScheme::new(scheme));
         let key = |location, name: &String| {
             ("apiKey", SecurityScheme::ApiKey(ApiKeySecurityScheme::new(location, name)))
@@ -65,7 +65,7 @@ impl Place {
     }
 
     /// How to present a credential, in words that follow "Send".
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         match &self.0 {
             Kind::Bearer => "a key or token as Authorization: Bearer".into(),
             Kind::Basic => "a user name and password as Authorization: Basic".into(),
@@ -77,7 +77,7 @@ impl Place {
     }
 
     /// `None` if nothing is presented. What is presented and unreadable is empty, and so refused.
-    pub(super) fn read(&self, arrival: &Arrival) -> Option<String> {
+    pub(crate) fn read(&self, arrival: &Arrival) -> Option<String> {
         let headers = &arrival.request.headers;
         let authorization = |expected: &str| {
             let header = headers.get("authorization")?.trim();
@@ -105,7 +105,7 @@ impl Place {
     }
 
     /// Whether a browser may have added the credential by itself, on behalf of any page.
-    pub(super) fn may_be_ambient(&self, arrival: &Arrival) -> bool {
+    pub(crate) fn may_be_ambient(&self, arrival: &Arrival) -> bool {
         let headers = &arrival.request.headers;
         // After a preflight, a browser adds its remembered password only for listed origins.
         let was_preflighted = || {

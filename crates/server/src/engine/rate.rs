@@ -1,69 +1,64 @@
-//! Counting a caller's calls, by the generic cell rate algorithm: each call adds its share of the
-//! period to a debt, which time pays off, and which may not grow past the period.
+//! Counting a caller's calls, by the generic cell rate algorithm: each call puts off the time at
+//! which the whole count is back, and that time may not be more than a period away.
 
 use super::Engine;
-use crate::store::{Receipt, Result};
-use crate::{Rate, shard};
+use crate::base::{platform::millis, shard};
+use crate::command::{Command, Excess};
+use crate::settings::Rate;
+use crate::store::{Result, Usage};
 use a2a_edge_core::Id;
-use serde::{Deserialize, Serialize};
+use std::{cell::RefCell, collections::HashMap};
 
-/// An object keeps its memory for ten idle seconds, so a smaller debt is not worth a billed write.
-const STORED_DEBT_MICROS: i64 = 10_000_000;
+#[derive(Default)]
+pub(super) struct Counter(RefCell<HashMap<Id, Usage>>);
 
-/// A limit that a call would break.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Excess {
-    pub(crate) limit: String,
-    pub(crate) wait_seconds: u64,
+/// Counts one call against every limit or, if any would break, against none.
+pub(crate) fn count_call(
+    engine: &Engine,
+    call: &Command,
+    is_message: bool,
+) -> Result<Option<Excess>> {
+    let now = engine.platform.now() * 1000;
+    let mut counted = Vec::new();
+    let mut longest: Option<(i64, &Rate)> = None;
+    for rate in engine.settings.rates.iter().filter(|rate| rate.counts(is_message)) {
+        let name = shard::fingerprint(&[call.address.as_bytes(), rate.to_string().as_bytes()]);
+        let key = Id::joined("l1", format_args!("{name:032x}"));
+        let known = engine.rates.0.borrow().get(&key).cloned();
+        let usage = if known.is_some() { known } else { engine.store.usage(&key)? };
+        if usage.as_ref().is_some_and(|usage| usage.nonce == call.nonce) {
+            continue;
+        }
+        let period = rate.period.as_micros() as i64;
+        let restored_at =
+            usage.map_or(0, |it| it.restored_at).max(now) + period / i64::from(rate.count);
+        let wait = restored_at - now - period;
+        if wait > longest.map_or(0, |(wait, _)| wait) {
+            longest = Some((wait, rate));
+        }
+        counted.push((key, Usage { restored_at, nonce: call.nonce.clone() }));
+    }
+    if let Some((wait, rate)) = longest {
+        let wait_seconds = wait.unsigned_abs().div_ceil(1_000_000);
+        return Ok(Some(Excess { limit: rate.to_string(), wait_seconds }));
+    }
+    counted.into_iter().try_for_each(|(key, usage)| keep(engine, key, usage, now)).map(|()| None)
 }
 
-impl Engine {
-    /// Counts one call against every limit or, if any would break, against none.
-    pub(super) fn count_call(&self, address: &str, is_message: bool) -> Result<Option<Excess>> {
-        let now = self.platform.now() * 1000;
-        let mut debts = Vec::new();
-        let mut longest: Option<(i64, &Rate)> = None;
-        for rate in self.hosted.access.rates.iter().filter(|rate| rate.counts(is_message)) {
-            let name = shard::fingerprint(&[address.as_bytes(), rate.to_string().as_bytes()]);
-            let key = Id::joined("l1", format_args!("{name:032x}"));
-            let period = rate.period.as_micros() as i64;
-            let paid_at = self.paid_at(&key)?.max(now) + period / i64::from(rate.count);
-            let wait = paid_at - now - period;
-            if wait > longest.map_or(0, |(wait, _)| wait) {
-                longest = Some((wait, rate));
-            }
-            debts.push((key, paid_at));
+fn keep(engine: &Engine, key: Id, usage: Usage, now: i64) -> Result<()> {
+    // What the object will remember for long enough is not worth a billed write.
+    if usage.restored_at - now > millis(engine.platform.facts().sleeps_after) * 1000 {
+        engine.alarm.arm(usage.restored_at / 1000 + 1);
+        match engine.commit(|writer| writer.put_usage(&key, &usage)) {
+            // The caller must still be able to cancel and to read.
+            Err(error) if !crate::store::is_full(&error) => return Err(error),
+            _ => {}
         }
-        if let Some((wait, rate)) = longest {
-            let wait_seconds = wait.unsigned_abs().div_ceil(1_000_000);
-            return Ok(Some(Excess { limit: rate.to_string(), wait_seconds }));
-        }
-        for (key, paid_at) in debts {
-            self.keep_debt(key, paid_at, now)?;
-        }
-        Ok(None)
     }
-
-    fn paid_at(&self, key: &Id) -> Result<i64> {
-        if let Some(paid_at) = self.debts.borrow().get(key) {
-            return Ok(*paid_at);
-        }
-        Ok(self.store.receipt(key)?.map_or(0, |receipt| receipt.received))
+    let mut known = engine.rates.0.borrow_mut();
+    if known.len() == known.capacity() {
+        known.retain(|_, usage| usage.restored_at > now);
     }
-
-    /// A large debt is stored as a receipt for no task, and expires as receipts do.
-    fn keep_debt(&self, key: Id, paid_at: i64, now: i64) -> Result<()> {
-        if paid_at - now > STORED_DEBT_MICROS {
-            let (key, nonce, expires) = (key.clone(), key.clone(), paid_at / 1000 + 1);
-            let receipt = Receipt { key, task: None, nonce, received: paid_at, expires };
-            self.arm(expires);
-            self.commit(|writer| writer.put_receipt(&receipt))?;
-        }
-        let mut debts = self.debts.borrow_mut();
-        if debts.len() == debts.capacity() {
-            debts.retain(|_, paid_at| *paid_at > now);
-        }
-        debts.insert(key, paid_at);
-        Ok(())
-    }
+    known.insert(key, usage);
+    Ok(())
 }

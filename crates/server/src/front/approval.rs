@@ -1,7 +1,8 @@
+use crate::base::Caller;
+use crate::base::platform::Platform;
+use crate::command::ApprovalToken;
 use crate::command::{Action, Command};
-use crate::handle::Handle;
-use crate::platform::Platform;
-use crate::{Caller, Host};
+use crate::host::Host;
 use a2a_edge_core::{Error, Id};
 use serde_json::Value;
 use std::rc::Rc;
@@ -13,7 +14,7 @@ use std::rc::Rc;
 /// is its [`caller`](Self::caller).
 pub struct Approval {
     platform: Rc<dyn Platform>,
-    handle: Handle,
+    handle: ApprovalToken,
 }
 
 impl Approval {
@@ -24,7 +25,11 @@ impl Approval {
         agent_id: &str,
         handle: &str,
     ) -> Result<Self, Error> {
-        let handle = Handle::open(super::tasks::mounted(host, agent_id)?, &*platform, handle)?;
+        let handle = ApprovalToken::open(
+            &super::tasks::mounted(host, agent_id)?.settings,
+            &*platform,
+            handle,
+        )?;
         Ok(Self { platform, handle })
     }
 
@@ -48,7 +53,7 @@ impl Approval {
     pub async fn resume(self, data: Value) -> Result<(), Error> {
         let platform = &*self.platform;
         self.handle.check_time(platform)?;
-        let Handle { object, task, turn, .. } = self.handle;
+        let ApprovalToken { object, task, turn, .. } = self.handle;
         let command = Command::new(platform, object, Action::Approve { task, turn });
         command.send(platform, &data).await.map(drop)
     }

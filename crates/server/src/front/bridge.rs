@@ -2,14 +2,16 @@
 
 use super::Handled;
 use super::extensions;
+use crate::base::gather::{Gathered, Unread};
+use crate::base::platform::Platform;
 use crate::command::unreachable_object;
-use crate::platform::Platform;
 use a2a_edge_core::http::{Body, Chunks, Response};
 use a2a_edge_core::wire::{self, JsonLimits, grpc_web, sse, v0_3};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::{StreamExt, stream};
+use std::rc::Rc;
 
-/// A reply or an event is translated whole, which takes up to five times its size of an isolate's 128 MB.
+/// A reply or an event is translated whole, so it is held in memory, and so is its translation.
 const TRANSLATED_BYTES: usize = 16 << 20;
 
 pub(super) enum Bridge {
@@ -20,13 +22,13 @@ pub(super) enum Bridge {
 impl Bridge {
     pub(super) async fn carry(
         self,
-        platform: &dyn Platform,
+        platform: Rc<dyn Platform>,
         handled: Handled,
         limits: JsonLimits,
     ) -> Response {
         let mut response = match handled {
             Handled::Respond(response) => response,
-            Handled::Forward { object, command, unreachable } => {
+            Handled::Forward { object, command, unreachable, held: _held } => {
                 platform.call_object(object, command).await.unwrap_or(unreachable)
             }
         };
@@ -42,14 +44,18 @@ impl Bridge {
             }
         }
         if streams {
-            response.body = self.stream(response.body.into_chunks(), limits);
+            response.body = self.stream(platform, response.body.into_chunks(), limits);
             return response;
         }
-        let json = response.body.read(TRANSLATED_BYTES).await.map_err(|_| unreachable_object());
-        let json = json.and_then(|json| json.ok_or_else(too_large));
+        let json =
+            Gathered::new(&*platform, TRANSLATED_BYTES).finish(response.body, &*platform).await;
         let body;
-        (response.status, body) = self.reply(response.status, json, limits);
-        response.body = Body::Whole(body);
+        (response.status, body) =
+            self.reply(response.status, json.map(|it| it.bytes).map_err(unread), limits);
+        if response.status == 503 {
+            response.headers.set("Retry-After", "1");
+        }
+        response.body = platform.memory().body(body);
         response
     }
 
@@ -77,26 +83,37 @@ impl Bridge {
         }
     }
 
-    fn stream(self, chunks: Chunks, limits: JsonLimits) -> Body {
-        let decoder = sse::Decoder::new(TRANSLATED_BYTES);
-        let events = Events { bridge: self, chunks, decoder, limits, is_over: false };
-        Body::Chunks(Box::pin(stream::unfold(events, async |mut events| {
-            events.next_piece().await.map(|piece| (Ok(piece), events))
-        })))
+    fn stream(self, platform: Rc<dyn Platform>, chunks: Chunks, limits: JsonLimits) -> Body {
+        let (held, unfinished) =
+            (platform.memory().empty(), Gathered::new(&*platform, TRANSLATED_BYTES));
+        let events = Events { bridge: self, platform, chunks, unfinished, limits, is_over: false };
+        let pieces = stream::unfold(events, async |mut events| {
+            let piece = events.next_piece().await?;
+            Some((events.platform.memory().body(piece).into_chunks(), events))
+        });
+        held.meter(Box::pin(pieces.flatten()))
     }
 }
 
-fn too_large() -> Error {
-    let message = format!(
-        "The answer is larger than the {TRANSLATED_BYTES} bytes that can be translated; ask in A2A 1.0, on JSON-RPC or HTTP+JSON"
-    );
-    Error::new(ErrorKind::TooLarge, message)
+fn unread(cause: Unread) -> Error {
+    match cause {
+        Unread::TooLarge => {
+            let message = format!(
+                "The answer is larger than the {TRANSLATED_BYTES} bytes that can be translated; ask in A2A 1.0, on JSON-RPC or HTTP+JSON"
+            );
+            Error::new(ErrorKind::TooLarge, message)
+        }
+        Unread::NoRoom(error) => error,
+        Unread::Broken => unreachable_object(),
+    }
 }
 
 struct Events {
     bridge: Bridge,
+    platform: Rc<dyn Platform>,
     chunks: Chunks,
-    decoder: sse::Decoder,
+    /// The start of a line whose end has not come yet.
+    unfinished: Gathered,
     limits: JsonLimits,
     is_over: bool,
 }
@@ -107,7 +124,7 @@ impl Events {
         let mut piece = Vec::new();
         while piece.is_empty() && !self.is_over {
             let outcome = match self.chunks.next().await {
-                Some(Ok(chunk)) => match self.translate(&chunk, &mut piece) {
+                Some(Ok(chunk)) => match self.translate(&chunk, &mut piece).await {
                     Ok(()) => continue,
                     Err(error) => Some(error),
                 },
@@ -119,24 +136,42 @@ impl Events {
         (!piece.is_empty()).then_some(piece)
     }
 
-    fn translate(&mut self, chunk: &[u8], piece: &mut Vec<u8>) -> Result<(), Error> {
-        let mut unread = chunk;
-        while !self.is_over
-            && let Some(event) = self.decoder.next(&mut unread).map_err(|_| too_large())?
-        {
-            let json = event.data.as_bytes();
-            match &self.bridge {
-                Bridge::GrpcWeb(grpc) => piece.extend(grpc.write(200, json, self.limits)?),
-                Bridge::Old(old) => {
-                    let written = old.write(200, json, self.limits)?;
-                    self.is_over = written.is_final;
-                    write_event(&written.json, piece);
-                }
+    /// Objects write each event's JSON on one line, so it is translated where it lies. A general
+    /// decoder would copy it twice.
+    async fn translate(&mut self, chunk: &[u8], piece: &mut Vec<u8>) -> Result<(), Error> {
+        for line in chunk.split_inclusive(|byte| *byte == b'\n') {
+            let is_whole = line.ends_with(b"\n");
+            if self.is_over {
+                break;
+            } else if is_whole && self.unfinished.bytes.is_empty() {
+                self.translate_line(line, piece)?;
+                continue;
+            }
+            self.unfinished.add(line.into(), &*self.platform).await.map_err(unread)?;
+            if is_whole {
+                let fresh = Gathered::new(&*self.platform, TRANSLATED_BYTES);
+                let line = std::mem::replace(&mut self.unfinished, fresh);
+                self.translate_line(&line.bytes, piece)?;
             }
         }
-        // gRPC-Web has no frame that means nothing, so its streams have no heartbeat.
-        if chunk.ends_with(sse::HEARTBEAT.as_bytes()) && matches!(self.bridge, Bridge::Old(_)) {
-            piece.extend(sse::HEARTBEAT.as_bytes());
+        Ok(())
+    }
+
+    fn translate_line(&mut self, line: &[u8], piece: &mut Vec<u8>) -> Result<(), Error> {
+        match (line.strip_prefix(sse::EVENT_START.as_bytes()), &self.bridge) {
+            (Some(json), Bridge::GrpcWeb(grpc)) => {
+                append(piece, grpc.write(200, json, self.limits)?)
+            }
+            (Some(json), Bridge::Old(old)) => {
+                let written = old.write(200, json, self.limits)?;
+                self.is_over = written.is_final;
+                write_event(written.json, piece);
+            }
+            // gRPC-Web has no frame that means nothing, so its streams have no heartbeat.
+            (None, Bridge::Old(_)) if line.starts_with(b":") => {
+                piece.extend(sse::HEARTBEAT.as_bytes())
+            }
+            (None, _) => {}
         }
         Ok(())
     }
@@ -147,16 +182,27 @@ impl Events {
             (Bridge::GrpcWeb(grpc), _) => piece.extend(grpc.write_end(failure)),
             (Bridge::Old(old), Some(error)) => {
                 piece.extend(b"event: error\n");
-                write_event(&old.write_error(error), piece);
+                write_event(old.write_error(error), piece);
             }
             (Bridge::Old(_), None) => {}
         }
     }
 }
 
-fn write_event(json: &[u8], piece: &mut Vec<u8>) {
-    piece.reserve(json.len() + sse::EVENT_START.len() + sse::EVENT_END.len());
-    for bytes in [sse::EVENT_START.as_bytes(), json, sse::EVENT_END.as_bytes()] {
-        piece.extend_from_slice(bytes);
+fn write_event(mut json: Vec<u8>, piece: &mut Vec<u8>) {
+    json.reserve_exact(sse::EVENT_START.len() + sse::EVENT_END.len());
+    json.splice(..0, sse::EVENT_START.bytes());
+    json.extend(sse::EVENT_END.as_bytes());
+    append(piece, json);
+}
+
+/// Keeps the larger one's memory, since an event can be megabytes.
+fn append(piece: &mut Vec<u8>, mut more: Vec<u8>) {
+    if more.len() > piece.len() {
+        more.reserve_exact(piece.len());
+        more.splice(..0, piece.drain(..));
+        *piece = more;
+    } else {
+        piece.extend(more);
     }
 }

@@ -1,8 +1,8 @@
 //! Public documents, which anyone may cache.
 
-use crate::platform::Platform;
-use crate::respond::Responder;
-use crate::shard;
+use crate::base::platform::Platform;
+use crate::base::shard;
+use crate::command::Responder;
 use a2a_edge_core::http::{Body, Request, Response};
 use a2a_edge_core::{Timestamp, wire};
 use serde_json::Value;

@@ -1,11 +1,12 @@
 //! The card: the agent's own words, with what the host knows filled in.
 
+use super::access::{self, Permit};
 use super::dialect::Dialect;
-use super::permit::Permit;
 use super::{ENDPOINT, Mount, cached, extensions};
-use crate::platform::Platform;
-use crate::respond::Responder;
-use crate::{Card, Skill, auth, signing};
+use crate::agent::{Card, Skill};
+use crate::auth::signing;
+use crate::base::platform::Platform;
+use crate::command::Responder;
 use a2a_edge_core::http::{Request, Response};
 use a2a_edge_core::wire::{self, Binding, Version, v0_3};
 use a2a_edge_core::*;
@@ -93,7 +94,7 @@ fn complete(mount: &Mount, Card(mut card): Card, tenants: &[String]) -> AgentCar
     if card.skills.is_empty() {
         card.skills.push(Skill::new("general", &card.name, &card.description).0);
     }
-    auth::publish(hosted, &mut card);
+    access::publish(hosted, &mut card);
     card
 }
 

@@ -1,35 +1,16 @@
 //! Everything that can be refused without asking an object.
 
-use crate::{Hosted, Limits};
-use a2a_edge_core::http::{Body, Headers, essence};
+use super::received::Received;
+use crate::host::Hosted;
+use a2a_edge_core::http::{Headers, essence};
 use a2a_edge_core::wire::{self, Call};
 use a2a_edge_core::{
-    AgentSkill, Content, Error, ErrorKind, Id, Part, SendMessageRequest, TaskPushNotificationConfig,
+    AgentSkill, Error, ErrorKind, Id, SendMessageRequest, TaskPushNotificationConfig,
 };
 
 const MAX_ID_BYTES: usize = 1024;
 const MAX_REFERENCES: usize = 100;
 const MAX_HEADER_BYTES: usize = 8192;
-
-pub(super) async fn read_body(
-    limits: &Limits,
-    headers: &Headers,
-    body: Body,
-) -> Result<Vec<u8>, Error> {
-    let limit = limits.request_bytes;
-    let too_large = || {
-        let message = format!(
-            "The request is larger than the limit of {limit} bytes; send large files by URL"
-        );
-        Error::new(ErrorKind::TooLarge, message)
-    };
-    let declared = headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
-    if declared.is_some_and(|length| length > limit as u64) {
-        return Err(too_large());
-    }
-    let broken = |_| Error::new(ErrorKind::InvalidRequest, "The request's body broke off");
-    body.read(limit).await.map_err(broken)?.ok_or_else(too_large)
-}
 
 pub(super) fn content_type(headers: &Headers, body: &[u8]) -> Result<(), Error> {
     match headers.media_type() {
@@ -46,13 +27,18 @@ pub(super) fn content_type(headers: &Headers, body: &[u8]) -> Result<(), Error> 
 }
 
 /// `extra_skills` are those of the caller's extended card.
-pub(super) fn call(hosted: &Hosted, extra_skills: &[AgentSkill], call: &Call) -> Result<(), Error> {
+pub(super) fn call(
+    hosted: &Hosted,
+    extra_skills: &[AgentSkill],
+    received: &Received,
+) -> Result<(), Error> {
+    let call = &received.call;
     if call.operation().streams() && !hosted.streams {
         return Err(Error::new(ErrorKind::UnsupportedOperation, "This agent does not stream"));
     }
     match call {
         Call::SendMessage(request) | Call::SendStreamingMessage(request) => {
-            send(hosted, extra_skills, request)
+            send(hosted, extra_skills, request, &received.media_types)
         }
         Call::ListTasks(request) => stored_id("contextId", request.context_id.as_ref()),
         Call::CreateTaskPushNotificationConfig(config) => push_config(hosted, config, ""),
@@ -67,6 +53,7 @@ fn send(
     hosted: &Hosted,
     extra_skills: &[AgentSkill],
     request: &SendMessageRequest,
+    media_types: &[(usize, String)],
 ) -> Result<(), Error> {
     let message = &request.message;
     stored_id("message.messageId", Some(&message.message_id))?;
@@ -85,10 +72,8 @@ fn send(
         .flat_map(|skill| &skill.input_modes)
         .chain(&card.default_input_modes);
     let modes: Vec<_> = modes.map(|mode| essence(mode)).collect();
-    for (index, part) in message.parts.iter().enumerate() {
-        if let Some(given) =
-            media_type(part).filter(|given| !modes.iter().any(|mode| covers(mode, given)))
-        {
+    for (index, given) in media_types {
+        if !modes.iter().any(|mode| covers(mode, given)) {
             let message = format!(
                 "message.parts[{index}] is {given:.100}, and this agent takes {}",
                 modes.join(", ")
@@ -100,15 +85,6 @@ fn send(
         request.configuration.as_ref().and_then(|how| how.task_push_notification_config.as_ref());
     webhook.map_or(Ok(()), |config| {
         push_config(hosted, config, "configuration.taskPushNotificationConfig.")
-    })
-}
-
-/// A file of no stated type is left for the agent to judge.
-fn media_type(part: &Part) -> Option<String> {
-    part.media_type.as_deref().map(essence).or_else(|| match part.content {
-        Content::Text(_) => Some("text/plain".into()),
-        Content::Data(_) => Some(wire::JSON.into()),
-        _ => None,
     })
 }
 
@@ -146,6 +122,7 @@ fn push_config(
     pushes(hosted)?;
     stored_id(&format!("{path}id"), config.id.as_ref())?;
     hosted
+        .settings
         .webhooks
         .check(&config.url)
         .map_err(|problem| Error::invalid_params(format!("{path}url"), &problem))?;

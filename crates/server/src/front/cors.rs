@@ -1,7 +1,8 @@
-use crate::Hosted;
+use crate::host::Hosted;
 use a2a_edge_core::http::{Body, Headers, Response};
 
-const ALLOWED_HEADERS: &str = "A2A-Version, A2A-Extensions, Authorization, Content-Type";
+const ALLOWED_HEADERS: &str =
+    "A2A-Version, A2A-Extensions, Authorization, Content-Type, Last-Event-ID";
 const EXPOSED_HEADERS: &str =
     "A2A-Extensions, ETag, Retry-After, WWW-Authenticate, X-A2A-Extensions";
 

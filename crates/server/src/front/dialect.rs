@@ -2,9 +2,10 @@
 
 use super::bridge::Bridge;
 use super::checks;
-use crate::url::Url;
+use super::received::Received;
+use crate::base::{json, url::Url};
 use a2a_edge_core::http::{Headers, Request};
-use a2a_edge_core::wire::{self, Binding, Call, Framing, JsonLimits, Version};
+use a2a_edge_core::wire::{self, Binding, Framing, JsonLimits, Version};
 use a2a_edge_core::wire::{grpc_web, json_rpc, rest, v0_3};
 use a2a_edge_core::{Error, ErrorKind};
 use serde_json::Value;
@@ -75,10 +76,16 @@ impl Dialect {
     pub(super) fn read(
         &mut self,
         (method, route, query): (&str, &str, &str),
-        body: &[u8],
+        body: &mut [u8],
         limits: JsonLimits,
         framing: &mut Framing,
-    ) -> Result<Call, Error> {
+    ) -> Result<Received, Error> {
+        if self.binding != Binding::GrpcWeb {
+            json::mend_half_characters(body);
+        }
+        let (size, body) = (body.len(), &*body);
+        let finish =
+            |operation, params: wire::opaque::Node<'_>| Received::read(operation, params, size);
         let mut call = match (&mut self.bridge, self.binding) {
             (Some(Bridge::GrpcWeb(_)), _) if self.stated == Ok(Some(Version::V0_3)) => {
                 Err(Error::new(
@@ -86,25 +93,27 @@ impl Dialect {
                     "Over gRPC-Web only A2A 1.0 is supported",
                 ))
             }
-            (Some(Bridge::GrpcWeb(grpc)), _) => grpc.read(body, limits),
+            (Some(Bridge::GrpcWeb(grpc)), _) => grpc.read_with(body, limits, &finish),
             (Some(Bridge::Old(old)), Binding::JsonRpc) => {
-                let call = old.read_json_rpc(body, limits);
+                let call = old.read_json_rpc_with(body, limits, &finish);
                 framing.clone_from(old.framing());
                 call
             }
-            (Some(Bridge::Old(old)), _) => old.read_rest(method, route, query, body, limits),
+            (Some(Bridge::Old(old)), _) => {
+                old.read_rest_with((method, route, query), body, limits, &finish)
+            }
             (None, Binding::JsonRpc) => {
                 let call;
-                (*framing, call) = json_rpc::decode(body, limits);
+                (*framing, call) = json_rpc::decode_with(body, limits, &finish);
                 call
             }
-            (None, _) => rest::decode(method, route, query, body, limits),
+            (None, _) => rest::decode_with((method, route, query), body, limits, &finish),
         };
         let has_old_method =
             call.as_ref().is_err_and(|it| it.kind() == ErrorKind::VersionNotSupported);
         if self.stated.clone()?.is_none() && has_old_method {
             let mut old = v0_3::Translator::new(Binding::JsonRpc);
-            call = old.read_json_rpc(body, limits);
+            call = old.read_json_rpc_with(body, limits, &finish);
             self.bridge = Some(Bridge::Old(old));
         }
         call

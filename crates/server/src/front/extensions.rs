@@ -1,21 +1,32 @@
 //! Protocol extensions: which the agent declares, and which a request activates.
 
-use crate::Hosted;
+use crate::host::Hosted;
 use a2a_edge_core::http::Headers;
 use a2a_edge_core::wire::v0_3;
-use a2a_edge_core::{AgentExtension, DUPLICATE_DETECTION, Error, ErrorKind};
+use a2a_edge_core::{
+    AgentExtension, DUPLICATE_DETECTION, Error, ErrorKind, NAMED_QUESTIONS, STREAM_CURSORS,
+};
 
 pub(super) const HEADER: &str = "A2A-Extensions";
 
+/// These need no activation.
+const OURS: [(&str, &str); 3] = [
+    (DUPLICATE_DETECTION, "A message that is sent again, with a UUID for its id, runs once."),
+    (STREAM_CURSORS, "A subscription with Last-Event-ID continues after that event."),
+    (NAMED_QUESTIONS, "An answer that names its question is refused unless that is still open."),
+];
+
 pub(super) fn declared(hosted: &Hosted) -> Vec<AgentExtension> {
-    let duplicate_detection = hosted.detects_duplicates.then(|| {
-        let mut extension = AgentExtension::new(DUPLICATE_DETECTION);
-        extension.description =
-            Some("A message that is sent again, with a UUID for its id, runs once.".into());
+    let ours = OURS
+        .into_iter()
+        .filter(|(uri, _)| *uri != DUPLICATE_DETECTION || hosted.settings.detects_duplicates);
+    let ours = ours.map(|(uri, description)| {
+        let mut extension = AgentExtension::new(uri);
+        extension.description = Some(description.into());
         extension
     });
     let own = hosted.access.extensions.iter().map(|extension| extension.0.clone());
-    duplicate_detection.into_iter().chain(own).collect()
+    ours.chain(own).collect()
 }
 
 /// Those that are asked for and declared. Others are ignored, other versions too.

@@ -1,25 +1,21 @@
 //! ListTasks: each shard offers its own best page, and the best of those are copied out in order.
 
-use super::page_token;
 use super::route::Router;
+use crate::command::Responder;
+use crate::command::listing::{self, ShardPage};
 use crate::command::{Action, unreachable_object};
-use crate::engine::ShardPage;
-use crate::respond::Responder;
 use a2a_edge_core::http::{Body, Chunks, Response, TransportError};
 use a2a_edge_core::wire::Call;
 use a2a_edge_core::{Error, ListTasksRequest};
 use futures::{StreamExt, future::try_join_all, stream};
 use std::{collections::VecDeque, mem};
 
-/// A listing up to this size is sent whole; a larger one, in pieces of about this size.
-const PIECE_BYTES: usize = 256 << 10;
-
 pub(super) async fn merge(
     router: &Router,
     request: &ListTasksRequest,
     responder: &Responder,
 ) -> Result<Response, Error> {
-    page_token::read(&router.owner, request)?;
+    listing::read_token(&router.owner, request)?;
     let call = &Call::ListTasks(request.clone());
     let asked = shards(router, request).await?.into_iter().map(async |shard| {
         Lines::open(router.send(shard, Action::of(call), call).await?)
@@ -38,7 +34,7 @@ pub(super) async fn merge(
     offers.sort_unstable_by(|left, right| right.cmp(left));
     let last_of_several = offers.get(size - 1).filter(|_| offers.len() > size);
     let token =
-        last_of_several.map(|(at, _)| page_token::write(&router.owner, at)).unwrap_or_default();
+        last_of_several.map(|(at, _)| listing::write_token(&router.owner, at)).unwrap_or_default();
 
     let (prefix, suffix) = (responder.framing.prefix(), responder.framing.suffix());
     let mut listing = Listing {
@@ -50,23 +46,30 @@ pub(super) async fn merge(
         )
         .into(),
     };
-    let first = listing.next_piece().await.map_err(|_| unreachable_object())?;
+    let memory = router.platform.memory().clone();
+    let first = listing.next_piece(memory.piece_bytes()).await.map_err(|_| unreachable_object())?;
     if listing.is_written() {
         return Ok(responder.framed(Body::Whole(first)));
     }
-    let rest = stream::try_unfold(listing, async |mut listing| {
-        Ok(if listing.is_written() { None } else { Some((listing.next_piece().await?, listing)) })
+    let held = memory.empty();
+    let rest = stream::try_unfold((listing, memory), async |(mut listing, memory)| {
+        if listing.is_written() {
+            return Ok(None);
+        }
+        Ok(Some((listing.next_piece(memory.piece_bytes()).await?, (listing, memory))))
     });
-    Ok(responder.framed(Body::Chunks(Box::pin(stream::iter([Ok(first)]).chain(rest)))))
+    Ok(responder.framed(held.meter(Box::pin(stream::iter([Ok(first)]).chain(rest)))))
 }
 
 /// Anonymous callers share their objects, so they list only by a context that only they can know.
 async fn shards(router: &Router, request: &ListTasksRequest) -> Result<Vec<u32>, Error> {
     Ok(match &request.context_id {
-        Some(context) if router.hosted.is_key(router.caller(), context) => {
+        Some(context) if router.hosted.settings.is_key(router.caller(), context) => {
             router.shard_of_context(context).await?.into_iter().collect()
         }
-        None if router.hosted.owns_objects(router.caller()) => (0..router.shards).collect(),
+        None if router.hosted.settings.owns_objects(router.caller()) => {
+            (0..router.shards).collect()
+        }
         _ => Vec::new(),
     })
 }
@@ -84,10 +87,10 @@ impl Listing {
         self.closing.is_empty()
     }
 
-    async fn next_piece(&mut self) -> Result<Vec<u8>, TransportError> {
+    async fn next_piece(&mut self, size: usize) -> Result<Vec<u8>, TransportError> {
         let mut piece = mem::take(&mut self.opening);
         while let Some(source) = self.order.front().and_then(|index| self.sources.get_mut(*index)) {
-            if piece.len() >= PIECE_BYTES {
+            if piece.len() >= size {
                 return Ok(piece);
             }
             if source.copy(&mut piece).await? {

@@ -1,5 +1,6 @@
 //! The stateless side: from an HTTP request to a command for the right object.
 
+mod access;
 mod approval;
 mod bridge;
 mod cached;
@@ -9,31 +10,37 @@ mod cors;
 mod dialect;
 mod extensions;
 mod list;
-pub(crate) mod page_token;
-mod permit;
-mod rate;
+mod received;
 mod route;
 mod tasks;
 
 pub use approval::Approval;
 pub use tasks::Tasks;
 
-use crate::auth::{self, Arrival, Refusal};
+use crate::auth::Arrival;
+use crate::auth::signing::KEY_SET_PATH;
+use crate::base::memory::Reservation;
+use crate::base::platform::Platform;
+use crate::base::secrets;
+use crate::base::url::Url;
+use crate::command::Responder;
+use crate::command::audit;
 use crate::command::{Action, Command, unreachable_object};
-use crate::platform::Platform;
-use crate::respond::Responder;
-use crate::signing::KEY_SET_PATH;
-use crate::url::Url;
-use crate::{Host, Hosted, audit, secrets};
+use crate::host::{Host, Hosted};
 use a2a_edge_core::http::{Body, Request, Response};
 use a2a_edge_core::wire::{self, Call, Framing};
 use a2a_edge_core::{Error, ErrorKind};
+use access::Permit;
+use access::Refusal;
 use dialect::Dialect;
-use permit::Permit;
+use received::Received;
 use std::rc::Rc;
 
 /// Under an agent's path. JSON-RPC is posted to it, and the other bindings' routes are below it.
 const ENDPOINT: &str = "/a2a";
+/// Where the card was before A2A 0.3. Some frameworks still look only there.
+const OLD_CARD_PATH: &str = "/.well-known/agent.json";
+const MAX_CURSOR_BYTES: usize = 100;
 
 /// A request's agent.
 pub struct Mount {
@@ -59,6 +66,8 @@ pub enum Handled {
         command: Vec<u8>,
         /// The answer if it cannot be reached.
         unreachable: Response,
+        /// It counts the command, for as long as the platform keeps that.
+        held: Reservation,
     },
 }
 
@@ -96,12 +105,18 @@ impl Mount {
                 .strip_prefix(ENDPOINT)
                 .filter(|route| route.is_empty() || route.starts_with('/'));
             let is_key_set = rest == KEY_SET_PATH && hosted.access.signing.is_some();
-            (route.is_some() || rest == wire::CARD_PATH || is_key_set)
+            (route.is_some() || [wire::CARD_PATH, OLD_CARD_PATH].contains(&rest) || is_key_set)
                 .then(|| (path, hosted, route.map(String::from)))
         });
         let (path, hosted, route) = matches.max_by_key(|(path, ..)| path.len())?;
         let base = url.origin() + path;
-        Some(Self { hosted: hosted.clone(), base, route, clash: host.clash(path, &hosted.id), url })
+        Some(Self {
+            hosted: hosted.clone(),
+            base,
+            route,
+            clash: host.clash(path, &hosted.settings.id),
+            url,
+        })
     }
 
     /// Handles `request`, whose body is read from `body` only if it is wanted.
@@ -117,7 +132,7 @@ impl Mount {
         }
         let dialect = Dialect::of(request, &self.url, self.route.as_deref());
         let responder = Responder { framing: dialect.framing(&request.headers), headers };
-        let line = audit::Line::of_request(&self.hosted, &*platform, &request.headers);
+        let line = audit::Line::of_request(&self.hosted.settings, &*platform, &request.headers);
         let mut visit = Visit { platform, request, dialect, responder, line };
         let handled = match (&self.clash, &self.route) {
             (Some(clash), _) => Err(secrets::misconfigured(&*visit.platform, clash).into()),
@@ -131,7 +146,7 @@ impl Mount {
             Err(refusal) => visit.refuse(refusal),
         };
         let Some(bridge) = bridge else { return handled };
-        Handled::Respond(bridge.carry(&*platform, handled, self.hosted.limits.json()).await)
+        Handled::Respond(bridge.carry(platform, handled, self.hosted.settings.limits.json()).await)
     }
 
     async fn serve_document(&self, visit: &mut Visit<'_>) -> Result<Handled, Error> {
@@ -155,9 +170,11 @@ impl Mount {
         let (hosted, Visit { platform, request, dialect, responder, line }) =
             (&*self.hosted, &mut *visit);
         let arrival = Arrival { platform, request, url: &self.url };
-        let identity = auth::authenticate(hosted, &arrival).await?;
+        let identity = access::authenticate(hosted, &arrival).await?;
         line.note_caller(identity.caller());
-        let body = checks::read_body(&hosted.limits, &request.headers, body).await?;
+        let limits = &hosted.settings.limits;
+        let (mut body, held) =
+            received::read_body(&**platform, limits, &request.headers, body).await?;
         if let Err(error) = dialect.check_media_type(&request.headers, &body) {
             let status =
                 if matches!(responder.framing, Framing::JsonRpc { .. }) { 200 } else { 415 };
@@ -165,27 +182,28 @@ impl Mount {
             return Ok(Handled::Respond(responder.error_with_status(&error, status)));
         }
         let target = (&*request.method, route, self.url.query());
-        let call = dialect.read(target, &body, hosted.limits.json(), &mut responder.framing)?;
+        let received = dialect.read(target, &mut body, limits.json(), &mut responder.framing)?;
         drop(body);
-        line.note_call(&call);
+        line.note_call(&received.call);
         let (asked, reply) = (&request.headers, &mut responder.headers);
-        let permit = permit::issue(hosted, &**platform, identity, &call, asked, reply).await?;
+        let permit = access::issue(hosted, &**platform, identity, &received, asked, reply).await?;
         line.note("tenant", Some(&permit.tenant));
-        Ok(self.dispatch(visit, permit, call).await?)
+        Ok(self.dispatch(visit, permit, received, held).await?)
     }
 
     async fn dispatch(
         &self,
         visit: &Visit<'_>,
         permit: Permit,
-        call: Call,
+        Received { call, params, .. }: Received,
+        held: Reservation,
     ) -> Result<Handled, Error> {
-        let Visit { platform, dialect, responder, line, .. } = visit;
+        let Visit { platform, request, dialect, responder, line } = visit;
         if let Call::GetExtendedAgentCard(_) = call {
             let card = card::extended(self, &**platform, &permit, dialect.version()).await?;
             return Ok(Handled::Respond(responder.result(&card)));
         }
-        let Permit { identity, tenant, address, standing } = permit;
+        let Permit { identity, tenant, address, context } = permit;
         let router =
             route::Router::new(platform.clone(), self.hosted.clone(), identity.caller, tenant);
         if let Call::ListTasks(request) = &call {
@@ -194,9 +212,13 @@ impl Mount {
         let mut command =
             Command::new(&**platform, router.object_for(&call).await?, Action::of(&call));
         (command.address, command.responder) = (address, responder.clone());
-        (command.standing, command.line) = (standing, line.clone());
+        (command.context, command.line) = (context, line.clone());
+        if matches!(call, Call::SubscribeToTask(_)) && dialect.bridge.is_none() {
+            let given = request.headers.get("last-event-id");
+            command.last_event = given.map(|id| format!("{id:.MAX_CURSOR_BYTES$}"));
+        }
         command.protocol = dialect.version();
         let (object, unreachable) = (command.object.name(), responder.error(&unreachable_object()));
-        Ok(Handled::Forward { object, command: command.encode(&call), unreachable })
+        Ok(Handled::Forward { object, command: command.encode(&params), unreachable, held })
     }
 }

@@ -1,9 +1,10 @@
 //! Which of a caller's objects a call belongs to.
 
+use crate::base::Caller;
+use crate::base::platform::Platform;
+use crate::base::shard::{self, ObjectKey};
 use crate::command::{Action, Command, task_not_found};
-use crate::platform::Platform;
-use crate::shard::{self, ObjectKey};
-use crate::{Caller, Hosted};
+use crate::host::Hosted;
 use a2a_edge_core::http::Response;
 use a2a_edge_core::wire::Call;
 use a2a_edge_core::{Error, ErrorKind, Id};
@@ -11,7 +12,7 @@ use futures::future::join_all;
 use std::rc::Rc;
 
 pub(super) struct Router {
-    platform: Rc<dyn Platform>,
+    pub(super) platform: Rc<dyn Platform>,
     pub(super) hosted: Rc<Hosted>,
     /// The caller's first object.
     pub(super) owner: ObjectKey,
@@ -25,8 +26,8 @@ impl Router {
         caller: Caller,
         tenant: String,
     ) -> Self {
-        let shards = hosted.shard_count(&caller);
-        let owner = ObjectKey { agent: hosted.id.clone(), tenant, caller, shard: 0 };
+        let shards = hosted.settings.shard_count(&caller);
+        let owner = ObjectKey { agent: hosted.settings.id.clone(), tenant, caller, shard: 0 };
         Self { platform, hosted, owner, shards }
     }
 
@@ -62,7 +63,7 @@ impl Router {
             return Ok((named < self.shards).then_some(named));
         }
         let (home, earlier) = shard::homes(context, self.shards);
-        if !self.hosted.is_key(self.caller(), context) {
+        if !self.hosted.settings.is_key(self.caller(), context) {
             return Ok(Some(home));
         }
         // A context stays where it began, which may have been under a lower shard count.

@@ -1,7 +1,8 @@
 use super::route::Router;
+use crate::base::Caller;
+use crate::base::platform::Platform;
 use crate::command::Action;
-use crate::platform::Platform;
-use crate::{Caller, Host, Hosted};
+use crate::host::{Host, Hosted};
 use a2a_edge_core::{Error, Id};
 use serde_json::Value;
 use std::rc::Rc;

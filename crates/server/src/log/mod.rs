@@ -4,15 +4,13 @@
 //! bytes at an offset, so none can show what is not stored, and a slow reader costs no memory.
 
 mod batch;
-mod outline;
-mod progress;
+mod json_writer;
 mod reader;
-mod readout;
 mod record;
+mod snapshot;
 
 pub(crate) use batch::Batch;
-pub(crate) use outline::{Detail, Outline};
-pub(crate) use progress::Progress;
+pub(crate) use json_writer::JsonWriter;
 pub(crate) use reader::{Entry, Reader, Span, Tail};
-pub(crate) use readout::Readout;
-pub(crate) use record::{Chunk, Record, Status};
+pub(crate) use record::{Chunk, Cost, Record, Status};
+pub(crate) use snapshot::{Detail, Snapshot};

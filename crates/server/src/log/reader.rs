@@ -41,8 +41,12 @@ impl Tail {
         self.start + self.bytes.len()
     }
 
-    pub(crate) fn extend(&mut self, committed: &[u8]) {
-        if committed.len() > TAIL_BYTES {
+    pub(crate) fn held_bytes(&self) -> usize {
+        self.bytes.capacity()
+    }
+
+    pub(crate) fn extend(&mut self, committed: &[u8], has_room: bool) {
+        if committed.len() > TAIL_BYTES || !has_room {
             *self = Self::at(self.end() + committed.len());
             return;
         }
@@ -59,7 +63,7 @@ impl Tail {
 
 /// Reads a log through a window of a few rows.
 pub(crate) struct Reader {
-    store: Rc<Store>,
+    pub(super) store: Rc<Store>,
     log: Id,
     tail: Rc<RefCell<Tail>>,
     window: Tail,
@@ -120,25 +124,25 @@ impl Reader {
 
     /// The record that starts at `offset`.
     pub(crate) fn entry(&mut self, offset: usize) -> Result<Entry> {
-        let tab = self.find(b'\t', offset)?;
+        let tab = self.find(b'\t', offset..usize::MAX)?;
         let record = self.parse(&(offset..tab))?;
-        Ok(Entry { start: offset, record, payload: tab + 1..self.find(b'\n', tab)? })
+        Ok(Entry { start: offset, record, payload: tab + 1..self.find(b'\n', tab..usize::MAX)? })
     }
 
-    /// Visits the records before `end`. Without `chunks`, most of those are skipped unread.
+    /// Visits the records in `span`. Without `chunks`, most of those are skipped unread.
     pub(crate) fn scan(
         &mut self,
-        end: usize,
+        span: Span,
         chunks: bool,
         mut visit: impl FnMut(Entry),
     ) -> Result<()> {
-        let ranges = match chunks || end <= ROW_BYTES {
-            true => std::iter::once(0..end).collect(),
-            false => self.store.talk_ranges(&self.log)?,
+        let ranges = match chunks || span.len() <= ROW_BYTES {
+            true => vec![span.clone()],
+            false => self.store.ranges_besides_chunks(&self.log, span.start)?,
         };
         for range in ranges {
             let mut offset = range.start;
-            while offset < range.end.min(end) {
+            while offset < range.end.min(span.end) {
                 let entry = self.entry(offset)?;
                 offset = entry.end();
                 if chunks || !matches!(entry.record, Record::Chunk(_)) {
@@ -149,13 +153,15 @@ impl Reader {
         Ok(())
     }
 
-    fn find(&mut self, byte: u8, mut offset: usize) -> Result<usize> {
-        loop {
-            let bytes = self.bytes_at(offset)?;
-            match memchr::memchr(byte, bytes) {
-                Some(index) => return Ok(offset + index),
-                None => offset += bytes.len(),
+    /// Where `byte` first is in `span`; the span's end if it is not there.
+    pub(crate) fn find(&mut self, byte: u8, mut span: Span) -> Result<usize> {
+        while !span.is_empty() {
+            let bytes = self.bytes_at(span.start)?;
+            match memchr::memchr(byte, bytes.get(..span.len()).unwrap_or(bytes)) {
+                Some(index) => return Ok(span.start + index),
+                None => span.start += bytes.len(),
             }
         }
+        Ok(span.end)
     }
 }

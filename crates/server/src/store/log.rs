@@ -23,6 +23,10 @@ impl Store {
         Ok(last.pop().unwrap_or_default())
     }
 
+    pub(crate) fn has_logs(&self) -> Result<bool> {
+        Ok(self.number("SELECT 1 FROM log LIMIT 1", &[])?.is_some())
+    }
+
     /// Whole rows, from the one that holds `offset`, and where the first of them starts.
     pub(crate) fn read_log(&self, task: &str, offset: usize) -> Result<(usize, Vec<u8>)> {
         let sql = "SELECT start, bytes FROM log WHERE task = ?1 AND start < ?3
@@ -37,11 +41,17 @@ impl Store {
         Ok(joined.unwrap_or_default())
     }
 
-    /// The stretches of the log that hold more than artifact chunks.
-    pub(crate) fn talk_ranges(&self, task: &str) -> Result<Vec<Range<usize>>> {
-        let sql = "SELECT start, start + length(bytes) FROM log
-                   WHERE task = ? AND NOT only_chunks ORDER BY start";
-        let mut ranges = self.select(sql, &[text(task)], |row| Some(row.count()?..row.count()?))?;
+    /// The stretches of the log, from `offset` on, that hold more than artifact chunks.
+    pub(crate) fn ranges_besides_chunks(
+        &self,
+        task: &str,
+        offset: usize,
+    ) -> Result<Vec<Range<usize>>> {
+        let sql = "SELECT max(start, ?2), start + length(bytes) FROM log WHERE task = ?1
+                   AND start >= (SELECT max(start) FROM log WHERE task = ?1 AND start <= ?2)
+                   AND NOT only_chunks ORDER BY start";
+        let params = [text(task), integer(offset)];
+        let mut ranges = self.select(sql, &params, |row| Some(row.count()?..row.count()?))?;
         ranges.dedup_by(|next: &mut Range<usize>, last| {
             let touches = last.end == next.start;
             if touches {

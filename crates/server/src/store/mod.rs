@@ -2,17 +2,21 @@
 
 mod log;
 mod push;
+mod rate_limits;
 mod receipts;
 mod schema;
+mod spare;
 mod tasks;
 
 pub(crate) use log::{LogRow, ROW_BYTES};
 pub(crate) use push::Subscription;
+pub(crate) use rate_limits::Usage;
 pub(crate) use receipts::Receipt;
-pub(crate) use tasks::{Filter, Head, Position};
+pub(crate) use tasks::{Filter, Head};
 
-use crate::platform::{ObjectPlatform, Sql};
-use crate::shard::ObjectKey;
+use crate::base::memory::Memory;
+use crate::base::platform::{ObjectPlatform, Sql};
+use crate::base::shard::ObjectKey;
 use a2a_edge_core::{Error, ErrorKind, Id};
 use serde_json::json;
 use std::{cell::Cell, rc::Rc};
@@ -22,6 +26,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 pub(crate) struct Store {
     platform: Rc<dyn ObjectPlatform>,
     has_tables: Cell<bool>,
+    has_spare: Cell<bool>,
 }
 
 /// The right to write, which exists only inside [`Store::commit`].
@@ -30,7 +35,7 @@ pub(crate) struct Writer<'a>(&'a Store);
 impl Store {
     /// Opens the database, migrating it if it is old, and says whose it is. `None` if it is empty.
     pub(crate) fn open(platform: Rc<dyn ObjectPlatform>) -> Result<(Self, Option<ObjectKey>)> {
-        let store = Self { platform, has_tables: Cell::new(false) };
+        let store = Self { platform, has_tables: Cell::new(false), has_spare: Cell::new(false) };
         let owner = schema::open(&store, schema::MIGRATIONS)?;
         store.has_tables.set(owner.is_some());
         Ok((store, owner))
@@ -52,24 +57,37 @@ impl Store {
         Ok(())
     }
 
+    pub(crate) fn memory(&self) -> &Memory {
+        self.platform.memory()
+    }
+
+    pub(crate) fn now(&self) -> i64 {
+        self.platform.now()
+    }
+
     pub(crate) fn has_tables(&self) -> bool {
         self.has_tables.get()
     }
 
     pub(crate) fn size(&self) -> u64 {
-        self.platform.database().size()
+        if self.has_tables.get() { self.platform.database().size() } else { 0 }
     }
 
     /// Deletes everything, the tables too.
     pub(crate) fn clear(&self) -> Result<()> {
         self.platform.database().clear().map_err(|cause| self.fault(&cause))?;
         self.has_tables.set(false);
+        self.has_spare.set(false);
         Ok(())
     }
 
     fn transaction(&self, writes: impl Fn(&Writer) -> Result<()>) -> Result<()> {
-        let mut writes = || writes(&Writer(self)).map_err(|_| "rolled back".to_owned());
-        self.platform.database().transaction(&mut writes).map_err(|cause| self.fault(&cause))
+        let mut failure = None;
+        let kept = self.platform.database().transaction(&mut || {
+            failure = writes(&Writer(self)).err();
+            failure.as_ref().map_or(Ok(()), |_| Err("rolled back".into()))
+        });
+        kept.map_err(|cause| failure.unwrap_or_else(|| self.fault(&cause)))
     }
 
     fn query(&self, sql: &str, params: &[Sql]) -> Result<Vec<Row>> {
@@ -100,8 +118,19 @@ impl Store {
     /// Logs the cause, and gives the error that the caller may see.
     pub(crate) fn fault(&self, cause: &str) -> Error {
         self.platform.log(json!({ "event": "storage_failed", "cause": cause }));
+        // SQLite's own words for SQLITE_FULL.
+        if cause.contains("database or disk is full") {
+            let message =
+                "The storage for your tasks is full; old ones must expire or be deleted first";
+            return Error::new(ErrorKind::ResourceExhausted, message);
+        }
         Error::new(ErrorKind::Unavailable, "The agent's storage failed; try again")
     }
+}
+
+/// Whether a commit failed because the database is full.
+pub(crate) fn is_full(error: &Error) -> bool {
+    error.kind() == ErrorKind::ResourceExhausted
 }
 
 impl Writer<'_> {

@@ -88,10 +88,12 @@ impl Writer<'_> {
         self.execute("DELETE FROM push WHERE task = ? AND id = ?", &[text(task), text(id)])
     }
 
-    pub(crate) fn mark_due(&self, task: &Id, now: i64) -> Result<()> {
+    /// `is_urgent` also cuts short the pause after a delivery, though not one after a failure.
+    pub(crate) fn mark_due(&self, task: &Id, now: i64, is_urgent: bool) -> Result<()> {
         self.execute(
-            "UPDATE push SET due = ? WHERE task = ? AND due IS NULL",
-            &[integer(now), text(task)],
+            "UPDATE push SET due = ?1 WHERE task = ?2
+             AND (due IS NULL OR (?3 AND failures = 0 AND due > ?1))",
+            &[integer(now), text(task), integer(is_urgent)],
         )
     }
 

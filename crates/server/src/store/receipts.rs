@@ -1,14 +1,14 @@
-//! What became of each message, so that a repeat of it gets the same answer.
+//! What became of each message, resumption and deletion, so that a repeat of it gets the same answer.
 
 use super::{Result, Sql, Store, Writer, integer, text};
 use a2a_edge_core::Id;
 
 pub(crate) struct Receipt {
     pub(crate) key: Id,
-    /// `None` for a direct reply, which is stored as the log of the receipt's key, and for a debt
-    /// to a rate limit.
+    /// `None` for a direct reply, which is stored as the log of the receipt's key, and for a
+    /// deletion. Such a receipt keeps an object that has no tasks.
     pub(crate) task: Option<Id>,
-    /// The nonce of the command that brought the message.
+    /// The nonce of the command that brought it.
     pub(crate) nonce: Id,
     pub(crate) received: i64,
     pub(crate) expires: i64,
@@ -24,8 +24,11 @@ impl Store {
         Ok(found.pop())
     }
 
-    pub(crate) fn next_receipt_expiry(&self) -> Result<Option<i64>> {
-        self.number("SELECT min(expires) FROM receipts", &[])
+    /// When the first receipt or rate limit's count is no longer needed.
+    pub(crate) fn next_expiry(&self) -> Result<Option<i64>> {
+        let sql = "SELECT min(time) FROM (SELECT min(expires) AS time FROM receipts
+                   UNION ALL SELECT min(restored_at) / 1000 + 1 FROM rate_limits)";
+        self.number(sql, &[])
     }
 }
 

@@ -1,10 +1,12 @@
 //! The tables, and the path from any released format to the newest.
 
 use super::{Result, Store, Writer, integer, json_text};
-use crate::shard::ObjectKey;
+use crate::base::shard::ObjectKey;
 
 /// Entry `n` takes a database from format `n` to `n + 1`. A released entry never changes: add one.
-pub(super) const MIGRATIONS: &[&[&str]] = &[&[
+pub(super) const MIGRATIONS: &[&[&str]] = &[FORMAT_1, FORMAT_2];
+
+const FORMAT_1: &[&str] = &[
     "CREATE TABLE a2a_object (format INTEGER NOT NULL, owner TEXT NOT NULL)",
     "CREATE TABLE tasks (
         id TEXT PRIMARY KEY, context TEXT NOT NULL, state INTEGER NOT NULL,
@@ -44,7 +46,21 @@ pub(super) const MIGRATIONS: &[&[&str]] = &[&[
         abandoned INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (task, id)
     ) WITHOUT ROWID",
     "CREATE INDEX push_by_due ON push (due) WHERE due IS NOT NULL",
-]];
+];
+
+/// It reads no task and no log, so an object of any size migrates at once. The log's new records
+/// stand beside the old ones.
+const FORMAT_2: &[&str] = &[
+    "ALTER TABLE tasks ADD COLUMN checkpoint TEXT",
+    "CREATE TABLE spare (bytes BLOB NOT NULL)",
+    "CREATE TABLE rate_limits (
+        key TEXT PRIMARY KEY, restored_at INTEGER NOT NULL, nonce TEXT NOT NULL
+    ) WITHOUT ROWID",
+    "CREATE INDEX rate_limits_by_time ON rate_limits (restored_at)",
+    // Format 1 kept these among the receipts.
+    "INSERT INTO rate_limits SELECT key, received, nonce FROM receipts WHERE key > 'l1-' AND key < 'l1.'",
+    "DELETE FROM receipts WHERE key > 'l1-' AND key < 'l1.'",
+];
 
 pub(super) fn open(store: &Store, migrations: &[&[&str]]) -> Result<Option<ObjectKey>> {
     if store.query("SELECT 1 FROM sqlite_master WHERE name = 'a2a_object'", &[])?.is_empty() {
@@ -81,7 +97,7 @@ fn apply(writer: &Writer, migrations: &[&[&str]]) -> Result<()> {
 mod tests {
     use super::*;
     use crate::testing::Simulation;
-    use crate::{Caller, Host};
+    use crate::{base::Caller, host::Host};
 
     const ADD_COLUMN: &str = "ALTER TABLE tasks ADD COLUMN priority INTEGER NOT NULL DEFAULT 7";
 
@@ -89,7 +105,7 @@ mod tests {
         let (agent, tenant, caller) = ("agent".into(), String::new(), Caller::named("alice"));
         let owner = ObjectKey { agent, tenant, caller, shard: 0 };
         let (store, _) = Store::open(Simulation::new(Host::new()).bare_object()).unwrap();
-        let task = "INSERT INTO tasks VALUES ('t', 'c', 3, 0, NULL)";
+        let task = "INSERT INTO tasks VALUES ('t', 'c', 3, 0, NULL, NULL)";
         store.commit(&owner, |writer| writer.execute(task, &[])).unwrap();
         (store, owner)
     }
@@ -103,6 +119,24 @@ mod tests {
         }
         assert_eq!(store.number("SELECT priority FROM tasks WHERE id = 't'", &[]), Ok(Some(7)));
         assert!(open(&store, MIGRATIONS).is_err());
+    }
+
+    #[test]
+    fn format_2_takes_rate_limits_out_of_the_receipts() {
+        let (_, owner) = written_by_this_version();
+        let (store, _) = Store::open(Simulation::new(Host::new()).bare_object()).unwrap();
+        let receipts =
+            "INSERT INTO receipts VALUES ('l1-a', NULL, 'l1-a', 7000, 8), ('r1-a', 't', 'n', 1, 9)";
+        let in_format_1 = |writer: &Writer| {
+            create(writer, &owner, &[FORMAT_1]).and_then(|()| writer.execute(receipts, &[]))
+        };
+        store.transaction(in_format_1).unwrap();
+        let (store, _) = Store::open(store.platform).unwrap();
+        let [usage, receipt] = ["l1-a", "r1-a"].map(|key| key.parse().unwrap());
+        assert_eq!(store.usage(&usage).unwrap().unwrap().restored_at, 7000);
+        assert!(
+            store.receipt(&usage).unwrap().is_none() && store.receipt(&receipt).unwrap().is_some()
+        );
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Head rows: one small row for each task, which changes only with its status.
 
 use super::{Result, Row, Store, Writer, integer, optional, text};
+use crate::command::listing::Position;
 use a2a_edge_core::{Id, TaskState};
-use serde::{Deserialize, Serialize};
 
 const HEAD: &str = "SELECT id, context, state, changed, wake_at FROM tasks";
 /// SUBMITTED and WORKING.
@@ -18,13 +18,10 @@ pub(crate) struct Head {
     pub(crate) state: TaskState,
     /// The status's time in milliseconds, times 1,000, plus a count that orders those within one.
     pub(crate) changed: i64,
-    /// When a durable sleep ends.
+    /// When an active task with no run starts one: at the end of a durable sleep or, if that time
+    /// has passed, as soon as there is room.
     pub(crate) wake_at: Option<i64>,
 }
-
-/// A place in the order of a listing, which runs from the greatest down.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Position(pub(crate) i64, pub(crate) Id);
 
 #[derive(Default)]
 pub(crate) struct Filter<'a> {
@@ -92,10 +89,19 @@ impl Store {
         Ok(at_rest.unwrap_or(0) + running.unwrap_or(0))
     }
 
-    /// The tasks that should be running now.
-    pub(crate) fn due_to_run(&self, now: i64) -> Result<Vec<Id>> {
-        let sql = format!("SELECT id FROM tasks WHERE {ACTIVE} AND ifnull(wake_at, 0) <= ?");
+    /// The tasks that should be running now: first those that were, then by how long they have waited.
+    pub(crate) fn due_to_run(&self, now: i64, limit: usize) -> Result<Vec<Id>> {
+        let sql = format!(
+            "SELECT id FROM tasks WHERE {ACTIVE} AND ifnull(wake_at, 0) <= ?
+             ORDER BY wake_at, changed LIMIT {limit}"
+        );
         self.select(&sql, &[integer(now)], Row::id)
+    }
+
+    /// What was known of the task when it last paused or slept. It spares reading the log up to there.
+    pub(crate) fn checkpoint<T: serde::de::DeserializeOwned>(&self, id: &Id) -> Result<Option<T>> {
+        let sql = "SELECT checkpoint FROM tasks WHERE id = ?";
+        Ok(self.select(sql, &[text(id)], |row| Some(row.json()))?.pop().flatten())
     }
 
     pub(crate) fn next_wake(&self, now: i64) -> Result<Option<i64>> {
@@ -110,23 +116,27 @@ impl Store {
 
     /// Whether nothing is left that anyone could ask for.
     pub(crate) fn is_empty(&self) -> Result<bool> {
-        let sql = "SELECT 1 FROM log UNION ALL SELECT 1 FROM receipts WHERE task IS NULL LIMIT 1";
+        let sql = "SELECT 1 FROM log UNION ALL SELECT 1 FROM rate_limits
+                   UNION ALL SELECT 1 FROM receipts WHERE task IS NULL LIMIT 1";
         Ok(self.number(sql, &[])?.is_none())
     }
 }
 
 impl Writer<'_> {
-    pub(crate) fn put_head(&self, head: &Head) -> Result<()> {
+    /// With no `checkpoint`, the earlier one is kept.
+    pub(crate) fn put_head(&self, head: &Head, checkpoint: Option<&str>) -> Result<()> {
         let Head { id, context, state, changed, wake_at } = head;
         self.execute(
-            "INSERT INTO tasks (id, context, state, changed, wake_at) VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT (id) DO UPDATE SET state = ?3, changed = ?4, wake_at = ?5",
+            "INSERT INTO tasks (id, context, state, changed, wake_at, checkpoint)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (id) DO UPDATE
+             SET state = ?3, changed = ?4, wake_at = ?5, checkpoint = ifnull(?6, checkpoint)",
             &[
                 text(id),
                 text(context),
                 integer(*state as i64),
                 integer(*changed),
                 optional(*wake_at),
+                checkpoint.map_or(super::Sql::Null, text),
             ],
         )
     }

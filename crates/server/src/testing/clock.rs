@@ -1,6 +1,6 @@
 //! An executor whose clock jumps to the next timer whenever nothing can run.
 
-use crate::platform::millis;
+use crate::base::platform::millis;
 use futures::channel::oneshot;
 use futures::executor::{LocalPool, LocalSpawner};
 use futures::future::LocalBoxFuture;

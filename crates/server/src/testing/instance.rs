@@ -2,9 +2,12 @@
 
 use super::sqlite::Sqlite;
 use super::{Answer, Simulation};
-use crate::engine::Object;
-use crate::platform::{Database, ObjectPlatform, Platform, RunScope, Sql, until};
-use a2a_edge_core::http::{Body, Request, Response, Transport, TransportError};
+use crate::base::memory::Memory;
+use crate::base::platform::{
+    Database, ObjectFacts, ObjectPlatform, Platform, RunScope, Source, Sql, until,
+};
+use crate::object::Object;
+use a2a_edge_core::http::{Body, Headers, Request, Response, Transport, TransportError};
 use futures::channel::oneshot;
 use futures::future::{self, AbortHandle, LocalBoxFuture};
 use futures::{FutureExt, StreamExt, stream};
@@ -175,12 +178,17 @@ impl Database for Instance {
 
     fn transaction(&self, writes: &mut dyn FnMut() -> Result<(), String>) -> Result<(), String> {
         let sqlite = &self.site.sqlite;
+        if let Some(bytes) = self.front.0.0.database_bytes.get() {
+            let pages = bytes / sqlite.number("PRAGMA page_size");
+            sqlite.query(&format!("PRAGMA max_page_count = {pages}"), &[])?;
+        }
         sqlite.query("BEGIN", &[])?;
         self.in_transaction.set(true);
         let written = writes().and_then(|()| self.cross(Boundary::BeforeCommit));
         self.in_transaction.set(false);
-        sqlite.query(if written.is_ok() { "COMMIT" } else { "ROLLBACK" }, &[])?;
-        written?;
+        let ended = sqlite.query(if written.is_ok() { "COMMIT" } else { "ROLLBACK" }, &[]);
+        // A full database has rolled back by itself.
+        written.and(ended)?;
         let _ = self.cross(Boundary::AfterCommit);
         Ok(())
     }
@@ -209,6 +217,14 @@ impl RunScope for NothingToAbort {
 }
 
 impl ObjectPlatform for Instance {
+    fn facts(&self) -> ObjectFacts {
+        ObjectFacts {
+            sleeps_after: Duration::from_secs(10),
+            pending_requests: 6,
+            requests_per_event: 50,
+        }
+    }
+
     fn database(&self) -> &dyn Database {
         self
     }
@@ -253,6 +269,16 @@ impl Platform for Front {
         self.0.0.log.borrow_mut().push(line);
     }
 
+    fn memory(&self) -> &Memory {
+        &self.0.0.memory
+    }
+
+    /// A test names its caller's address as it would to local workerd.
+    fn source(&self, request: &Headers) -> Source {
+        let named = request.get("cf-connecting-ip").and_then(|address| address.parse().ok());
+        named.map_or(Source::Unknown, Source::Address)
+    }
+
     fn call_object(&self, name: String, command: Vec<u8>) -> Answer {
         Box::pin(self.0.clone().call_object(name, command))
     }
@@ -285,6 +311,14 @@ impl Platform for Instance {
         if !self.is_dead() {
             self.front.log(line);
         }
+    }
+
+    fn memory(&self) -> &Memory {
+        self.front.memory()
+    }
+
+    fn source(&self, request: &Headers) -> Source {
+        self.front.source(request)
     }
 
     fn call_object(&self, name: String, command: Vec<u8>) -> Answer {

@@ -9,14 +9,17 @@ mod sqlite;
 
 pub use instance::{Boundary, Fault};
 
+use crate::base::Caller;
+use crate::base::memory::Memory;
+use crate::base::platform::Platform;
+use crate::front::{Approval, Tasks};
 use crate::front::{Handled, Mount};
-use crate::platform::Platform;
-use crate::{Approval, Caller, Host, Tasks};
+use crate::host::Host;
 use a2a_edge_core::Error;
 use a2a_edge_core::http::{Body, Headers, Request, Response, Transport, TransportError};
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::{collections::BTreeMap, rc::Rc, time::Duration};
 
 type Answer = LocalBoxFuture<'static, Result<Response, TransportError>>;
@@ -25,6 +28,8 @@ type Faults = Box<dyn FnMut(Boundary) -> Option<Fault>>;
 
 /// As often as the Worker gives a command to an object that restarts under it.
 const OBJECT_ATTEMPTS: usize = 4;
+/// The budget that a Worker has.
+const MEMORY_BYTES: usize = 60 << 20;
 
 /// A host with its objects, clock and network. Clones share them.
 #[derive(Clone)]
@@ -33,6 +38,8 @@ pub struct Simulation(Rc<World>);
 struct World {
     host: RefCell<Host>,
     clock: clock::Clock,
+    memory: Memory,
+    database_bytes: Cell<Option<u64>>,
     random: RefCell<fastrand::Rng>,
     objects: RefCell<BTreeMap<String, Rc<instance::Site>>>,
     secrets: RefCell<BTreeMap<String, String>>,
@@ -52,6 +59,8 @@ impl Simulation {
         Self(Rc::new(World {
             host: RefCell::new(host.into()),
             clock: clock::Clock::new(),
+            memory: Memory::new(MEMORY_BYTES),
+            database_bytes: Cell::default(),
             random: RefCell::new(fastrand::Rng::with_seed(seed)),
             objects: RefCell::default(),
             secrets: RefCell::default(),
@@ -85,6 +94,11 @@ impl Simulation {
     /// Asks `choose` at every boundary whether something goes wrong there.
     pub fn inject_faults(&self, choose: impl FnMut(Boundary) -> Option<Fault> + 'static) {
         self.0.faults.replace(Some(Box::new(choose)));
+    }
+
+    /// Makes each object's database refuse to grow past this size, as a full one does.
+    pub fn limit_databases(&self, bytes: u64) {
+        self.0.database_bytes.set(Some(bytes));
     }
 
     /// Kills every object. Storage and alarms survive.
@@ -134,7 +148,7 @@ impl Simulation {
     }
 
     #[cfg(test)]
-    pub(crate) fn bare_object(&self) -> Rc<dyn crate::platform::ObjectPlatform> {
+    pub(crate) fn bare_object(&self) -> Rc<dyn crate::base::platform::ObjectPlatform> {
         Rc::new(instance::Site::default()).instance(self)
     }
 
@@ -161,7 +175,7 @@ impl Simulation {
         let front = Rc::new(instance::Front(self));
         Ok(match mount.handle(front.clone(), &request, body).await {
             Handled::Respond(response) => response,
-            Handled::Forward { object, command, unreachable } => {
+            Handled::Forward { object, command, unreachable, held: _held } => {
                 front.call_object(object, command).await.unwrap_or(unreachable)
             }
         })

@@ -1,6 +1,6 @@
 //! One object's database, in memory.
 
-use crate::platform::Sql;
+use crate::base::platform::Sql;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{Connection, ToSql, params_from_iter};
 use std::cell::RefCell;

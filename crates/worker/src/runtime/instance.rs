@@ -3,20 +3,42 @@
 use super::js;
 use js_sys::{Promise, futures::future_to_promise};
 use std::{cell::Cell, future::poll_fn, pin::pin};
-use wasm_bindgen::{JsValue, closure::Closure, handler::schedule_reinit};
+use wasm_bindgen::{
+    JsValue,
+    closure::Closure,
+    handler::{schedule_reinit, set_on_abort},
+};
 
 thread_local! {
     static OPEN_POLLS: Cell<u32> = const { Cell::new(0) };
 }
 
 pub(super) fn announce() {
-    // It captures nothing, so it is safe to call in a later instance too.
     let touch = Closure::<dyn Fn(bool)>::new(|is_at_rest: bool| {
         if is_at_rest && OPEN_POLLS.get() > 0 {
             schedule_reinit();
         }
     });
-    js::instance_started(touch.into_js_value());
+    // Taken from the table, it is called with none of wasm-bindgen's checks, so also after an abort.
+    extern "C" fn ask_for_new_instance() {
+        schedule_reinit();
+    }
+    let index = ask_for_new_instance as extern "C" fn() as usize as u32;
+    js::instance_started(touch.into_js_value(), &wasm_bindgen::function_table(), index);
+}
+
+/// workers-rs asks for a new instance as soon as this one aborts. The next call into it then makes
+/// one and goes on in it, even if that call is an old callback with old pointers. Without the
+/// request, such a call throws, and the supervisor makes the new instance when it is safe.
+///
+/// It is set at first use, since the order of start functions is not defined.
+pub(super) fn watch_for_aborts() {
+    set_on_abort(|| js::instance_aborted());
+}
+
+/// A function that replaces the instance if it has been lost, to call before calling into it.
+pub fn reviver() -> JsValue {
+    js::reviver()
 }
 
 /// Runs `work`. An exception that Rust throws, as `unwrap_throw` does, skips every destructor and

@@ -7,7 +7,12 @@ use worker::Env;
 #[wasm_bindgen(module = "/src/runtime/supervisor.js", js_namespace = supervisor)]
 extern "C" {
     #[wasm_bindgen(js_name = instanceStarted)]
-    pub(super) fn instance_started(touch: JsValue);
+    pub(super) fn instance_started(touch: JsValue, table: &JsValue, index: u32);
+    #[wasm_bindgen(js_name = instanceAborted)]
+    pub(super) fn instance_aborted();
+    pub(super) fn reviver() -> JsValue;
+    #[wasm_bindgen(js_name = outliveCaller)]
+    pub(super) fn outlive_caller(context: &JsValue, work: &Promise);
     #[wasm_bindgen(js_name = superviseFront)]
     pub(super) fn supervise_front(work: Promise) -> Promise;
     #[wasm_bindgen(js_name = superviseCommand)]
@@ -22,6 +27,7 @@ extern "C" {
         name: &str,
         command: Uint8Array,
         unreachable: &str,
+        release: Option<JsValue>,
     ) -> JsValue;
 }
 

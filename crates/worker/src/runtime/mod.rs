@@ -1,5 +1,6 @@
 //! What `export!` expands to calls. It is no part of the stable API.
 
+mod cloudflare;
 mod database;
 mod instance;
 mod js;
@@ -7,21 +8,20 @@ mod object;
 mod platform;
 mod response;
 
+pub use instance::reviver;
 pub use object::TaskObject;
 
 use a2a_edge_client::fetch::{failure, read_headers, read_stream};
 use a2a_edge_core::http::{Body, Headers, Request};
 use a2a_edge_server::adapter::{Handled, Mount, Platform, fail_polled_agent};
 use a2a_edge_server::{Approval, Caller, Host, Limits, Tasks};
+use futures::{StreamExt, stream};
 use js_sys::{Promise, Uint8Array, futures::JsFuture};
 use platform::WorkerPlatform;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsValue, closure::Closure};
 use worker::{Context, Env, worker_sys};
-
-/// One read of a body this small costs less than a stream of it.
-const SMALL_BODY_BYTES: u32 = 64 << 10;
 
 thread_local! {
     static MAKE_HOST: Cell<fn(&Env) -> Host> = const { Cell::new(|_| Host::new()) };
@@ -64,7 +64,10 @@ pub fn fetch(
     fallback: impl AsyncFnOnce(worker::Request, Env, Context) -> worker::Result<worker::Response>
     + 'static,
 ) -> Promise {
-    js::supervise_front(instance::to_promise(async move {
+    instance::watch_for_aborts();
+    let outliving = JsValue::clone(&context);
+    let has_large_body = !declares_small_body(&request) && request.body().is_some();
+    let answer = js::supervise_front(instance::to_promise(async move {
         let url = request.url();
         if let Some(mount) = with_host(&env, |host| Mount::find(host, &url)) {
             return serve(mount, &request, url, env).await;
@@ -76,7 +79,17 @@ pub fn fetch(
             worker::Response::error("Internal server error", 500)
         });
         Ok(web_sys::Response::from(response?).into())
-    }))
+    }));
+    if has_large_body {
+        // Were its sender to leave, the platform would abandon the work with its memory still held.
+        js::outlive_caller(&outliving, &answer);
+    }
+    answer
+}
+
+fn declares_small_body(request: &web_sys::Request) -> bool {
+    let length = request.headers().get("content-length").ok().flatten();
+    length.is_some_and(|length| length.len() <= 4)
 }
 
 async fn serve(
@@ -93,22 +106,26 @@ async fn serve(
     let stall_limit = Limits::default().stalled_stream;
     match mount.handle(Rc::new(platform), &request, body).await {
         Handled::Respond(response) => response::to_js(response, stall_limit),
-        Handled::Forward { object, command, unreachable } => {
+        Handled::Forward { object, command, unreachable, held } => {
             let unreachable = response::describe(unreachable);
-            Ok(js::forward_later(&env, &object, command.as_slice().into(), &unreachable))
+            let release = held.is_large().then(|| Closure::once_into_js(move || drop(held)));
+            Ok(js::forward_later(&env, &object, command.as_slice().into(), &unreachable, release))
         }
     }
 }
 
-/// Nothing is read until the body is polled.
+/// Nothing is touched until the body is polled, so a body that is refused unread can still be
+/// drained by whatever stands in front, as `wrangler dev` must.
 fn body_of(incoming: &web_sys::Request, headers: &Headers) -> Body {
-    let declared = headers.get("content-length").and_then(|length| length.parse::<u32>().ok());
-    if declared.is_some_and(|length| length <= SMALL_BODY_BYTES) {
-        let incoming = Clone::clone(incoming);
+    let incoming = Clone::clone(incoming);
+    // A declared length has been checked by then. One read costs less than a stream, and keeps a
+    // body that is still arriving out of WebAssembly's memory.
+    if headers.get("content-length").is_some_and(|length| length.parse::<u64>().is_ok()) {
         let whole = async move { read_whole(&incoming).await.map_err(failure) };
-        return Body::Chunks(Box::pin(futures::stream::once(whole)));
+        return Body::Chunks(Box::pin(stream::once(whole)));
     }
-    incoming.body().map_or(Body::Whole(Vec::new()), |body| Body::Chunks(read_stream(&body, ())))
+    let pieces = stream::once(async move { incoming.body().map(|body| read_stream(&body, ())) });
+    Body::Chunks(Box::pin(pieces.flat_map(|pieces| stream::iter(pieces).flatten())))
 }
 
 async fn read_whole(request: &web_sys::Request) -> Result<Vec<u8>, JsValue> {

@@ -1,8 +1,8 @@
 use super::database::Storage;
 use super::platform::WorkerPlatform;
-use super::{instance, js, read_whole, response, with_host};
+use super::{cloudflare, instance, js, read_whole, response, with_host};
 use crate::bindings::WorkerScope;
-use a2a_edge_server::adapter::{Database, Object, ObjectPlatform, RunScope};
+use a2a_edge_server::adapter::{Database, Object, ObjectFacts, ObjectPlatform, RunScope};
 use futures::{FutureExt, future::LocalBoxFuture};
 use js_sys::Promise;
 use std::rc::Rc;
@@ -20,6 +20,7 @@ struct InObject {
 impl TaskObject {
     /// What the class's constructor is given.
     pub fn new(state: DurableObjectState, env: Env) -> Self {
+        instance::watch_for_aborts();
         let storage = Storage(state.storage().map_or(JsValue::UNDEFINED, Into::into));
         let host = with_host(&env, Clone::clone);
         Self(Rc::new(Object::new(
@@ -44,13 +45,17 @@ impl TaskObject {
 }
 
 impl ObjectPlatform for WorkerPlatform<InObject> {
+    fn facts(&self) -> ObjectFacts {
+        cloudflare::OBJECT_FACTS
+    }
+
     fn database(&self) -> &dyn Database {
-        &self.place.storage
+        &self.extra.storage
     }
 
     fn spawn(&self, work: LocalBoxFuture<'static, ()>) {
         let work = instance::to_promise(work.map(|()| Ok(JsValue::UNDEFINED)));
-        js::supervise_background(&self.place.state, work);
+        js::supervise_background(&self.extra.state, work);
     }
 
     fn run_scope(&self) -> Rc<dyn RunScope> {

@@ -1,8 +1,8 @@
-use super::js;
+use super::{cloudflare, js};
 use a2a_edge_client::fetch::{FetchTransport, failure, read_response};
 use a2a_edge_client::signature::{Verifier, WebCrypto};
-use a2a_edge_core::http::{Request, Response, Transport, TransportError};
-use a2a_edge_server::adapter::{ClientCertificate, Crypto, Platform};
+use a2a_edge_core::http::{Headers, Request, Response, Transport, TransportError};
+use a2a_edge_server::adapter::{ClientCertificate, Crypto, Memory, Platform, Source};
 use futures::future::LocalBoxFuture;
 use js_sys::futures::JsFuture;
 use serde_json::Value;
@@ -12,21 +12,26 @@ use worker::Env;
 
 type Answer = LocalBoxFuture<'static, Result<Response, TransportError>>;
 
-/// The Workers runtime. `Place` is what the front or an object has beyond it.
-pub(super) struct WorkerPlatform<Place> {
+/// The Workers runtime. `Extra` is what the front or an object has beyond it.
+pub(super) struct WorkerPlatform<Extra> {
     pub(super) env: Env,
-    pub(super) place: Place,
+    pub(super) extra: Extra,
     /// The request from outside, when the front is serving one.
     pub(super) request: Option<web_sys::Request>,
+    memory: Memory,
 }
 
-impl<Place> WorkerPlatform<Place> {
-    pub(super) fn new(env: Env, place: Place) -> Self {
-        Self { env, place, request: None }
+thread_local! {
+    static MEMORY: Memory = Memory::new(cloudflare::MEMORY_BUDGET_BYTES);
+}
+
+impl<Extra> WorkerPlatform<Extra> {
+    pub(super) fn new(env: Env, extra: Extra) -> Self {
+        Self { env, extra, request: None, memory: MEMORY.with(Memory::clone) }
     }
 }
 
-impl<Place> Transport for WorkerPlatform<Place> {
+impl<Extra> Transport for WorkerPlatform<Extra> {
     fn send(&self, request: Request) -> Answer {
         FetchTransport::new().send(request)
     }
@@ -40,7 +45,7 @@ impl<Place> Transport for WorkerPlatform<Place> {
     }
 }
 
-impl<Place> Platform for WorkerPlatform<Place> {
+impl<Extra> Platform for WorkerPlatform<Extra> {
     fn now(&self) -> i64 {
         js_sys::Date::now() as i64
     }
@@ -56,6 +61,14 @@ impl<Place> Platform for WorkerPlatform<Place> {
     fn call_object(&self, name: String, command: Vec<u8>) -> Answer {
         let answer = JsFuture::from(js::call_object(&self.env, &name, command.as_slice().into()));
         Box::pin(async { Ok(read_response(&answer.await.map_err(failure)?.unchecked_into(), ())) })
+    }
+
+    fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    fn source(&self, request: &Headers) -> Source {
+        cloudflare::source(request)
     }
 
     fn crypto(&self) -> Option<&dyn Crypto> {
@@ -78,7 +91,7 @@ impl<Place> Platform for WorkerPlatform<Place> {
 
 struct Subtle;
 
-impl Crypto for Subtle {
+impl Verifier for Subtle {
     fn verify<'a>(
         &'a self,
         algorithm: &'a str,
@@ -88,7 +101,9 @@ impl Crypto for Subtle {
     ) -> LocalBoxFuture<'a, Result<bool, String>> {
         WebCrypto.verify(algorithm, public_key, input, signature)
     }
+}
 
+impl Crypto for Subtle {
     fn sign<'a>(
         &'a self,
         algorithm: &'a str,

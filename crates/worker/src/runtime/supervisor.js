@@ -1,25 +1,69 @@
 // What has to outlive a WebAssembly instance.
 //
-// A panic, a trap or an uncaught JavaScript exception discards the instance, and with it every
-// pending Rust future in the isolate: their promises never settle. So whatever waits on one is
+// A panic, a trap, a kill for CPU time or an uncaught exception discards the instance, and with it
+// every pending Rust future in the isolate: their promises never settle. So whatever waits on one is
 // watched from here, and is ended when the instance is lost. This file knows nothing of A2A.
 
 const BINDING = "A2A_TASKS";
 const CHECK_MILLIS = 250;
 const RETRY_MILLIS = [50, 250, 1000];
+/** A large command is not kept for longer than this, so it is not repeated after that. */
+const KEEP_LARGE_MILLIS = 60_000;
+const LOST = "The WebAssembly instance was lost";
+/** What an object throws when a command meets a lost instance. The last two are wasm-bindgen's. */
+const LOST_INSTANCE = new RegExp(`${LOST}|Module terminated|from previous Wasm instance`, "i");
 
 let instance = 0;
 let touchInstance;
+let askForNewInstance;
+let isAborted = false;
 
-/** Each instance announces itself, with a function that calls into it: see instance.rs. */
-function instanceStarted(touch) {
+/** Each instance announces itself, with two ways to call into it: see instance.rs. */
+function instanceStarted(touch, table, index) {
+  if (instance === 0) reviveBeforeEachRequest();
   instance += 1;
+  isAborted = false;
   touchInstance = touch;
+  askForNewInstance = table.get(index);
 }
 
-// wasm-bindgen replaces a dead instance at the next call into it. That call must be this one: a
-// callback of the old instance would run in the new one with its old pointers.
-addEventListener("error", () => touchInstance?.(false));
+/** It is called deep in a stack that may be full, so the work waits for a fresh one. */
+function instanceAborted() {
+  isAborted = true;
+  void Promise.resolve().then(() => revive());
+}
+
+/**
+ * Replaces the instance if it is lost. Nothing else does, so no callback of the old instance can
+ * run in the new one. `isAtRest` says that no Rust code should be running now.
+ */
+function revive(isAtRest = false) {
+  try {
+    // A kill for CPU time only sets a flag, which the next call finds.
+    touchInstance?.(isAtRest);
+    if (!isAborted && !isAtRest) return;
+  } catch {
+    isAborted = true;
+  }
+  if (isAborted) askForNewInstance();
+  touchInstance(false);
+}
+
+/** The entry points that worker-build writes read this flag first, and offer no other hook. */
+function reviveBeforeEachRequest() {
+  const state = globalThis.__worker_init_state;
+  let wanted = false;
+  Object.defineProperty(state ?? {}, "criticalError", {
+    get() {
+      revive();
+      // One new instance is enough.
+      return wanted === instance;
+    },
+    set: (isWanted) => (wanted = isWanted && instance),
+  });
+}
+
+addEventListener("error", () => revive());
 
 // A timer of its own, and not a shared signal, so that `onLost` runs in its own request's context.
 function supervise(work, onLost) {
@@ -27,9 +71,7 @@ function supervise(work, onLost) {
   let timer;
   const lost = new Promise((resolve) => {
     timer = setInterval(() => {
-      // The first call may ask for a new instance, which the second brings.
-      touchInstance(true);
-      touchInstance(false);
+      revive(true);
       if (instance !== started) resolve();
     }, CHECK_MILLIS);
   });
@@ -47,7 +89,7 @@ async function superviseFront(work) {
 
 /** The error reaches `callObject`, which gives the command to the next instance. */
 function superviseCommand(work) {
-  return supervise(work, () => Promise.reject(new Error("The WebAssembly instance was lost")));
+  return supervise(work, () => Promise.reject(new Error(LOST)));
 }
 
 /** The alarm has the next instance recover what `work` left unfinished. */
@@ -55,19 +97,30 @@ function superviseBackground(state, work) {
   state.waitUntil(supervise(work, () => state.storage.setAlarm(Date.now())));
 }
 
-async function callObject(env, name, command) {
+function outliveCaller(context, work) {
+  context?.waitUntil?.(work);
+}
+
+/** A command is kept in `kept.command` for as long as it may be given again. */
+async function deliver(env, name, kept) {
   if (!env[BINDING]) {
     throw report(new Error(`Bind the Durable Object class A2aTasks as ${BINDING} in wrangler.toml`));
   }
   for (let attempt = 0; ; attempt += 1) {
     try {
       // A stub that has failed can stay broken, so each attempt takes a new one.
-      return await env[BINDING].getByName(name).fetch("https://object/", { method: "POST", body: command });
+      return await env[BINDING].getByName(name).fetch("https://object/", { method: "POST", body: kept.command });
     } catch (error) {
-      if (error?.overloaded || attempt === RETRY_MILLIS.length) throw report(error);
+      const mayPass = !error?.overloaded && (error?.retryable || LOST_INSTANCE.test(error?.message));
+      if (!mayPass || attempt === RETRY_MILLIS.length) throw report(error);
       await new Promise((resolve) => setTimeout(resolve, RETRY_MILLIS[attempt]));
+      if (!kept.command) throw report(error);
     }
   }
+}
+
+function callObject(env, name, command) {
+  return deliver(env, name, { command });
 }
 
 function report(error) {
@@ -75,8 +128,28 @@ function report(error) {
   return error;
 }
 
-function forwardLater(env, name, command, unreachable) {
-  return () => callObject(env, name, command).catch(() => new Response(...JSON.parse(unreachable)));
+/** A large command comes with `release`, which ends its count against the instance's memory. */
+function forwardLater(env, name, command, unreachable, release) {
+  return forwarder(env, name, { command }, unreachable, release);
+}
+
+// Apart from `forwardLater`, so that no closure holds the command itself.
+function forwarder(env, name, kept, unreachable, release) {
+  const started = instance;
+  const forget = () => {
+    revive();
+    if (kept.command && instance === started) release();
+    kept.command = undefined;
+  };
+  return () => {
+    const answer = deliver(env, name, kept).catch(() => new Response(...JSON.parse(unreachable)));
+    if (!release) return answer;
+    const timer = setTimeout(forget, KEEP_LARGE_MILLIS);
+    return answer.finally(() => {
+      clearTimeout(timer);
+      forget();
+    });
+  };
 }
 
 /** A response body that is pushed to, so that a reader who stops reading is noticed. */
@@ -116,6 +189,9 @@ export class Pipe {
 // One namespace, because wasm-bindgen repeats a key for each plain function, and bundlers warn of it.
 export const supervisor = {
   instanceStarted,
+  instanceAborted,
+  reviver: () => revive,
+  outliveCaller,
   superviseFront,
   superviseCommand,
   superviseBackground,

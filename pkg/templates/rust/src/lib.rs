@@ -8,9 +8,8 @@ impl Agent for Greeter {
     }
 
     async fn run(&self, turn: Turn) -> Result<Outcome> {
-        let mut greeting = turn.artifact("greeting");
         for word in ["Hello, ", turn.text().trim(), "!"] {
-            greeting.text(word).await?;
+            turn.say(word).await?;
             turn.sleep(std::time::Duration::from_millis(200)).await;
         }
         Ok(Outcome::completed())

@@ -6,9 +6,8 @@ const agent = defineAgent({
   async run(turn) {
     const name = turn.text.trim();
     if (!name) return Outcome.ask("What is your name?");
-    const greeting = turn.artifact("greeting");
     for (const word of ["Hello, ", name, "!"]) {
-      await greeting.write(word);
+      await turn.say(word);
       await turn.sleep(200);
     }
   },

@@ -1,6 +1,7 @@
 //! What takes crashes, or hours: in memory only, on the simulated clock.
 
 mod files;
+mod gate;
 mod group_commit;
 mod limits;
 mod outbox;

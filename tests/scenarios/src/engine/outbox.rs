@@ -148,3 +148,18 @@ fn a_config_hears_only_what_happens_while_it_exists() {
         assert_eq!(briefly(&receiver.take()), "A(+1) A(+2)");
     });
 }
+
+#[test]
+fn a_paced_stream_is_posted_once_a_second_and_its_end_at_once() {
+    with_scripted(async |simulation, world| {
+        let (receiver, started) = (Receiver::start(simulation, 200), simulation.now());
+        let task = send_with_webhook(&world.alice("/keyed"), "chunks 500 20 4").await;
+        world.sleep(0.001).await;
+        assert!(simulation.now() - started < 10_000);
+        let posts = receiver.take();
+        assert!(posts.len() <= 14 && briefly(&posts).ends_with("U(COMPLETED)"), "{}", posts.len());
+        assert!(posts.iter().all(|post| post.headers.get("User-Agent") == Some("a2a-edge")));
+        let pushed: String = briefly(&posts).chars().filter(char::is_ascii_digit).collect();
+        assert_eq!(pushed, artifact_texts(&task)[0].replace(' ', ""));
+    });
+}

@@ -11,6 +11,7 @@ pub struct Events {
     chunks: Chunks,
     unread: Vec<u8>,
     pub heartbeats: usize,
+    pub last_id: Option<String>,
     /// Whether the stream broke off, and did not end.
     pub is_cut: bool,
 }
@@ -21,7 +22,7 @@ impl Events {
             panic!("not a stream: {}", json_body(response).await);
         }
         let chunks = response.body.into_chunks();
-        Self { world, chunks, unread: Vec::new(), heartbeats: 0, is_cut: false }
+        Self { world, chunks, unread: Vec::new(), heartbeats: 0, last_id: None, is_cut: false }
     }
 
     pub async fn next(&mut self) -> Option<Value> {
@@ -30,6 +31,8 @@ impl Events {
                 let block = String::from_utf8(self.unread.drain(..end + 2).collect()).unwrap();
                 match block.lines().find_map(|line| line.strip_prefix("data: ")) {
                     Some(json) => {
+                        self.last_id =
+                            block.lines().find_map(|it| it.strip_prefix("id: ")).map(Into::into);
                         return Some(unwrap_result(
                             &self.world,
                             serde_json::from_str(json).unwrap(),

@@ -13,9 +13,53 @@ pub struct Journal {
     finished: RefCell<HashSet<String>>,
     /// Work that began again although it must not.
     pub repeats: RefCell<Vec<String>>,
+    /// The text of each message that was taken as an answer, here or by the delegated agent.
+    pub answers: RefCell<HashSet<String>>,
+    running: Cell<usize>,
+    pub most_running: Cell<usize>,
 }
 
-/// Its command is `KIND CHUNKS DELAY_MS BYTES`. Artifacts are named after the message.
+/// Counts a run for as long as its future lives.
+struct Running<'a>(&'a Journal);
+
+impl<'a> Running<'a> {
+    fn begin(journal: &'a Journal) -> Self {
+        journal.running.set(journal.running.get() + 1);
+        journal.most_running.set(journal.most_running.get().max(journal.running.get()));
+        Self(journal)
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.0.running.set(self.0.running.get() - 1);
+    }
+}
+
+/// What a `relay` delegates to. It asks one question.
+pub struct Asker(pub Rc<Journal>);
+
+impl Agent for Asker {
+    fn card(&self) -> Card {
+        Card::new("Asker", "Asks, and then completes")
+    }
+
+    fn resumable(&self, _: &Message) -> bool {
+        true
+    }
+
+    async fn run(&self, turn: Turn) -> Result<Outcome> {
+        if turn.paused_in().is_some() {
+            self.0.answers.borrow_mut().insert(turn.text());
+            return Ok(Outcome::completed());
+        }
+        turn.sleep(Duration::from_millis(150)).await;
+        Ok(Outcome::ask("?remote"))
+    }
+}
+
+/// Its command is `KIND CHUNKS DELAY_MS BYTES NONCE`. Artifacts are named after the message, and
+/// questions start with `?`.
 pub struct Workload(pub Rc<Journal>);
 
 impl Workload {
@@ -51,24 +95,40 @@ impl Agent for Workload {
     }
 
     fn resumable(&self, message: &Message) -> bool {
-        message.text().starts_with(['s', 'n'])
+        message.text().starts_with(['s', 'n', 'r'])
     }
 
     async fn run(&self, turn: Turn) -> Result<Outcome> {
         let (text, id) = (turn.text(), turn.message().message_id.to_string());
         let (kind, shape) = text.split_once(' ').unwrap();
-        let shape: Vec<_> = shape.split(' ').map(|number| number.parse().unwrap()).collect();
+        let shape: Vec<_> =
+            shape.split(' ').take(3).map(|number| number.parse().unwrap()).collect();
         let shape = shape.try_into().unwrap();
+        let _running = Running::begin(&self.0);
+        if let Some(click) = turn.resumed_with() {
+            if !self.0.finished.borrow_mut().insert(format!("approval of {id}")) {
+                self.0.repeats.borrow_mut().push(format!("click {click}"));
+            }
+            return Ok(Outcome::completed());
+        }
+        if turn.paused_in().is_some() {
+            self.0.answers.borrow_mut().insert(text.clone());
+        }
+        if kind == "relay" {
+            turn.delegate("only", "https://agents.example/asker", "go").await?;
+        }
         if !self.resumable(turn.message()) {
             if !self.0.finished.borrow_mut().insert(format!("run of {id}")) {
                 self.0.repeats.borrow_mut().push(id.clone());
             }
             turn.progress(self.unique(0)).await?;
             self.write(&turn, &id, shape).await?;
-            return Ok(if kind == "ask" {
-                Outcome::ask(self.unique(0))
-            } else {
-                Outcome::completed()
+            return Ok(match kind {
+                "ask" => Outcome::ask(format!("?{}", self.unique(0))),
+                "grant" => {
+                    Outcome::await_auth(format!("?{}", turn.approval_handle(Duration::MAX)?))
+                }
+                _ => Outcome::completed(),
             });
         }
         for index in 0..2 {

@@ -1,8 +1,10 @@
 //! The callers of one task, and all that they saw of it.
 
-use crate::harness::{Events, Peer, Refusal, state};
+use crate::harness::{Events, Peer, Refusal, state, status_text};
+use a2a_edge_core::{ErrorKind, NAMED_QUESTIONS};
+use a2a_edge_worker::testing::Simulation;
 use fastrand::Rng;
-use futures::future::{join, join_all, join3};
+use futures::future::{join, join_all, join4};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 
@@ -13,6 +15,8 @@ pub struct Job {
     pub seen: RefCell<Vec<Vec<Value>>>,
     /// The messages that the agent has confirmed.
     pub accepted: RefCell<Vec<Value>>,
+    /// What was refused a second time: an answer to a named question, or an approval.
+    pub refusals: RefCell<Vec<String>>,
 }
 
 impl Job {
@@ -22,6 +26,7 @@ impl Job {
             random: random.into(),
             seen: RefCell::default(),
             accepted: RefCell::default(),
+            refusals: RefCell::default(),
         }
     }
 
@@ -42,18 +47,23 @@ impl Job {
         let bytes = if self.chance(0.03) { 12_000 } else { 0 };
         let mut random = self.random.borrow_mut();
         let (kind, delay) = (random.choice(kinds).unwrap(), random.choice([0, 10, 120]).unwrap());
-        self.agent.message(&format!("{kind} {} {delay} {bytes}", random.u8(1..5)))
+        self.agent.message(&format!(
+            "{kind} {} {delay} {bytes} {}",
+            random.u8(1..5),
+            random.u64(..)
+        ))
     }
 
-    pub async fn run(&self) {
-        let mut first = self.command(&["plain", "ask", "steps", "nap"]);
+    pub async fn run(&self, simulation: &Simulation) {
+        let mut first = self.command(&["plain", "ask", "steps", "nap", "grant", "relay"]);
         first["configuration"] =
             json!({ "taskPushNotificationConfig": { "url": "https://hooks.example" } });
         let others = async {
             while self.task_id().is_none() {
                 self.agent.world.sleep(0.02).await;
             }
-            join3(self.subscribe(), self.cancel(), self.follow_up()).await
+            join4(self.subscribe(), self.cancel(), self.follow_up(), self.end_pause(simulation))
+                .await
         };
         join(self.send_in_duplicate(first), others).await;
     }
@@ -100,13 +110,57 @@ impl Job {
         }
     }
 
-    /// Calls until the agent answers. `false` if it says that the task has ended.
+    /// Two tabs see a pause, and both end it.
+    async fn end_pause(&self, simulation: &Simulation) {
+        self.dawdle(2.0).await;
+        if !self.chance(0.6) || !self.persist("GetTask", &json!({ "id": self.task_id() })).await {
+            return;
+        }
+        let task = self.seen.borrow().last().unwrap()[0]["task"].clone();
+        let tab = async |number: u8| {
+            self.dawdle(0.2).await;
+            if state(&task) == "AUTH_REQUIRED" {
+                return self.approve(simulation, &status_text(&task), number).await;
+            }
+            let mut params = self.command(&["plain", "ask"]);
+            params["message"]["taskId"] = task["id"].clone();
+            let question = &task["status"]["message"]["messageId"];
+            params["message"]["metadata"] = json!({ NAMED_QUESTIONS: question });
+            self.send_in_duplicate(params).await;
+        };
+        if state(&task).ends_with("REQUIRED") {
+            join(tab(1), tab(2)).await;
+        }
+    }
+
+    async fn approve(&self, simulation: &Simulation, question: &str, click: u8) {
+        loop {
+            let approval = simulation.approval("workload", question.trim_start_matches('?'));
+            match approval.unwrap().resume(click.into()).await {
+                Err(error) if error.kind() == ErrorKind::Unavailable => self.dawdle(0.2).await,
+                Err(error) if error.kind() == ErrorKind::TooLarge => return,
+                Err(error) => {
+                    assert!(error.message().contains("has been used"), "{error}");
+                    return self.refusals.borrow_mut().push("second click".into());
+                }
+                Ok(()) => return,
+            }
+        }
+    }
+
+    /// Calls until the agent answers. `false` if it refuses for good.
     async fn persist(&self, operation: &str, params: &Value) -> bool {
         loop {
             match self.attempt(operation, params.clone()).await {
                 Ok(true) => return true,
-                Err(refusal) if refusal.reason != "UNAVAILABLE" => {
-                    assert!(refusal.message.contains("ended"), "{refusal:?}");
+                Err(refusal)
+                    if !matches!(&*refusal.reason, "UNAVAILABLE" | "RESOURCE_EXHAUSTED") =>
+                {
+                    if refusal.message.contains("has been answered") {
+                        self.refusals.borrow_mut().push("second answer".into());
+                    } else if refusal.reason != "TOO_LARGE" {
+                        assert!(refusal.message.contains("ended"), "{refusal:?}");
+                    }
                     return false;
                 }
                 _ => self.dawdle(0.2).await,
@@ -116,7 +170,7 @@ impl Job {
 
     /// Whether any of the task was seen.
     async fn attempt(&self, operation: &str, params: Value) -> Result<bool, Refusal> {
-        if matches!(operation, "SendMessage" | "CancelTask") {
+        if matches!(operation, "SendMessage" | "CancelTask" | "GetTask") {
             let reply = self.agent.try_call(operation, params).await?;
             self.seen
                 .borrow_mut()

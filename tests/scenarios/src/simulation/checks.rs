@@ -4,7 +4,8 @@ use super::agent::Journal;
 use super::callers::Job;
 use crate::engine::logged;
 use crate::harness::state;
-use a2a_edge_core::Timestamp;
+use a2a_edge_core::{NAMED_QUESTIONS, Timestamp};
+use a2a_edge_worker::Limits;
 use a2a_edge_worker::testing::Simulation;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -96,7 +97,9 @@ pub async fn all(
     jobs: &[Job],
     journal: &Journal,
     deliveries: &[(String, Value)],
+    limits: &Limits,
 ) -> Vec<String> {
+    assert!(journal.most_running.get() <= limits.running_tasks, "too many ran at once");
     assert_eq!(simulation.awake_objects(), 0, "work never ends");
     assert!(journal.repeats.borrow().is_empty(), "ran twice: {:?}", journal.repeats);
     let first_request = Timestamp::from_unix_millis(simulation.now()).to_string();
@@ -117,6 +120,13 @@ pub async fn all(
             "a duplicate ran"
         );
         outputs_are_whole(job, &task, &stored, journal);
+        endings.extend(answers_follow_questions(&task, journal));
+        endings.extend(job.refusals.take());
+        let bytes: usize = stored.chunks.iter().map(String::len).sum();
+        assert!(bytes <= limits.task_bytes, "a task is past its limit");
+        endings.extend(
+            task["status"].to_string().contains("past its limit").then(|| "too large".into()),
+        );
 
         let pushed = View::of(without_repeats(deliveries, &task["id"]));
         pushed.is_kept_in(&stored, journal);
@@ -139,8 +149,35 @@ pub async fn all(
     endings
 }
 
+fn said(message: &Value) -> String {
+    text(&message["parts"][0]["text"])
+}
+
+/// An answer stands straight after its question, and after the one that it names.
+fn answers_follow_questions(task: &Value, journal: &Journal) -> Vec<String> {
+    let (history, mut happened) = (items(&task["history"]), Vec::new());
+    for (at, message) in
+        history.iter().enumerate().skip(1).filter(|(_, it)| it["role"] == "ROLE_USER")
+    {
+        let before = &history[at - 1];
+        if journal.answers.borrow().contains(&said(message)) {
+            assert!(
+                said(before).starts_with('?'),
+                "a question was answered from before it: {task}"
+            );
+            happened.extend((said(before) == "?remote").then(|| "delegated answer".into()));
+        } else if history[at..].iter().any(|later| said(later).starts_with('?')) {
+            happened.push("early message".into());
+        }
+        if let Some(named) = message["metadata"].get(NAMED_QUESTIONS) {
+            assert_eq!(before["messageId"], *named, "a second answer was taken: {task}");
+        }
+    }
+    happened
+}
+
 fn outputs_are_whole(job: &Job, task: &Value, stored: &View, journal: &Journal) {
-    let is_whole = matches!(state(task), "COMPLETED" | "INPUT_REQUIRED");
+    let is_whole = matches!(state(task), "COMPLETED" | "INPUT_REQUIRED" | "AUTH_REQUIRED");
     for (name, chunks) in stored.artifacts.values() {
         let written = &journal.attempts.borrow()[name][attempt(journal, name, chunks)];
         assert!(!is_whole || written == chunks, "{name} is cut short");
@@ -148,7 +185,17 @@ fn outputs_are_whole(job: &Job, task: &Value, stored: &View, journal: &Journal) 
     for id in job.accepted.borrow().iter().map(text) {
         assert!(stored.message_ids.contains(&id), "an accepted message is lost");
         let has_run = stored.artifacts.values().any(|(name, _)| name.starts_with(&id));
-        assert!(!is_whole || has_run, "an accepted message never ran");
+        let history = items(&task["history"]);
+        let at = history.iter().position(|message| message["messageId"] == id).unwrap();
+        let was_passed_on = journal.answers.borrow().contains(&said(&history[at]));
+        // A message waits behind a question that was asked after it, and so does its own delegation.
+        let is_early = at > 0 && !said(&history[at - 1]).starts_with('?');
+        let is_behind_a_question = state(task).ends_with("REQUIRED")
+            && (is_early || said(&history[at]).starts_with("relay"));
+        assert!(
+            !is_whole || has_run || was_passed_on || is_behind_a_question,
+            "an accepted message never ran"
+        );
     }
 }
 

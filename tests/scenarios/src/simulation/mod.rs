@@ -1,4 +1,5 @@
-//! Seeded schedules of callers, cancels, duplicates, slow readers, crashes and failed commits.
+//! Seeded schedules of callers, cancels, duplicates, slow readers, questions, approvals, sleeps,
+//! delegations, tight limits, crashes and failed commits.
 //!
 //! `SEED=n cargo test -p scenarios random_schedules` runs one schedule again.
 
@@ -8,13 +9,14 @@ mod checks;
 
 use crate::engine::response;
 use crate::harness::{World, simulate};
-use a2a_edge_core::http::TransportError;
+use a2a_edge_core::http::{Transport, TransportError};
 use a2a_edge_core::wire::Binding;
 use a2a_edge_worker::testing::{Boundary, Fault, Simulation};
-use a2a_edge_worker::{Caller, Hosted};
-use agent::{Journal, Workload};
+use a2a_edge_worker::{Caller, Host, Hosted, Limits};
+use agent::{Asker, Journal, Workload};
 use callers::Job;
 use fastrand::Rng;
+use futures::FutureExt;
 use futures::future::{join, join_all};
 use std::cell::{Cell, RefCell};
 use std::{collections::BTreeMap, rc::Rc};
@@ -30,7 +32,11 @@ fn receive_webhooks(simulation: &Simulation, mut random: Rng) -> Deliveries {
     let (deliveries, failure_rate) =
         (Deliveries::default(), *random.choice(&[0.0, 0.0, 0.3, 0.3, 0.6, 1.0]).unwrap());
     let (accepted, random) = (deliveries.clone(), RefCell::new(random));
+    let agents = simulation.clone();
     simulation.on_outbound(move |request| {
+        if request.url.starts_with("https://agents.example") {
+            return agents.send(request);
+        }
         let mut random = random.borrow_mut();
         let trouble = (random.f64() < failure_rate).then(|| random.u8(0..3));
         // A receiver can take a delivery and still fail to say so.
@@ -46,6 +52,7 @@ fn receive_webhooks(simulation: &Simulation, mut random: Rng) -> Deliveries {
                 Some(_) => std::future::pending().await,
             }
         }
+        .boxed_local()
     });
     deliveries
 }
@@ -57,10 +64,17 @@ fn play(
     faults: impl FnMut(Boundary) -> Option<Fault> + 'static,
 ) -> Vec<String> {
     let (mut random, journal) = (Rng::with_seed(seed), Rc::new(Journal::default()));
+    let (is_tight, mut limits) = (random.u8(0..3) == 0, Limits::default());
+    if is_tight {
+        (limits.running_tasks, limits.task_bytes) = (1, 20_000);
+    }
     let hosted = Hosted::new("workload", Workload(journal.clone()))
         .bearer_key("alice", "ALICE_KEY")
-        .shards(Caller::named("alice"), random.u32(1..=2));
-    let simulation = simulate(hosted.into(), seed);
+        .shards(Caller::named("alice"), if is_tight { 1 } else { random.u32(1..=2) })
+        .approval_secret("APPROVALS")
+        .limits(|defaults| *defaults = limits.clone());
+    let simulation = simulate(Host::from(hosted).mount("/asker", Asker(journal.clone())), seed);
+    simulation.set_secret("APPROVALS", &"a".repeat(32));
     let world =
         World::of(&simulation, if random.bool() { Binding::JsonRpc } else { Binding::HttpJson });
     let deliveries = receive_webhooks(&simulation, random.fork());
@@ -74,11 +88,11 @@ fn play(
                 simulation.crash();
             }
         };
-        join(join_all(jobs.iter().map(Job::run)), deploys).await;
+        join(join_all(jobs.iter().map(|job| job.run(&simulation))), deploys).await;
         world.sleep(60.0).await;
         simulation.inject_faults(|_| None);
         world.sleep(QUIET_SECONDS).await;
-        checks::all(&simulation, &jobs, &journal, &deliveries.take()).await
+        checks::all(&simulation, &jobs, &journal, &deliveries.take(), &limits).await
     })
 }
 
@@ -99,7 +113,9 @@ fn random_schedules(seeds: std::ops::Range<u64>) {
             .for_each(|end| *endings.entry(end).or_default() += 1);
     }
     // Schedules that all ended alike would prove little.
-    for ending in ["COMPLETED", "FAILED", "CANCELED", "INPUT_REQUIRED", "given up", "replaced"] {
+    let states = ["COMPLETED", "FAILED", "CANCELED", "INPUT_REQUIRED", "AUTH_REQUIRED"];
+    let questions = ["early message", "second answer", "second click", "delegated answer"];
+    for ending in states.into_iter().chain(questions).chain(["given up", "replaced", "too large"]) {
         assert!(only.is_some() || endings.get(ending) >= Some(&5), "few are {ending}: {endings:?}");
     }
 }

@@ -4,6 +4,7 @@ use super::decode::{self, Unreadable};
 use super::{MEDIA_TYPE, encode, frames, operation_at, schema, status};
 use crate::json::{Fields, Invalid, Node};
 use crate::model::read_base64;
+use crate::wire::opaque::Finish;
 use crate::wire::{Binding, Call, JsonLimits, Operation, reply};
 use crate::{Error, ErrorKind};
 use alloc::{format, string::String, vec::Vec};
@@ -41,6 +42,16 @@ impl Translator {
 
     /// Reads the request's body.
     pub fn read(&self, body: &[u8], limits: JsonLimits) -> Result<Call, Error> {
+        self.read_with(body, limits, &Call::decode)
+    }
+
+    /// The same, into whatever `finish` makes of the parameters.
+    pub fn read_with<T>(
+        &self,
+        body: &[u8],
+        limits: JsonLimits,
+        finish: Finish<T>,
+    ) -> Result<T, Error> {
         let operation = self.operation.ok_or_else(|| {
             Error::new(ErrorKind::MethodNotFound, "The service has no method of that name")
         })?;
@@ -51,7 +62,7 @@ impl Translator {
             return Err(Error::new(ErrorKind::InvalidRequest, "The body must be one whole frame"));
         };
         match decode::message(schema::request(operation), message, limits) {
-            Ok(params) => Call::decode(operation, params),
+            Ok(params) => finish(operation, params),
             Err(Unreadable::Invalid(invalid)) => Err(invalid.into_request_error()),
             Err(Unreadable::PastLimit(error)) => Err(error),
         }

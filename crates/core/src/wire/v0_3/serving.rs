@@ -5,6 +5,7 @@ use super::shape::Shape;
 use super::upgrade::{upgrade, zero_is_all_history};
 use super::{lacks, operation_of};
 use crate::json::{Fields, Node};
+use crate::wire::opaque::Finish;
 use crate::wire::{Binding, Call, Framing, JsonLimits, Operation, Version};
 use crate::wire::{fault, json_rpc, reply, rest, to_json};
 use crate::{Error, ErrorKind};
@@ -52,6 +53,16 @@ impl Translator {
 
     /// Reads a JSON-RPC request's body.
     pub fn read_json_rpc(&mut self, body: &[u8], limits: JsonLimits) -> Result<Call, Error> {
+        self.read_json_rpc_with(body, limits, &Call::decode)
+    }
+
+    /// The same, into whatever `finish` makes of the parameters.
+    pub fn read_json_rpc_with<T>(
+        &mut self,
+        body: &[u8],
+        limits: JsonLimits,
+        finish: Finish<T>,
+    ) -> Result<T, Error> {
         let mut id = Value::Null;
         let envelope = json_rpc::read_envelope(body, limits, &mut id);
         self.framing = Framing::JsonRpc { id };
@@ -76,7 +87,7 @@ impl Translator {
             }
         }
         self.asked = Some(asked);
-        self.read(operation, params)
+        finish(operation, self.upgraded(operation, params))
     }
 
     /// Reads an HTTP+JSON request. `path` is what follows the interface's URL.
@@ -88,19 +99,30 @@ impl Translator {
         body: &[u8],
         limits: JsonLimits,
     ) -> Result<Call, Error> {
+        self.read_rest_with((method, path, query), body, limits, &Call::decode)
+    }
+
+    /// The same, into whatever `finish` makes of the parameters.
+    pub fn read_rest_with<T>(
+        &mut self,
+        (method, path, query): (&str, &str, &str),
+        body: &[u8],
+        limits: JsonLimits,
+        finish: Finish<T>,
+    ) -> Result<T, Error> {
         let (operation, mut params) = rest::read(Version::V0_3, method, path, query, body, limits)?;
         if operation == Operation::ListTasks {
             return Err(lacks(operation.name()));
         }
         zero_is_all_history(&mut params);
         self.asked = Some(operation);
-        self.read(operation, Node::Object(params))
+        finish(operation, self.upgraded(operation, Node::Object(params)))
     }
 
-    fn read(&self, operation: Operation, mut params: Node) -> Result<Call, Error> {
+    fn upgraded<'a>(&self, operation: Operation, mut params: Node<'a>) -> Node<'a> {
         let form = if names_its_parts(&mut params) { Binding::JsonRpc } else { self.binding() };
         upgrade(&mut params, Shape::of_params(operation), form);
-        Call::decode(operation, params)
+        params
     }
 
     /// Rewrites a reply or an event that was written in 1.0 with this [framing](Self::framing).

@@ -2,8 +2,10 @@
 
 use super::handover::{Handover, Stage, mark, persist, runs_once};
 use super::{Delegated, Ending};
-use crate::{Failure, Outcome, Result, Turn};
-use a2a_edge_client::{Client, Error, Updates};
+use crate::agent::Turn;
+use crate::base::{Failure, Result};
+use crate::engine::Outcome;
+use a2a_edge_client::{Answer, Client, Error, Outgoing, Updates};
 use a2a_edge_core::{Id, Message, Parts, Role, StreamResponse, Task, TaskState, wire};
 
 struct Follower<'a> {
@@ -15,10 +17,12 @@ struct Follower<'a> {
 
 /// `fresh` is used unless an earlier run has opened the delegation.
 pub(super) async fn follow(turn: &Turn, id: &Id, fresh: Handover) -> Result<Ending> {
-    let Some((mut handover, answer)) = turn.run.open_delegation(id)? else {
+    let Some(stored) = turn.run.open_delegation(id)? else {
         let client = turn.connect(&fresh.remote).await?;
         return Follower { turn, id, handover: fresh, client }.begin().await;
     };
+    let mut handover: Handover = serde_json::from_slice(&stored.state)?;
+    let answer = stored.answer.map(|json| serde_json::from_slice(&json)).transpose()?;
     // The same place, with whatever credentials this run has for it.
     if handover.remote.url() == fresh.remote.url() {
         handover.remote = fresh.remote;
@@ -55,7 +59,10 @@ impl Follower<'_> {
                 if mark(&remote.status) == *asked {
                     let mut message = Message::new(answer_id, Role::User, answer.parts);
                     (message.task_id, message.context_id) = (Some(remote.id), remote.context_id);
-                    (client.stream(message), Some(asked.clone()))
+                    let question = remote.status.message.map(|asked| asked.message_id);
+                    let answer =
+                        question.into_iter().fold(Outgoing::from(message), Outgoing::question);
+                    (client.stream(answer), Some(asked.clone()))
                 } else {
                     (client.subscribe(task), None)
                 }
@@ -72,10 +79,10 @@ impl Follower<'_> {
         // An earlier run has relayed the status that a subscription opens with.
         let mut is_news = answered.is_some() || matches!(self.handover.stage, Stage::Sending(_));
         let mut last_mark = answered;
-        let mut received = 0;
+        let mut received = (0, 0);
         while let Some(update) = updates.next().await {
             let event = update.or_else(|error| self.give_up(error))?.event;
-            self.count(&mut received, &event)?;
+            self.count(&mut received, &event).await?;
             let task = match (updates.task(), event) {
                 (None, StreamResponse::Message(reply)) => return Ok(direct(reply)),
                 (Some(task), StreamResponse::ArtifactUpdate(_)) => {
@@ -105,9 +112,11 @@ impl Follower<'_> {
 
     async fn conclude(mut self, task: Task) -> Result<Ending> {
         let (name, state) = (self.client.card().name.clone(), task.status.state);
-        if state == TaskState::Completed {
-            let Task { id, context_id, artifacts, status, .. } = task;
-            let (message, task_id) = (status.message, Some(id));
+        let message = Answer::of(&task).message().or(task.status.message.as_ref()).cloned();
+        // Updates end on an active task only when its agent has closed them with a message.
+        if state == TaskState::Completed || state.is_active() {
+            let Task { id, context_id, artifacts, .. } = task;
+            let task_id = Some(id);
             return Ok(Ending::Completed(
                 Delegated { artifacts, message, task_id, context_id }.into(),
             ));
@@ -118,7 +127,7 @@ impl Follower<'_> {
                 Stage::Asking { task: task.id, mark: mark(&task.status), answer_id };
             let silent =
                 || Parts::from(format!("{name} needs something from you, and did not say what."));
-            let question = task.status.message.map_or_else(silent, |message| message.parts);
+            let question = message.map_or_else(silent, |message| message.parts);
             self.turn.run.note_delegation(self.id, &wire::to_json(&self.handover))?;
             self.turn.run.pass_question(self.id, Outcome::new(state).with_message(question));
             return std::future::pending().await;
@@ -129,7 +138,7 @@ impl Follower<'_> {
             _ => "failed",
         };
         let reason =
-            task.status.message.map(|message| message.text()).filter(|text| !text.is_empty());
+            message.map(|message| Answer::of(&message).text()).filter(|text| !text.is_empty());
         Ok(Ending::Unfinished(match reason {
             Some(reason) => format!("{name} {ending}: {reason}"),
             None => format!("{name} {ending}."),
@@ -137,21 +146,28 @@ impl Follower<'_> {
     }
 
     /// The remote task is held in memory, and its result has to fit in this one.
-    fn count(&self, received: &mut usize, event: &StreamResponse) -> Result<()> {
-        *received = match event {
-            StreamResponse::ArtifactUpdate(update) => {
-                *received + wire::to_json(&update.artifact).len()
-            }
-            StreamResponse::Task(snapshot) => wire::to_json(snapshot).len(),
-            other => *received + wire::to_json(other).len(),
+    async fn count(
+        &self,
+        (bytes, weight): &mut (usize, usize),
+        event: &StreamResponse,
+    ) -> Result<()> {
+        let json = match event {
+            StreamResponse::ArtifactUpdate(update) => wire::to_json(&update.artifact),
+            other => wire::to_json(other),
         };
-        let (name, limit) = (&self.client.card().name, self.turn.engine.hosted.limits.task_bytes);
-        if *received > limit {
+        if matches!(event, StreamResponse::Task(_)) {
+            (*bytes, *weight) = (0, 0);
+        }
+        *bytes += json.len();
+        *weight += 2 * json.len() + 64;
+        drop(json);
+        let (name, limit) = (&self.client.card().name, self.turn.engine.settings.limits.task_bytes);
+        if *bytes > limit {
             return Err(Failure::public(format!(
                 "{name} sent more than the limit of {limit} bytes."
             )));
         }
-        Ok(())
+        self.turn.make_room(*weight).await
     }
 
     fn learn(&mut self, task: &Task) -> Result<()> {

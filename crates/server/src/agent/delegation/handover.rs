@@ -1,7 +1,8 @@
 //! What is stored about a delegation while it is open. This is stored format.
 
+use crate::agent::Remote;
+use crate::base::{Result, shard};
 use crate::engine::Engine;
-use crate::{Remote, Result, shard};
 use a2a_edge_client::{Client, Outgoing};
 use a2a_edge_core::{DUPLICATE_DETECTION, ErrorKind, Id, SendMessageRequest, TaskStatus, wire};
 use serde::{Deserialize, Serialize};

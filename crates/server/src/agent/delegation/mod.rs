@@ -5,8 +5,10 @@ mod handover;
 
 pub(crate) use handover::Handover;
 
-use crate::{Failure, Remote, Result, Turn};
-use a2a_edge_client::Outgoing;
+use super::{Remote, Turn};
+use crate::base::{Failure, Result};
+use crate::engine::StoredStep;
+use a2a_edge_client::{Answer, Outgoing};
 use a2a_edge_core::{Artifact, Id, Message, wire};
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +19,8 @@ use serde::{Deserialize, Serialize};
 pub struct Delegated {
     /// The remote task's output.
     pub artifacts: Vec<Artifact>,
-    /// The agent's direct reply, or the message of its final status.
+    /// The agent's direct reply, the message of its final status, or the messages in which it
+    /// answered while it worked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<Message>,
     /// The remote task's id. `None` after a direct reply.
@@ -30,10 +33,12 @@ pub struct Delegated {
 
 impl Delegated {
     /// The text of the artifacts, with a line break between them. If they have none, the message's.
+    /// A model's reasoning is left out.
     pub fn text(&self) -> String {
-        let texts = self.artifacts.iter().map(Artifact::text).filter(|text| !text.is_empty());
+        let texts =
+            self.artifacts.iter().map(|it| Answer::of(it).text()).filter(|text| !text.is_empty());
         let text = texts.collect::<Vec<_>>().join("\n");
-        self.message.as_ref().filter(|_| text.is_empty()).map_or(text, Message::text)
+        self.message.as_ref().filter(|_| text.is_empty()).map_or(text, |it| Answer::of(it).text())
     }
 }
 
@@ -75,14 +80,16 @@ impl Turn {
         // Not a section, so the turn's artifacts stay writable while several agents work.
         let path = self.section.path_to(name.into());
         if let Some(stored) = self.run.begin_step(&path)? {
-            return serde_json::from_slice::<Ending>(&stored)?.into_result();
+            return serde_json::from_slice::<Ending>(&self.hand_over(stored.result).await?)?
+                .into_result();
         }
-        let id = super::step::id_at("d", self.run.progress.origin, &path, 0);
+        let id = super::step::id_at("d", self.run.origin, &path, 0);
         let request = message.into().into_request(&*self.engine.platform);
         match follow::follow(self, &id, Handover::new(remote.into(), request)).await {
             Ok(ending) => {
                 self.run.note_delegation(&id, &[])?;
-                self.run.finish_step(path, &wire::to_json(&ending))?;
+                let result = wire::to_json(&ending);
+                self.run.finish_step(path, StoredStep { result: &result, has_said: false })?;
                 ending.into_result()
             }
             Err(failure) => {

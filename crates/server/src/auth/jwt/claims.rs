@@ -2,7 +2,7 @@
 
 use super::{Jwt, refuse};
 use crate::auth::Identity;
-use crate::{Caller, jose};
+use crate::base::{Caller, jose};
 use a2a_edge_core::{Error, ErrorKind};
 use serde_json::Value;
 

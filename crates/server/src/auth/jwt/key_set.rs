@@ -4,8 +4,8 @@
 //! watches it on a timer of its own.
 
 use super::provider;
-use crate::jose::PublicKey;
-use crate::platform::{Platform, millis};
+use crate::base::jose::PublicKey;
+use crate::base::platform::{Platform, millis};
 use a2a_edge_core::{Error, ErrorKind, http};
 use serde_json::json;
 use std::cell::{Cell, RefCell};

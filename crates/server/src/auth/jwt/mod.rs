@@ -7,10 +7,10 @@ mod provider;
 mod tests;
 mod token;
 
-use super::{Arrival, Auth, Identity, Judge, Place};
-use crate::platform::Platform;
-use crate::url::Url;
-use crate::{jose, secrets};
+use super::{Arrival, Auth, Authenticator, Identity, Place};
+use crate::base::platform::Platform;
+use crate::base::url::Url;
+use crate::base::{jose, secrets};
 use a2a_edge_core::{
     Error, ErrorKind, OAuth2SecurityScheme, OAuthFlow, OAuthFlows, OpenIdConnectSecurityScheme,
     SecurityScheme,
@@ -146,7 +146,7 @@ fn refuse(problem: &str) -> Error {
     Error::new(ErrorKind::Unauthenticated, format!("The access token {problem}"))
 }
 
-impl Judge for Jwt {
+impl Authenticator for Jwt {
     fn problem(&self, _: &dyn Platform) -> Option<String> {
         self.mistake.get_or_init(|| self.find_mistake()).map(Into::into)
     }
@@ -155,7 +155,7 @@ impl Judge for Jwt {
         self.tenant_claim.is_some()
     }
 
-    fn judge<'a>(
+    fn authenticate<'a>(
         &'a self,
         credential: &'a str,
         arrival: &'a Arrival,

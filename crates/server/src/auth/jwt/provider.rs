@@ -1,8 +1,8 @@
 //! Fetching a provider's keys. Every URL comes from the operator or the provider, none from a token.
 
-use crate::jose::{self, PublicKey};
-use crate::platform::Platform;
-use crate::url::Url;
+use crate::base::jose::{self, PublicKey};
+use crate::base::platform::Platform;
+use crate::base::url::Url;
 use a2a_edge_core::http::Request;
 use a2a_edge_core::wire;
 use serde_json::Value;

@@ -1,7 +1,7 @@
 //! The key cache, against a provider and a clock that the tests steer.
 
 use super::key_set::KeySet;
-use crate::platform::{Platform, millis};
+use crate::base::platform::{Platform, millis};
 use a2a_edge_core::ErrorKind;
 use a2a_edge_core::http::{Body, Headers, Request, Response, Transport, TransportError};
 use futures::future::{self, LocalBoxFuture};
@@ -99,6 +99,14 @@ impl Platform for World {
 
     fn log(&self, line: Value) {
         self.log.replace(line.to_string());
+    }
+
+    fn memory(&self) -> &crate::base::memory::Memory {
+        panic!("keys take no budget")
+    }
+
+    fn source(&self, _: &a2a_edge_core::http::Headers) -> crate::base::platform::Source {
+        panic!("keys have no caller")
     }
 
     fn call_object(&self, _: String, _: Vec<u8>) -> Answer {

@@ -1,4 +1,4 @@
-use crate::jose::{self, PublicKey};
+use crate::base::jose::{self, PublicKey};
 use serde_json::Value;
 
 /// The claims are stored beside each message, and parsed before anything is known of the sender.

@@ -1,0 +1,139 @@
+//! What the front asks of an object: a line of JSON, then the parameters.
+//!
+//! Only the Worker can reach an object, and no outside header is passed on, so the identity in a
+//! command is always the one that authentication found.
+
+mod approval_token;
+pub(crate) mod audit;
+mod context;
+pub(crate) mod listing;
+mod message;
+mod respond;
+
+pub(crate) use approval_token::ApprovalToken;
+pub(crate) use context::{CallContext, RequestDetails};
+pub(crate) use message::{MessageText, SendText};
+pub(crate) use respond::Responder;
+
+use crate::base::platform::Platform;
+use crate::base::shard::ObjectKey;
+use a2a_edge_core::http::Response;
+use a2a_edge_core::wire::{self, Binding, Call, Version};
+use a2a_edge_core::{Error, ErrorKind, Id};
+use serde::{Deserialize, Serialize};
+
+/// During a deploy, a Worker and an object of different releases can meet. Either skips a member
+/// that it does not know, so only a change that the other would misread needs a new version.
+const VERSION: u32 = 1;
+const MAX_ERROR_BYTES: usize = 64 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Command {
+    version: u32,
+    pub(crate) object: ObjectKey,
+    pub(crate) action: Action,
+    /// Whom the caps on running tasks and subscribers count against, within the object.
+    pub(crate) address: String,
+    /// The same when the platform repeats this command, and on no other.
+    pub(crate) nonce: Id,
+    pub(crate) responder: Responder,
+    /// The caller's version of A2A, which is also that of a webhook that it registers.
+    #[serde(default)]
+    pub(crate) protocol: Version,
+    #[serde(rename = "standing", default, skip_serializing_if = "CallContext::is_blank")]
+    pub(crate) context: CallContext,
+    /// The id of the last event that a subscriber has had.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) last_event: Option<String>,
+    #[serde(default)]
+    pub(crate) line: audit::Line,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum Action {
+    /// An A2A operation, by name.
+    Call(String),
+    /// Answers 200 if a task of this context is here.
+    FindContext(Id),
+    /// Continues a paused task, with the parameters as the application's data.
+    Resume(Id),
+    /// The same, only for the pause that this turn ended in.
+    Approve {
+        task: Id,
+        turn: usize,
+    },
+    /// Counts a call against the rate limits, and answers with the one that it would break, or null.
+    Count {
+        is_message: bool,
+    },
+    DeleteTask(Id),
+    DeleteAll,
+}
+
+/// A rate limit that a call would break.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Excess {
+    pub(crate) limit: String,
+    pub(crate) wait_seconds: u64,
+}
+
+impl Action {
+    pub(crate) fn of(call: &Call) -> Self {
+        Self::Call(call.operation().name().into())
+    }
+}
+
+impl Command {
+    pub(crate) fn new(platform: &dyn Platform, object: ObjectKey, action: Action) -> Self {
+        let (address, responder) = (String::new(), Responder::internal());
+        Self {
+            version: VERSION,
+            object,
+            action,
+            address,
+            nonce: Id::uuid(platform.random()),
+            responder,
+            protocol: Version::V1_0,
+            context: CallContext::default(),
+            last_event: None,
+            line: audit::Line::default(),
+        }
+    }
+
+    pub(crate) fn encode(&self, params: &[u8]) -> Vec<u8> {
+        [&wire::to_json(self), b"\n".as_slice(), params].concat()
+    }
+
+    pub(crate) fn decode(bytes: &[u8]) -> Result<(Self, &[u8]), Error> {
+        let (line, params) = bytes.split_at(memchr::memchr(b'\n', bytes).unwrap_or(0));
+        let command = serde_json::from_slice::<Self>(line).ok().filter(|it| it.version == VERSION);
+        let updating =
+            || Error::new(ErrorKind::Unavailable, "The agent is being updated; try again");
+        Ok((command.ok_or_else(updating)?, params))
+    }
+
+    /// Gives the command to its object. An answer that is an error becomes one.
+    pub(crate) async fn send(
+        self,
+        platform: &dyn Platform,
+        params: &impl Serialize,
+    ) -> Result<Response, Error> {
+        let sent = platform.call_object(self.object.name(), self.encode(&wire::to_json(params)));
+        let response = sent.await.map_err(|_| unreachable_object())?;
+        if response.is_success() {
+            return Ok(response);
+        }
+        let body = response.body.read(MAX_ERROR_BYTES).await.ok().flatten().unwrap_or_default();
+        wire::read_reply::<()>(Binding::HttpJson, response.status, &body)?;
+        Err(unreachable_object())
+    }
+}
+
+pub(crate) fn unreachable_object() -> Error {
+    Error::new(ErrorKind::Unavailable, "The agent's storage cannot be reached; try again")
+}
+
+/// Another caller's task gets this too, word for word.
+pub(crate) fn task_not_found(id: &str) -> Error {
+    Error::new(ErrorKind::TaskNotFound, format!("No task has the id {id:.200}"))
+}

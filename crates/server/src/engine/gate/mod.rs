@@ -1,0 +1,259 @@
+//! The one way to change where a task stands. Every input passes here: the lifecycle decides, and
+//! the gate takes the storage, the running slot and the memory, stores the receipt, and commits.
+
+mod capacity;
+mod message;
+mod slots;
+mod wording;
+
+pub(crate) use capacity::{Gate, RunPermit, check_output, check_quota};
+pub(crate) use message::send;
+pub(crate) use slots::Slot;
+pub(crate) use wording::{explain, task_too_large};
+
+use super::{Engine, Outcome, Output, Run, TaskWriter};
+use crate::base::Failure;
+use crate::command::Command;
+use crate::lifecycle::{self, Cause, Decision, Effect, Input, Phase, Situation, Write};
+use crate::log::{Cost, Record};
+use crate::store::{self, Receipt, Result, Writer};
+use a2a_edge_core::wire::Version;
+use a2a_edge_core::{Id, Parts, TaskPushNotificationConfig, TaskState};
+use std::rc::Rc;
+
+/// How long the platform may take to repeat a command that does not wait for a task.
+const REPEAT_MILLIS: i64 = 60_000;
+
+/// What is stored along with an input.
+#[derive(Default)]
+struct Cargo<'a> {
+    /// What the caller or the application sent. Only these count against the limits on input.
+    records: Vec<(Record, &'a [u8])>,
+    /// The message of the lifecycle's [`Write::Outcome`]; empty for none.
+    outcome: Vec<u8>,
+    keeps_streams: bool,
+    receipt: Option<Receipt>,
+    webhook: Option<(&'a Id, &'a TaskPushNotificationConfig, Version)>,
+    /// Room for the run, taken beforehand. A caller's message always brings it, and so is refused
+    /// where other inputs wait.
+    permit: Option<Result<Rc<RunPermit>>>,
+}
+
+/// An input that brings nothing to store.
+pub(crate) fn submit(task: &Rc<TaskWriter>, input: Input) -> Result<()> {
+    pass(task, &input, Cargo::default()).map(drop)
+}
+
+/// Ends a run's turn. If that cannot be stored, the watchdog recovers the task.
+pub(super) fn finish(
+    task: &Rc<TaskWriter>,
+    result: crate::base::Result<Outcome>,
+    delegation: Option<Id>,
+) {
+    let checked = result.and_then(|outcome| {
+        if let Some(Output(json)) = &outcome.message {
+            Output::check_depth(json, &task.engine.settings.limits)?;
+        }
+        Ok(outcome)
+    });
+    let (state, cargo) = outcome_cargo(task, checked);
+    let _ = pass(
+        task,
+        &Input::Finish { state, delegation: delegation.filter(|_| state.is_paused()) },
+        cargo,
+    );
+}
+
+fn outcome_cargo(
+    task: &TaskWriter,
+    result: crate::base::Result<Outcome>,
+) -> (TaskState, Cargo<'static>) {
+    let failed = |failure: Failure| {
+        task.engine.log("agent_failed", &task.id, failure.to_string().into());
+        Outcome::failed(failure.public_message())
+    };
+    let mut outcome = result.unwrap_or_else(failed);
+    // A short message is stored even in a full task.
+    let length = outcome.message.as_ref().map_or(0, |output| output.0.len());
+    if length > 1024
+        && let Err(failure) = check_output(task, length)
+    {
+        outcome = failed(failure);
+    }
+    let Outcome { state, message, message_id, keeps_streams } = outcome;
+    let message = message.map(|output| task.status_message(output, message_id));
+    (state, Cargo { outcome: message.unwrap_or_default(), keeps_streams, ..Cargo::default() })
+}
+
+/// Continues a paused task on the application's word, with no message.
+pub(crate) fn resume(
+    engine: &Rc<Engine>,
+    command: &Command,
+    (id, approves_turn): (&Id, Option<usize>),
+    data: &[u8],
+) -> Result<()> {
+    let receipt = command_receipt(engine, command, Some(id.clone()));
+    if engine.store.receipt(&receipt.key)?.is_some() {
+        return Ok(());
+    }
+    let task = TaskWriter::open(engine, id)?;
+    let too_deep = |_| a2a_edge_core::Error::invalid_params("data", "is nested too deeply");
+    Output::check_depth(data, &engine.settings.limits).map_err(too_deep)?;
+    let mut records = vec![(Record::Resume, data)];
+    let (earlier, weight) = (task.progress()?.input.clone(), engine.runner.weigh(data));
+    if capacity::is_heavy(weight) {
+        let bytes = Some(capacity::input_bytes(&earlier) + weight);
+        records.push((Record::Cost(Cost { bytes, ..earlier.cost }), &[]));
+    }
+    let cargo = Cargo { records, receipt: Some(receipt), ..Cargo::default() };
+    pass(&task, &Input::Resume { approves_turn }, cargo).map(drop)
+}
+
+/// The receipt by which a repeat of `command` is known.
+pub(super) fn command_receipt(engine: &Engine, command: &Command, task: Option<Id>) -> Receipt {
+    let (nonce, received) = (command.nonce.clone(), engine.platform.now());
+    let key = Id::joined("n1", &nonce);
+    Receipt { key, task, nonce, received, expires: received + REPEAT_MILLIS }
+}
+
+/// Output that the run has staged is kept. A second cancel succeeds, and changes nothing.
+pub(crate) fn cancel(engine: &Rc<Engine>, command: &Command, id: &Id) -> Result<()> {
+    let task = TaskWriter::open(engine, id)?;
+    task.attribute_to(&command.line);
+    submit(&task, Input::Cancel)
+}
+
+/// A task whose output a full database will not take ends at once, and does not wait to be retried.
+pub(super) fn after_failure(task: &Rc<TaskWriter>, error: &a2a_edge_core::Error) {
+    if store::is_full(error) && task.phase() == Phase::Interrupted {
+        let _ = submit(task, Input::GiveUp(Cause::StorageFull));
+    }
+}
+
+/// Gives the offset from which the input's sender hears of the task.
+fn pass(task: &Rc<TaskWriter>, input: &Input, mut cargo: Cargo) -> Result<usize> {
+    let (engine, phase) = (&task.engine, task.phase());
+    let Decision { writes, effect } = decide(task, phase.clone(), input)?;
+    if !cargo.records.is_empty() {
+        let bytes = cargo.records.iter().map(|(_, payload)| payload.len()).sum();
+        capacity::check_input(task, bytes)?;
+    } else if writes.is_empty() && effect == Effect::None {
+        return Ok(task.end());
+    }
+    let permit = cargo.permit.take().filter(|_| effect == Effect::Start).transpose()?;
+
+    if let Some(run) = task.run().filter(|_| effect != Effect::None) {
+        if !writes.is_empty() {
+            run.close(None);
+        }
+        run.stop();
+    }
+    let heard_from = stage(task, &cargo, &writes);
+    let permit = match effect {
+        Effect::Start => capacity::take_or_wait(task, permit)?,
+        Effect::SleepUntil(time) => {
+            task.stage_wake_at(Some(time));
+            engine.alarm.arm(time);
+            None
+        }
+        Effect::None | Effect::Stop => None,
+    };
+
+    let must_fit = phase == Phase::Interrupted || matches!(input, Input::Cancel | Input::GiveUp(_));
+    let stored = task.commit(|writer| store_cargo(writer, task, &cargo, heard_from, must_fit));
+    if let Err(error) = stored {
+        if !matches!(input, Input::GiveUp(_)) {
+            after_failure(task, &error);
+        }
+        return Err(error);
+    }
+    if phase == Phase::Interrupted {
+        let detail = serde_json::json!({ "resumed": effect == Effect::Start });
+        engine.log("run_interrupted", &task.id, detail);
+    }
+    match permit {
+        Some(permit) => Run::start(task, permit),
+        None if task.state().is_terminal() => cancel_delegations(task),
+        None => {}
+    }
+    Ok(heard_from)
+}
+
+fn decide(task: &TaskWriter, phase: Phase, input: &Input) -> Result<Decision> {
+    #[derive(serde::Deserialize)]
+    struct Question {
+        #[serde(rename = "messageId")]
+        id: Id,
+    }
+    let (engine, progress) = (&task.engine, task.progress()?);
+    let names_one = matches!(input, Input::Message { answers: Some(_) });
+    let asked = progress.question.as_ref().filter(|span| names_one && !span.is_empty());
+    let question = asked.map(|span| task.reader().parse::<Question>(span)).transpose()?;
+    let situation = Situation {
+        phase,
+        progress: &progress,
+        question: question.map(|question| question.id),
+        now: engine.platform.now(),
+        attempts: engine.settings.limits.attempts,
+    };
+    lifecycle::decide(&situation, input).map_err(|refusal| wording::refuse(&task.id, refusal))
+}
+
+/// Gives the offset after the input or, for a new task, after the status that it is born in.
+fn stage(task: &TaskWriter, cargo: &Cargo, writes: &[Write]) -> usize {
+    cargo.records.iter().for_each(|(record, payload)| task.stage(record, payload));
+    task.has_webhooks.set(task.has_webhooks.get() || cargo.webhook.is_some());
+    let mut heard_from = task.staged_end();
+    for write in writes {
+        match write {
+            Write::Status(state) => task.stage_status(*state, &[], false),
+            Write::Outcome(TaskState::Working) if cargo.outcome.is_empty() => {}
+            Write::Outcome(state) => task.stage_status(*state, &cargo.outcome, cargo.keeps_streams),
+            Write::Failure(cause) => {
+                let reason = explain(*cause, &task.engine.settings.limits);
+                if !matches!(cause, Cause::NotResumable | Cause::NoProgress { .. }) {
+                    task.engine.log("agent_failed", &task.id, reason.as_str().into());
+                }
+                let message = task.status_message(Parts::from(reason).into(), None);
+                task.stage_status(TaskState::Failed, &message, false);
+            }
+            Write::Turn(paused_in) => task.stage(&Record::Turn(*paused_in), &[]),
+            Write::Question(delegation) => task.stage(&Record::Question(delegation.clone()), &[]),
+            Write::Retry => task.stage(&Record::Retry, &[]),
+        }
+        if *write == Write::Status(TaskState::Submitted) {
+            heard_from = task.staged_end();
+        }
+    }
+    heard_from
+}
+
+fn store_cargo(
+    writer: &Writer,
+    task: &TaskWriter,
+    cargo: &Cargo,
+    heard_from: usize,
+    must_fit: bool,
+) -> Result<()> {
+    if must_fit {
+        writer.use_spare()?;
+    }
+    if let Some((id, config, version)) = cargo.webhook {
+        writer.put_config(&task.id, id, config, version, heard_from)?;
+    }
+    cargo.receipt.iter().try_for_each(|receipt| writer.put_receipt(receipt))
+}
+
+/// For a task that has just ended.
+fn cancel_delegations(task: &TaskWriter) {
+    let Ok(open) = task.progress().map(|progress| progress.delegations.clone()) else { return };
+    for state in open.values().filter_map(|span| task.reader().read(span).ok()) {
+        let (engine, id) = (task.engine.clone(), task.id.clone());
+        let cancel = engine.runner.cancel_delegation(engine.clone(), state);
+        task.engine.platform.spawn(Box::pin(async move {
+            if let Err(failure) = cancel.await {
+                engine.log("remote_cancel_failed", &id, failure.to_string().into());
+            }
+        }));
+    }
+}

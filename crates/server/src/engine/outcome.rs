@@ -1,0 +1,62 @@
+use super::Output;
+use a2a_edge_core::{Id, Parts, TaskState};
+
+/// How a turn ends.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Outcome {
+    pub(crate) state: TaskState,
+    pub(crate) message: Option<Output>,
+    /// By default the message gets a random id.
+    pub(crate) message_id: Option<Id>,
+    pub(crate) keeps_streams: bool,
+}
+
+impl Outcome {
+    pub(crate) fn new(state: TaskState) -> Self {
+        Self { state, message: None, message_id: None, keeps_streams: false }
+    }
+
+    /// The task is done.
+    pub fn completed() -> Self {
+        Self::new(TaskState::Completed)
+    }
+
+    /// The task pauses in INPUT_REQUIRED. The answer starts its next turn.
+    pub fn ask(question: impl Into<Parts>) -> Self {
+        Self::new(TaskState::InputRequired).with_message(question)
+    }
+
+    /// The task pauses in AUTH_REQUIRED. The caller's next message starts its next turn.
+    pub fn need_auth(instructions: impl Into<Parts>) -> Self {
+        Self::new(TaskState::AuthRequired).with_message(instructions)
+    }
+
+    /// The task pauses in AUTH_REQUIRED, and its streams stay open, because the application
+    /// expects to [resume](crate::Tasks::resume) it.
+    pub fn await_auth(instructions: impl Into<Parts>) -> Self {
+        Self { keeps_streams: true, ..Self::need_auth(instructions) }
+    }
+
+    /// The agent declines the task.
+    pub fn rejected(reason: impl Into<Parts>) -> Self {
+        Self::new(TaskState::Rejected).with_message(reason)
+    }
+
+    /// The task fails, for a reason that the caller is told.
+    pub fn failed(reason: impl Into<Parts>) -> Self {
+        Self::new(TaskState::Failed).with_message(reason)
+    }
+
+    /// Sets the message of the final status. Results belong in artifacts.
+    pub fn with_message(self, message: impl Into<Parts>) -> Self {
+        self.with_output(message.into().into())
+    }
+
+    /// The same, for parts that are JSON already.
+    #[doc(hidden)]
+    pub fn with_output(mut self, message: Output) -> Self {
+        self.message = Some(message);
+        self
+    }
+}

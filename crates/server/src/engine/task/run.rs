@@ -1,0 +1,337 @@
+//! One run of one turn: it drives the agent, and commits its output in groups.
+
+use super::{TaskWriter, panic};
+use crate::base::platform::{RunScope, millis, until};
+use crate::base::{Failure, Result};
+use crate::engine::gate::{self, RunPermit};
+use crate::engine::{Arrival, Outcome, Output};
+use crate::lifecycle::{Input, TurnInput};
+use crate::log::{Chunk, JsonWriter, Record, Span};
+use a2a_edge_core::{Id, TaskState};
+use futures::task::AtomicWaker;
+use futures::{FutureExt, future::LocalBoxFuture};
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::task::{Context, Poll};
+use std::{future::poll_fn, pin::pin, rc::Rc, time::Duration};
+
+/// Output within this long of the last commit waits for the next. Rows written are what is billed.
+const GROUP_MILLIS: i64 = 50;
+/// Output past this size is committed at once, so an agent that never waits holds little memory.
+const GROUP_BYTES: usize = 256 << 10;
+/// The same while the buffers of all runs and readers fill their share of memory.
+const TIGHT_GROUP_BYTES: usize = 4 << 10;
+/// An allowance for a record's header, in checks against the task's size limit.
+const HEADER_BYTES: usize = 64;
+
+pub(crate) struct Run {
+    pub(crate) task: Rc<TaskWriter>,
+    /// These are the task's [`Progress`](crate::lifecycle::Progress) as the run began.
+    pub(crate) turn: usize,
+    pub(crate) origin: usize,
+    pub(crate) paused_in: Option<TaskState>,
+    pub(crate) input: TurnInput,
+    pub(crate) is_retry: bool,
+    pub(super) deadline: i64,
+    scope: Rc<dyn RunScope>,
+    /// Held for as long as the run may write.
+    permit: RefCell<Option<Rc<RunPermit>>>,
+    driver: AtomicWaker,
+    next_commit: Cell<i64>,
+    finished_steps: HashMap<Vec<String>, StoredStep<Span>>,
+    begun_steps: RefCell<HashSet<Vec<String>>>,
+    /// The artifacts that are still to be repeated whole, and where each starts in the log.
+    unclosed: RefCell<Vec<(Id, usize)>>,
+}
+
+/// A step that an earlier run finished.
+#[derive(Default)]
+pub(crate) struct StoredStep<Json> {
+    pub(crate) result: Json,
+    pub(crate) has_said: bool,
+}
+
+/// An open delegation, as JSON.
+pub(crate) struct StoredDelegation {
+    pub(crate) state: Vec<u8>,
+    /// The caller's answer to its question.
+    pub(crate) answer: Option<Vec<u8>>,
+}
+
+impl Run {
+    /// Runs the turn that the log says is current. If the log cannot be read, the watchdog retries.
+    pub(crate) fn start(task: &Rc<TaskWriter>, permit: Rc<RunPermit>) {
+        let Ok(run) = Self::load(task, permit).map(Rc::new) else { return };
+        task.engine.alarm.arm(run.deadline);
+        task.run.replace(Rc::downgrade(&run));
+        task.engine.platform.spawn(Box::pin(run.drive()));
+    }
+
+    fn load(task: &Rc<TaskWriter>, permit: Rc<RunPermit>) -> crate::store::Result<Self> {
+        let (engine, progress) = (&task.engine, task.progress()?);
+        let mut finished_steps = HashMap::<_, StoredStep<Span>>::new();
+        task.reader().scan(progress.origin_start..task.end(), false, |entry| {
+            match entry.record {
+                Record::Step(path) => {
+                    finished_steps.entry(path).or_default().result = entry.payload
+                }
+                Record::Said(path) => finished_steps.entry(path).or_default().has_said = true,
+                _ => {}
+            }
+        })?;
+        Ok(Self {
+            task: task.clone(),
+            turn: progress.turn,
+            origin: progress.origin,
+            paused_in: progress.paused_in,
+            input: progress.input.clone(),
+            is_retry: progress.retries > 0,
+            deadline: engine.platform.now() + millis(engine.settings.limits.run_time),
+            scope: engine.platform.run_scope(),
+            permit: RefCell::new(Some(permit)),
+            driver: AtomicWaker::new(),
+            next_commit: Cell::new(0),
+            finished_steps,
+            begun_steps: RefCell::default(),
+            unclosed: RefCell::default(),
+        })
+    }
+
+    async fn drive(self: Rc<Self>) {
+        let Ok(arrival) = self.load_input() else { return self.stop() };
+        let (run, runner) = (self.clone(), self.task.engine.runner.clone());
+        let on_panic = Rc::new(move |failure| run.finish(Err(failure)));
+        let mut work = pin!(panic::guard(on_panic, runner.run(arrival, self.clone())));
+        let mut group_timer = None;
+        poll_fn(|context| {
+            self.driver.register(context.waker());
+            if !self.is_over() {
+                match work.as_mut().poll(context) {
+                    Poll::Ready(result) => self.finish(result),
+                    Poll::Pending => self.commit_when_due(&mut group_timer, context),
+                }
+            }
+            if self.is_over() { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
+    }
+
+    fn load_input(&self) -> Result<Arrival> {
+        let permit = self.permit.borrow().clone().ok_or_else(over)?;
+        let mut reader = self.task.reader();
+        let mut text = |span: &Span| Ok::<_, Failure>(String::from_utf8(reader.read(span)?)?);
+        Ok(Arrival {
+            engine: self.task.engine.clone(),
+            scope: self.scope.clone(),
+            permit,
+            context_id: self.task.context.clone(),
+            message: Rc::new(text(&self.input.message)?),
+            request: self.input.request.as_ref().map(&mut text).transpose()?.map(Rc::new),
+            resumed_with: self.input.resumed_with.as_ref().map(&mut text).transpose()?,
+        })
+    }
+
+    /// The first output after a quiet spell goes at once; what follows closely shares a commit.
+    fn commit_when_due(
+        &self,
+        timer: &mut Option<LocalBoxFuture<'static, ()>>,
+        context: &mut Context,
+    ) {
+        let platform = &self.task.engine.platform;
+        let wait = until(platform.now(), self.next_commit.get());
+        if self.task.staged_bytes() == 0
+            || wait.is_zero()
+            || timer.get_or_insert_with(|| platform.sleep(wait)).poll_unpin(context).is_ready()
+        {
+            *timer = None;
+            // A failed commit stops the run, which the driver sees.
+            let _ = self.flush();
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.permit.borrow().is_none()
+    }
+
+    fn ensure_running(&self) -> Result<()> {
+        if self.is_over() { Err(over()) } else { Ok(()) }
+    }
+
+    /// Keeps the run's memory counted.
+    pub(crate) fn renew(&self) {
+        self.permit.borrow().as_deref().inspect(|permit| permit.renew());
+        self.task.count_buffers();
+    }
+
+    /// Ends the right to write, aborts what is in flight, and has the agent's future dropped.
+    pub(crate) fn stop(&self) {
+        if let Some(permit) = self.permit.take() {
+            permit.release();
+            self.task.run.take();
+            self.driver.wake();
+            self.scope.abort();
+        }
+    }
+
+    pub(crate) fn finish(&self, result: Result<Outcome>) {
+        self.end_turn(result, None);
+    }
+
+    /// Ends the run with a delegation's question. The next input is that delegation's answer.
+    pub(crate) fn pass_question(&self, delegation: &Id, pause: Outcome) {
+        self.end_turn(Ok(pause), Some(delegation.clone()));
+    }
+
+    fn end_turn(&self, result: Result<Outcome>, delegation: Option<Id>) {
+        if !self.is_over() {
+            gate::finish(&self.task, result, delegation);
+        }
+    }
+
+    /// Stops the run, for the alarm to start again at `until`.
+    pub(crate) fn sleep_until(&self, until: i64) -> Result<()> {
+        self.ensure_running()?;
+        Ok(gate::submit(&self.task, Input::Sleep { until })?)
+    }
+
+    /// Output past a limit fails the task here and now, so an agent that ignores the error loses
+    /// nothing silently.
+    pub(crate) fn admit(&self, checked: Result<()>) -> Result<()> {
+        self.ensure_running()?;
+        checked.inspect_err(|failure| self.finish(Err(failure.clone())))
+    }
+
+    pub(crate) fn make_room(&self, bytes: usize) -> Result<()> {
+        self.admit(gate::check_output(&self.task, bytes.saturating_add(HEADER_BYTES)))
+    }
+
+    pub(crate) fn check_depth(&self, json: &[u8]) -> Result<()> {
+        self.admit(Output::check_depth(json, &self.task.engine.settings.limits))
+    }
+
+    pub(crate) fn flush(&self) -> Result<()> {
+        self.ensure_running()?;
+        if self.task.staged_bytes() > 0 {
+            self.next_commit.set(self.task.engine.platform.now() + GROUP_MILLIS);
+            self.task.commit(|_| Ok(())).inspect_err(|it| gate::after_failure(&self.task, it))?;
+        }
+        Ok(())
+    }
+
+    /// Stages a chunk. If `closes_whole`, its artifact is [closed](Self::close) later.
+    pub(crate) fn stage_chunk(
+        &self,
+        chunk: Chunk,
+        payload: &[u8],
+        closes_whole: bool,
+    ) -> Result<()> {
+        self.make_room(payload.len())?;
+        if !chunk.append {
+            let mut unclosed = self.unclosed.borrow_mut();
+            unclosed.retain(|(id, _)| *id != chunk.id);
+            unclosed.extend(closes_whole.then(|| (chunk.id.clone(), self.task.staged_end())));
+        }
+        self.task.stage(&Record::Chunk(chunk), payload);
+        Ok(())
+    }
+
+    /// Stages the event that repeats an artifact whole: this one's, or that of each still unclosed.
+    pub(crate) fn close(&self, artifact: Option<&Id>) {
+        let mut unclosed = self.unclosed.borrow_mut();
+        for (id, from) in unclosed.extract_if(.., |(id, _)| artifact.is_none_or(|it| it == id)) {
+            if !self.is_over() {
+                self.task.stage(&Record::Whole { id, from }, &[]);
+            }
+        }
+    }
+
+    /// An unclosed artifact's parts, to close it in another way. `None` if a copy would not fit.
+    pub(crate) fn take_unclosed(&self, artifact: &Id) -> Result<Option<Output>> {
+        self.flush()?;
+        let mut unclosed = self.unclosed.borrow_mut();
+        let fits =
+            |from| gate::check_output(&self.task, 2 * (self.task.end() - from) + 1024).is_ok();
+        let mut found = unclosed.extract_if(.., |(id, from)| id == artifact && fits(*from));
+        let Some((id, from)) = found.next() else { return Ok(None) };
+        let (mut writer, mut parts) = (JsonWriter::new(self.task.reader()), Vec::new());
+        writer.parts(id, from..self.task.end());
+        self.or_stop(writer.write_to(&mut parts))?;
+        Ok(Some(Output(parts)))
+    }
+
+    pub(crate) async fn report(&self, output: Output) -> Result<()> {
+        self.check_depth(&output.0)?;
+        let message = self.task.status_message(output, None);
+        self.make_room(message.len())?;
+        self.task.stage_status(TaskState::Working, &message, false);
+        drop(message);
+        self.keep_pace().await
+    }
+
+    pub(crate) async fn keep_pace(&self) -> Result<()> {
+        let platform = &self.task.engine.platform;
+        let most = if platform.memory().is_tight() { TIGHT_GROUP_BYTES } else { GROUP_BYTES };
+        if self.task.staged_bytes() < most {
+            // The write may come from a future that the driver does not poll.
+            self.driver.wake();
+            return Ok(());
+        }
+        self.flush()?;
+        platform.sleep(Duration::ZERO).await;
+        self.ensure_running()
+    }
+
+    /// Unreadable storage is no fault of the agent's: stop, and let the watchdog try again.
+    fn or_stop<T>(&self, read: crate::store::Result<T>) -> Result<T> {
+        Ok(read.inspect_err(|_| self.stop())?)
+    }
+
+    fn read(&self, span: &Span) -> Result<Vec<u8>> {
+        self.or_stop(self.task.reader().read(span))
+    }
+
+    /// The step, if an earlier run finished it.
+    pub(crate) fn begin_step(&self, path: &[String]) -> Result<Option<StoredStep<Vec<u8>>>> {
+        self.ensure_running()?;
+        if !self.begun_steps.borrow_mut().insert(path.into()) {
+            return Err(Failure::new(format!("two steps of one turn are both named {path:?}")));
+        }
+        let Some(step) = self.finished_steps.get(path) else { return Ok(None) };
+        Ok(Some(StoredStep { result: self.read(&step.result)?, has_said: step.has_said }))
+    }
+
+    /// Frees the names of a failed step and those inside it, for another try.
+    pub(crate) fn abandon_step(&self, path: &[String]) {
+        self.begun_steps.borrow_mut().retain(|begun| !begun.starts_with(path));
+    }
+
+    pub(crate) fn finish_step(&self, path: Vec<String>, step: StoredStep<&[u8]>) -> Result<()> {
+        self.make_room(step.result.len())?;
+        if step.has_said {
+            self.task.stage(&Record::Said(path.clone()), &[]);
+        }
+        self.task.stage(&Record::Step(path), step.result);
+        self.flush()
+    }
+
+    pub(crate) fn open_delegation(&self, id: &Id) -> Result<Option<StoredDelegation>> {
+        let spans = self.or_stop(self.task.progress()).map(|progress| {
+            progress.delegations.get(id).map(|state| (state.clone(), progress.answer_to(id)))
+        });
+        let Some((state, answer)) = spans? else { return Ok(None) };
+        self.flush()?;
+        let answer = answer.map(|span| self.read(&span)).transpose()?;
+        Ok(Some(StoredDelegation { state: self.read(&state)?, answer }))
+    }
+
+    /// Stages a delegation's state. An empty one closes it.
+    pub(crate) fn note_delegation(&self, id: &Id, state: &[u8]) -> Result<()> {
+        self.make_room(state.len())?;
+        self.task.stage(&Record::Delegation(id.clone()), state);
+        Ok(())
+    }
+}
+
+fn over() -> Failure {
+    Failure::new("the turn is over")
+}

@@ -1,0 +1,10 @@
+//! What an operator declares: agents, their settings, and their paths.
+
+mod access;
+mod extension;
+mod hosted;
+mod mounts;
+
+pub use extension::Extension;
+pub use hosted::Hosted;
+pub use mounts::Host;
