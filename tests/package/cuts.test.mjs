@@ -71,6 +71,23 @@ test("200 streams from our Worker, cut anywhere, give the exact text and run onc
   t.diagnostic(`${cuts} cuts`);
 });
 
+test("five cuts in 4 MB of text cost at most a fifth more than none", async (t) => {
+  const server = await startWorkerd();
+  t.after(server.stop);
+  const { card } = await connect(`${server.url}/open`);
+  const [uncut, cut] = await Promise.all([0, 5].map(async (cuts) => {
+    const proxy = await startCuttingProxy(server.port, Array(cuts).fill({ received: 700_000 }));
+    t.after(proxy.stop);
+    const agent = await connect(JSON.parse(JSON.stringify(card).replaceAll(server.url, proxy.url)));
+    const pieces = await Array.fromAsync(textPieces(agent.stream("chunks 1000 1 4000")));
+    assert.ok(pieces.map(({ text }) => text).join("") === chunksText(1000, 4000));
+    assert.equal(proxy.cuts, cuts);
+    return proxy.received;
+  }));
+  t.diagnostic(`${cut} bytes with cuts, ${uncut} without`);
+  assert.ok(uncut > 4e6 && cut <= 1.2 * uncut);
+});
+
 test("200 streams from the Python SDK, cut after the first event, give the exact text", async (t) => {
   const server = await startPythonAgent();
   t.after(server.stop);

@@ -13,11 +13,12 @@ export function seededRandom(seed) {
 /**
  * A TCP proxy to a port of 127.0.0.1. Each of its first connections is cut by the next of `plan`:
  * after `sent` bytes of the request, or after `received` bytes of the response. With `spareUntil`,
- * the first event passes whole, and the count starts when that promise resolves.
+ * the first event passes whole, and the count starts when that promise resolves. Its `received`
+ * counts the bytes that it passed to clients.
  */
 export async function startCuttingProxy(port, plan) {
   const sockets = new Set();
-  const proxy = { cuts: 0 };
+  const proxy = { cuts: 0, received: 0 };
   let connections = 0;
   const server = createServer({ noDelay: true }, (client) => {
     const { sent = Infinity, received = Infinity, spareUntil } = plan[connections++] ?? {};
@@ -25,6 +26,7 @@ export async function startCuttingProxy(port, plan) {
     const relay = async (chunks, target, allowance) => {
       for await (const chunk of chunks) {
         target.write(chunk.subarray(0, allowance));
+        if (target === client) proxy.received += Math.min(chunk.length, allowance);
         if ((allowance -= chunk.length) < 0) return void proxy.cuts++;
       }
     };
