@@ -37,9 +37,10 @@ BARE := build/bare/index.js
 PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 NATIVE_CLIENT := build/ask
+FRAMEWORKS_AGENT := build/frameworks/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-templates test-upgrade lint setup setup-test clean
+.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-frameworks test-templates test-upgrade lint setup setup-test clean
 
 ## Builds, and serves an agent and the inspector on PORT (8787).
 dev: deployable
@@ -80,6 +81,11 @@ test: build $(NATIVE_CLIENT) setup-test
 test-environments: $(PAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) $(TOOLS)/firefox/bin/geckodriver setup-test
 	NODE20="$(or $(NODE20),$(TOOLS)/node20/bin/node)" FIREFOX_HOME="$(TOOLS)/firefox" node --test --test-concurrency=1 \
 	  tests/package/environments.slow.mjs tests/browser/firefox.slow.mjs tests/browser/https.slow.mjs
+
+## Tests against real agent frameworks, as servers and as clients.
+test-frameworks: $(FRAMEWORKS_AGENT) | setup
+	@tests/frameworks/setup.sh
+	node --test --test-concurrency=1 --test-timeout=900000 'tests/frameworks/*.slow.mjs'
 
 ## Builds what `a2a-edge init` writes, outside the checkout. It takes many minutes.
 test-templates: $(PACKAGE)
@@ -125,6 +131,7 @@ lint: $(PACKAGE) setup-test
 	tsc --project pkg/src/cli
 	tsc --project www --noEmit
 	tsc --project tests/scripted-ts
+	tsc --project tests/frameworks/agent
 	tsc --project examples/trip-planner
 	scripts/setup.sh lint
 	"$(TOOLS)/cargo-deny/bin/cargo-deny" --locked check licenses bans sources
@@ -186,8 +193,10 @@ $(BARE): $(call crates,core client server worker) $(call sources,bench/agent/src
 	worker-build --release --out-dir ../../$(@D) bench/agent
 	$(call shrink,$(@D)/index_bg.wasm)
 
-$(SCRIPTED_TS): $(PACKAGE) $(wildcard tests/scripted-ts/*.ts)
-	esbuild tests/scripted-ts/index.ts --outfile=$@ --bundle --format=esm --conditions=workerd \
+$(SCRIPTED_TS): $(wildcard tests/scripted-ts/*.ts)
+$(FRAMEWORKS_AGENT): tests/frameworks/agent/index.ts tests/frameworks/script.json
+$(SCRIPTED_TS) $(FRAMEWORKS_AGENT): $(PACKAGE)
+	esbuild $(filter %/index.ts,$^) --outfile=$@ --bundle --format=esm --conditions=workerd \
 	  --external:'cloudflare:*' --loader:.wasm=copy --asset-names='[name]' --log-level=warning
 
 $(NATIVE_CLIENT): $(call crates,core client) crates/client/examples/ask.rs | setup
