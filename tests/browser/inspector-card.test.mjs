@@ -40,11 +40,12 @@ test("a wrong address says what is wrong with it, on whichever tab a phone shows
     ["127.0.0.1:80a/agent", /"80a" is not a port/],
     ["my agent", /"my agent" is not a web address/],
     ["ws://127.0.0.1/agent", /starts with https/],
+    [`${world.site.url}/blog`, /web page/],
   ];
   for (const [address, cause] of causes) {
     await enterAddress(page, address);
     await page.getByRole("alert").getByText(cause).waitFor();
-    assert.doesNotMatch(await page.getByRole("alert").innerText(), /CORS|TypeError|doctype/);
+    assert.doesNotMatch(await page.getByRole("alert").innerText(), /CORS|TypeError/);
   }
 });
 

@@ -190,6 +190,8 @@ test("it says that it is reconnecting and keeps trying, also when a reload canno
   stream.events(task("WORKING"), append(artifact("a", "Lis")));
   await output(page).getByText("Lis").waitFor();
   stub.isDown = true;
+  stream.response.destroy();
+  await lastTurn(page).getByText("Reconnecting…").waitFor();
 
   await page.reload();
   await lastTurn(page).getByText("Reconnecting…").waitFor();

@@ -36,17 +36,28 @@ test("signing out leaves nothing of a user's for the next", async (t) => {
 
 test("every spelling of an agent's address has the one sign-in", async (t) => {
   const address = world.agent("keyed");
-  const spellings = [`${address}/`, `${address}/.well-known/agent-card.json`, address.replace("http://", "HTTP://")];
+  const spellings = [`${address}/`, `${address}/.well-known/agent-card.json`, `${address}/a2a`, address.replace("http://", "HTTP://")];
   const page = await world.open(t, address);
   await signedIn(page, "alice-key");
   for (const spelling of spellings) {
-    await page.goto(new URL(`?${new URLSearchParams({ agent: spelling })}`, page.url()).href);
-    await sidePane(page).getByText("Skills").waitFor();
+    await Promise.all([page.waitForResponse(`${address}/.well-known/agent-card.json`), enterAddress(page, spelling)]);
     await button(page, "Sign out").waitFor();
   }
+  await page.goto(new URL(`?agent=${address}/`, page.url()).href);
   await button(page, "Sign out").click();
   await tokenField(page).waitFor();
   assert.doesNotMatch(await everything(page), /alice-key/);
+});
+
+test("a sign-in at an endpoint whose card is private belongs to the agent, and ends with its sign-out", async (t) => {
+  const stub = Object.assign(world.stub({ card: BEARER }), { cardToken: "s3cret" });
+  const page = await world.open(t, `${stub.address}/a2a`);
+  await signIn(page, "s3cret");
+  await page.waitForURL((url) => url.searchParams.get("agent") === stub.address);
+  await sidePane(page).getByRole("heading", { name: "Stub 1" }).waitFor();
+  await button(page, "Sign out").click();
+  await tokenField(page).waitFor();
+  assert.doesNotMatch(await everything(page), /s3cret/);
 });
 
 test("a draft, a half-typed token and the wire stay with their own agent", async (t) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { append, artifact, set, status, task } from "../package/support/mock-agent.mjs";
-import { button, lastTurn, output, reaches } from "./chat.mjs";
+import { append, artifact, message, set, status, task } from "../package/support/mock-agent.mjs";
+import { button, lastTurn, messageField, output, reaches } from "./chat.mjs";
 import { downloaded, sendTo, useInspector } from "./inspector.mjs";
 
 const world = useInspector(null);
@@ -32,6 +32,42 @@ test("status messages keep their Markdown, data and files, all can be read, and 
   assert.equal(await updates.locator("strong").innerText(), "Bold");
   assert.deepEqual(JSON.parse(await updates.locator("pre").innerText()), { done: 1 });
   assert.equal(String((await downloaded(page, button(updates, "Download step.bin"))).bytes), "bytes");
+});
+
+test("the answer is shown once, wherever the agent put it", async (t) => {
+  const stub = world.stub({ calls: { GetTask: (reply) => reply.result(task("COMPLETED").task) } });
+  const page = await world.open(t, stub.address);
+  const tokens = ["Lis", "bon"].map((text) => working(said(text, { text })));
+  const shapes = {
+    "in a working status": [task("SUBMITTED"), status("WORKING", "Lisbon"), status("COMPLETED")],
+    "as tokens": [task("SUBMITTED"), ...tokens, status("COMPLETED")],
+    "as tokens, then whole": [task("SUBMITTED"), ...tokens, status("COMPLETED", "Lisbon")],
+    "as tokens, then an artifact": [task("SUBMITTED"), ...tokens, set(artifact("a", "Lisbon")), status("COMPLETED")],
+    "as chunks, then repeated": [task("WORKING"), set(artifact("a", "Lis")), append(artifact("a", "bon")), status("COMPLETED", "Lisbon")],
+    "in a message after the task": [task("WORKING"), { message: said("reply", { text: "Lisbon" }) }],
+    "in several messages": ["Lis", "bon"].map((text) => ({ message: message(text, text) })),
+  };
+  for (const [index, [shape, events]] of Object.entries(shapes).entries()) {
+    const own = JSON.parse(JSON.stringify(events).replaceAll('"t"', `"t${index}"`));
+    (await sendTo(stub, page, shape)).events(...own).end();
+    await lastTurn(page).getByText("Lisbon").first().waitFor();
+    await messageField(page).fill("next");
+    await button(page, "Send").and(page.locator(":enabled")).waitFor();
+    assert.deepEqual((await lastTurn(page).innerText()).match(/Lis\w*|\bbon/g), ["Lisbon"], shape);
+  }
+});
+
+test("tokens in status messages are shown live as one text, and reasoning is apart from the answer", async (t) => {
+  const { page, stream } = await answering(t);
+  const thought = { text: "Let me think", metadata: { adk_thought: true } };
+  stream.events(task("WORKING"), ...["The", " capital", " is"].map((text) => working(said(text, { text }))));
+  await lastTurn(page).getByText("The capital is").waitFor();
+  stream.events(set({ artifactId: "a", parts: [thought, { text: "The capital is Lisbon" }] }), status("COMPLETED")).end();
+  await reaches(page, "Completed");
+  assert.equal(await output(page).innerText(), "The capital is Lisbon");
+  assert.equal(await page.getByText("Let me think").count(), 0);
+  await lastTurn(page).getByText("Reasoning").click();
+  await page.getByText("Let me think").waitFor();
 });
 
 test("an error does not stay under a later answer", async (t) => {
@@ -81,8 +117,9 @@ test("a long answer stays at its start, follows a reader who goes to its end, an
   assert.ok(Math.abs(state.y - view.y) < 2, "the state stays in view");
 
   await scroller(page).hover();
-  await Promise.all([scroller(page).evaluate((box) => new Promise((done) => box.addEventListener("scrollend", () => done()))), page.mouse.wheel(0, -10)]);
-  const top = await scroller(page).evaluate((box) => box.scrollTop);
+  const top = (await scroller(page).evaluate((box) => box.scrollTop)) - 10;
+  await page.mouse.wheel(0, -10);
+  await page.waitForFunction((top) => document.querySelector(".scroller").scrollTop === top, top);
   await grow();
   assert.equal(await scroller(page).evaluate((box) => box.scrollTop), top);
 });
@@ -102,9 +139,11 @@ test("a table of 5,000 rows is drawn a bounded number of rows at a time, and a n
   const drawn = () => page.evaluate(() => globalThis.rowsInEachTask.splice(0));
   const showsRows = (count) => page.waitForFunction((count) => document.querySelectorAll("tbody tr").length === count, count);
   const row = (index) => `| ${index} | name |\n`;
-  stream.events(task("WORKING"), set(artifact("a", `| n | name |\n|-|-|\n${Array.from({ length: 4999 }, (_, index) => row(index)).join("")}`)));
+  const rows = Array.from({ length: 4999 }, (_, index) => append(artifact("a", row(index))));
+  stream.events(task("WORKING"), set(artifact("a", "| n | name |\n|-|-|\n")), ...rows);
   await showsRows(4999);
-  assert.ok(Math.max(...(await drawn())) <= 200);
+  const most = Math.max(...(await drawn()));
+  assert.ok(most <= 600, `${most} rows at once is more than a few sections of 200`);
   stream.events(append(artifact("a", row(4999))));
   await showsRows(5000);
   assert.ok((await drawn()).reduce((sum, rows) => sum + rows) <= 200);

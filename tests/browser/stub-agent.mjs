@@ -4,16 +4,20 @@ import express from "express";
 
 let count = 0;
 
+const lacks = (request, token) => token && request.headers.authorization !== `Bearer ${token}`;
+
 /**
  * `calls` has a function for each method, which gets the reply to write. A stream that it does not
- * answer goes to `nextStream()`. While `isDown` is set, every connection is cut.
+ * answer goes to `nextStream()`. While `isDown` is set, every connection is cut. Where they are
+ * set, calls need the bearer `token`, and the card needs `cardToken`.
  */
 export function stubAgent(site, { card, calls = {} } = {}) {
   const path = `/stub-${++count}`;
   const streams = new EventEmitter();
   const address = site.url + path;
   const endpoint = (more) => ({ url: `${address}/a2a`, protocolBinding: "JSONRPC", protocolVersion: "1.0", ...more });
-  const stub = { address, endpoint, calls, requests: [], isDown: false, nextStream: async () => (await once(streams, "open"))[0] };
+  const nextStream = async () => (await once(streams, "open", { signal: AbortSignal.timeout(60_000) }))[0];
+  const stub = { address, endpoint, calls, requests: [], isDown: false, nextStream };
   stub.card = {
     name: "Stub",
     description: "Says what the test says.",
@@ -27,14 +31,12 @@ export function stubAgent(site, { card, calls = {} } = {}) {
   };
 
   site.app.use(path, (request, _response, next) => (stub.isDown ? request.socket.destroy() : next()));
-  site.app.get(`${path}/.well-known/agent-card.json`, (request, response) => {
-    if (stub.cardToken && request.headers.authorization !== `Bearer ${stub.cardToken}`) return response.sendStatus(401);
-    return response.set("Cache-Control", "max-age=3600").json(stub.card);
-  });
+  site.app.get(`${path}/{*rest}`, (request, response, next) => (lacks(request, stub.cardToken) ? response.sendStatus(401) : next()));
+  site.app.get(`${path}/.well-known/agent-card.json`, (_request, response) => response.set("Cache-Control", "max-age=3600").json(stub.card));
   site.app.post(`${path}/a2a{/:which}`, express.json({ limit: "20mb" }), (request, response) => {
     const { id, method, params } = request.body;
     stub.requests.push({ method, params, url: request.url, headers: request.headers });
-    if (stub.token && request.headers.authorization !== `Bearer ${stub.token}`) return response.sendStatus(401);
+    if (lacks(request, stub.token)) return response.sendStatus(401);
     const reply = {
       response,
       id,

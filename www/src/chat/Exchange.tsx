@@ -22,7 +22,7 @@ export function Exchange({ turn, before, timeline }: Props) {
       <>
         {message.parts.length > 0 && <MessageView message={message} />}
         <Omitted parts={turn.omitted} />
-        {reply && (
+        {reply && !task && (
           <div class="answer">
             <MessageView message={reply} />
           </div>
@@ -30,7 +30,7 @@ export function Exchange({ turn, before, timeline }: Props) {
         {task && (
           <div class="answer task box stack">
             <Timeline statuses={[...(timeline ?? []), task.status]} />
-            <TaskOutput task={task} asked={message} before={before?.id === task.id ? before : undefined} />
+            <TaskOutput turn={turn} task={task} before={before?.id === task.id ? before : undefined} />
           </div>
         )}
       </>

@@ -25,21 +25,26 @@ export function FollowingScroller({ jumpOn, children }: Props) {
   const lastTop = useRef(0);
   const [isFarFromEnd, setFarFromEnd] = useState(false);
 
+  function remember(element: HTMLElement) {
+    lastTop.current = element.scrollTop;
+    // The browser's own corrections for content that changes above the view would pass for the reader's moves.
+    element.style.overflowAnchor = follows.current === "nothing" ? "auto" : "none";
+    setFarFromEnd(distanceToEnd(element) > FAR_FROM_THE_END_PX);
+  }
+
   function noticeReader(element: HTMLElement) {
     const moved = element.scrollTop - lastTop.current;
     const isAtEnd = distanceToEnd(element) < SLACK_PX;
     // Content that shrinks moves the view up too, but leaves it at the end.
     if (moved > 0 && isAtEnd) follows.current = "end";
     else if (!isAtEnd && (moved < 0 || (moved > 0 && follows.current === "start"))) follows.current = "nothing";
-    lastTop.current = element.scrollTop;
-    setFarFromEnd(distanceToEnd(element) > FAR_FROM_THE_END_PX);
+    remember(element);
   }
 
   function follow(element: HTMLElement) {
     const answer = follows.current === "start" && element.querySelector<HTMLElement>(ANSWER);
     if (follows.current !== "nothing") element.scrollTo(0, answer ? answer.offsetTop : element.scrollHeight);
-    lastTop.current = element.scrollTop;
-    setFarFromEnd(distanceToEnd(element) > FAR_FROM_THE_END_PX);
+    remember(element);
   }
 
   function goToEnd() {

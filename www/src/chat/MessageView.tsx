@@ -1,5 +1,6 @@
-import type { Message } from "a2a-edge";
+import { isReasoning, reasoningOf, type Message } from "a2a-edge";
 import { Parts } from "../content/Parts";
+import { Reasoning } from "../content/Reasoning";
 
 const MOST_LINES = 8;
 const LINE_LENGTH = 60;
@@ -11,7 +12,8 @@ export function MessageView({ message }: { message: Message }) {
   if (message.role !== "ROLE_USER") {
     return (
       <div class="received" role="group" aria-label="Agent">
-        <Parts parts={message.parts} />
+        <Reasoning text={reasoningOf(message)} />
+        <Parts parts={message.parts.filter((part) => !isReasoning(part))} />
       </div>
     );
   }

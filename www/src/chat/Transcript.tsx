@@ -10,8 +10,8 @@ export type { ShownTurn };
 /** Screen readers hear changes of state, and not every chunk. */
 function announcement(turn: ShownTurn | undefined, reconnecting: Failure | undefined) {
   if (reconnecting) return "Reconnecting";
-  if (turn?.task) return `Task: ${lookOf(turn.task.status.state).label}`;
-  return turn?.reply ? "The agent replied" : "";
+  if (turn?.reply) return "The agent replied";
+  return turn?.task ? `Task: ${lookOf(turn.task.status.state).label}` : "";
 }
 
 function troubleWith({ task, error }: ShownTurn) {

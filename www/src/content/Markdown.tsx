@@ -33,6 +33,9 @@ const ALLOWED = {
   ALLOW_DATA_ATTR: false,
 };
 
+/** A table with this many rows is laid out only while it is in view. */
+const MANY_ROWS = 150;
+
 function Block({ html }: { html: string }) {
   const block = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -44,7 +47,8 @@ function Block({ html }: { html: string }) {
     block.current?.replaceChildren(safe);
   }, [html]);
   // Code and tables scroll sideways, which the keyboard must be able to do.
-  return <div ref={block} tabIndex={/<(pre|table)>/.test(html) ? 0 : undefined} />;
+  const tabIndex = /<(pre|table)>/.test(html) ? 0 : undefined;
+  return <div ref={block} tabIndex={tabIndex} class={html.split("<tr>").length > MANY_ROWS ? "many-rows" : undefined} />;
 }
 
 /** Drawn block by block, so that a new chunk leaves earlier text, and a selection in it, alone. */

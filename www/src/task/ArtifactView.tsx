@@ -1,7 +1,8 @@
-import { textOf, type Artifact, type Part } from "a2a-edge";
+import { isReasoning, reasoningOf, textOf, type Artifact, type Part } from "a2a-edge";
 import { useMemo } from "preact/hooks";
 import { download } from "../content/download";
 import { isMarkdown, joinChunks, Parts } from "../content/Parts";
+import { Reasoning } from "../content/Reasoning";
 import { CopyButton } from "../controls/CopyButton";
 
 function suffixOf(part: Part) {
@@ -13,7 +14,8 @@ function suffixOf(part: Part) {
 const filenameFor = (name: string, part: Part) => (/\.[a-z][a-z\d]{0,7}$/i.test(name) ? name : `${name}.${suffixOf(part)}`);
 
 export function ArtifactView({ artifact }: { artifact: Artifact }) {
-  const parts = useMemo(() => joinChunks(artifact.parts), [artifact]);
+  const parts = useMemo(() => joinChunks(artifact.parts.filter((part) => !isReasoning(part))), [artifact]);
+  const reasoning = useMemo(() => reasoningOf(artifact), [artifact]);
   const name = artifact.name || "Artifact";
   // File parts carry their own buttons.
   const document = parts.length === 1 ? parts.find((part) => "text" in part || "data" in part) : undefined;
@@ -34,6 +36,7 @@ export function ArtifactView({ artifact }: { artifact: Artifact }) {
           </>
         )}
       </header>
+      <Reasoning text={reasoning} />
       <Parts parts={parts} />
     </section>
   );

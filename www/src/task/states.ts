@@ -21,4 +21,5 @@ export const lookOf = (state: TaskState): Look => STATES[state] ?? { label: "Unk
 
 const hasTone = (task: Task | undefined, tone: Look["tone"]) => !!task && lookOf(task.status.state).tone === tone;
 export const isWaiting = (task: Task | undefined) => hasTone(task, "caution");
-export const isOpen = (task: Task | undefined) => isWaiting(task) || hasTone(task, "busy");
+export const isRunning = (task: Task | undefined) => hasTone(task, "busy");
+export const isOpen = (task: Task | undefined) => isWaiting(task) || isRunning(task);

@@ -61,6 +61,7 @@ function Events({ events }: { events: WireEvent[] }) {
 
 export function Reply({ reply, isCrossOrigin }: { reply: WireReply; isCrossOrigin: boolean }) {
   const { status, headers, body, events, failure } = reply;
+  if (status === 0) return <p class="muted">The server answered. The browser hides the reply to a probe without CORS, and a redirect that it does not follow.</p>;
   return (
     <>
       <h3>Reply</h3>

@@ -26,6 +26,7 @@ function Request({ request }: { request: WireRequest }) {
 
 function outcomeOf({ status, error, failure, isOver }: WireReply): [tone: string, label: string] {
   if (status === undefined) return failure ? ["bad", "No answer"] : ["busy", "Waiting"];
+  if (status === 0) return ["neutral", "Hidden"];
   if (status >= 400) return ["bad", String(status)];
   if (error) return ["bad", `${status}, ${error}`];
   if (failure) return ["caution", `${status}, cut`];

@@ -12,7 +12,7 @@ export const variableFor = (name: string) => `A2A_${name.toUpperCase().replace(/
 /** A POSIX shell command that repeats the request. */
 export function asCurl({ method, url, headers, slots, body }: WireRequest): string {
   const lines = [
-    `curl --no-buffer --globoff --request ${quoted(method)} --url ${quoted(url)}`,
+    `curl --no-buffer --globoff ${method === "HEAD" ? "--head" : `--request ${quoted(method)}`} --url ${quoted(url)}`,
     ...headers.map(([name, value]) => `--header ${quoted(`${name}: ${value}`)}`),
     ...slots.map(({ place, name }) => {
       const option = place === "header" ? `--header ${quoted(`${name}: `)}` : `--url-query ${quoted(`${encodeURIComponent(name)}=`)}`;

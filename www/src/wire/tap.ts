@@ -1,3 +1,26 @@
+/** A burst of thousands of events would otherwise be handled in one go, with the page frozen. */
+const MOST_BYTES_IN_A_TASK = 64 * 1024;
+
+/** Not a timer, which a hidden tab runs once a second. */
+function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+}
+
+async function* paced(source: ReadableStreamDefaultReader<Uint8Array>) {
+  let allowance = MOST_BYTES_IN_A_TASK;
+  for (let bytes; (bytes = (await source.read()).value); ) {
+    while (bytes.length > allowance) {
+      yield bytes.subarray(0, allowance);
+      await nextTask();
+      [bytes, allowance] = [bytes.subarray(allowance), MOST_BYTES_IN_A_TASK];
+    }
+    allowance -= bytes.length;
+    yield bytes;
+  }
+}
+
 interface Listener {
   onText: (text: string) => void;
   onEnd: (thrown?: unknown) => void;
@@ -11,11 +34,12 @@ export function tapped(response: Response, { onText, onEnd }: Listener): Respons
     onEnd();
     return response;
   }
+  const pieces = paced(source);
   const decoder = new TextDecoder();
   const body = new ReadableStream<Uint8Array>(
     {
       async pull(controller) {
-        const { value } = await source.read().catch((thrown: unknown) => {
+        const { value } = await pieces.next().catch((thrown: unknown) => {
           onEnd(thrown);
           throw thrown;
         });

@@ -125,7 +125,9 @@ export class Chat {
     const lastTaskId = turns.findLast(({ task }) => task)?.task?.id;
     const listed = list[id];
     if (!turns[0] || (listed && listed.contextId === contextId && listed.lastTaskId === lastTaskId)) return;
-    this.#setList(list.toSpliced(id, 1, { title: titleOf(turns[0].message), ...listed, id, contextId, lastTaskId }));
+    // The list may be shorter than it was, if storage had no room for it.
+    const whole = Array.from({ length: Math.max(list.length, id + 1) }, (_, id) => list[id] ?? { id, title: "" });
+    this.#setList(whole.with(id, { ...listed, id, title: listed?.title || titleOf(turns[0].message), contextId, lastTaskId }));
   }
 
   #setList(list: Listed[]) {

@@ -1,5 +1,5 @@
 // Which agent the page shows. Its query is the record of that, so that links, Back and a reload all work.
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { agentKey, checkedAddress, foreignOrigin } from "../../address";
 import { asFailure, type Failure } from "../../controls/Problem";
 import type { Target } from "./connection";
@@ -7,6 +7,8 @@ import { moveStored } from "./tab-storage";
 import { Workspace } from "./workspace";
 
 const workspaces = new Map<string, Workspace>();
+/** Addresses that a card led to. The page moves no further from these, so redirects cannot keep it moving. */
+const homes = new Set<string>();
 
 export const shownWorkspace = signal<Workspace>();
 /** What the query gives as the address. With none, the page tries its own origin. */
@@ -46,6 +48,11 @@ function show(target: Target | undefined): Workspace | undefined {
   return (shownWorkspace.value = workspace);
 }
 
+function discard(workspace: Workspace) {
+  workspace.erase();
+  workspaces.delete(workspace.key);
+}
+
 function queryWith(changes: Record<string, string[]>): string {
   const query = new URLSearchParams(location.search);
   for (const [name, values] of Object.entries(changes)) {
@@ -55,28 +62,34 @@ function queryWith(changes: Record<string, string[]>): string {
   return `?${query}`;
 }
 
-async function openQuery(): Promise<Workspace | undefined> {
+/** Connects to the agent in the page's query, or else to the page's own origin. */
+export async function connectFromLocation() {
   const query = new URLSearchParams(location.search);
   askedAddress.value = query.get("agent") ?? undefined;
   const address = checked(askedAddress.value ?? location.origin);
-  const workspace = show(address ? targetOf(address, query) : undefined);
-  await workspace?.open(targetOf(address as string, query));
-  return workspace;
+  const target = address ? targetOf(address, query) : undefined;
+  await show(target)?.open(target);
 }
 
-/** Connects to the agent in the page's query. An endpoint's address gives way to that of its card's agent. */
-export async function connectFromLocation() {
-  const workspace = await openQuery();
-  const cardUrl = workspace?.connection.value.found?.cardUrl;
-  if (!cardUrl || workspace !== shownWorkspace.value || foreignOrigin(cardUrl, workspace.key)) return;
+/** Only its card shows that an address is an agent's endpoint. The page then moves to the agent's own address. */
+async function moveToCard(workspace: Workspace, cardUrl: string) {
   const home = agentKey(cardUrl);
-  if (home === workspace.key) return;
-  workspace.close();
-  workspaces.delete(workspace.key);
-  moveStored(workspace.key, home);
+  if (home === workspace.key || homes.has(workspace.key) || foreignOrigin(cardUrl, workspace.key)) return;
+  homes.add(home);
+  const credential = workspace.credential.value;
+  if (!workspaces.has(home)) moveStored(workspace.key, home);
+  discard(workspace);
   history.replaceState(null, "", queryWith({ agent: [home] }));
-  await openQuery();
+  await connectFromLocation();
+  const arrived = workspaces.get(home);
+  if (credential && !arrived?.credential.value) await arrived?.signIn(credential).catch(() => {});
 }
+
+effect(() => {
+  const workspace = shownWorkspace.value;
+  const cardUrl = workspace?.connection.value.found?.cardUrl;
+  if (cardUrl) untracked(() => void moveToCard(workspace, cardUrl));
+});
 
 function go(query: string) {
   if (query !== location.search) history.pushState(null, "", query);
@@ -94,7 +107,6 @@ export function enterAddress(typed: string) {
 export const choose = (changes: Record<string, string[]>) => go(queryWith(changes));
 
 export function signOut(workspace: Workspace) {
-  workspace.erase();
-  workspaces.delete(workspace.key);
+  discard(workspace);
   return connectFromLocation();
 }
