@@ -154,11 +154,12 @@ help:
 clean:
 	rm -rf $(TARGET) build pkg/dist pkg/src/generated www/dist
 
-$(CLIENT_WASM): $(call crates,core client client-wasm) | setup
+$(CLIENT_WASM): $(call crates,core client client-wasm) scripts/shorten-imports.mjs | setup
 	cargo build --package a2a-edge-client-wasm --target $(WASM) --profile client
 	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
 	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm
 	$(WASM_OPT_BIN) -Oz --one-caller-inline-max-function-size=0 --strip-producers $@ --output $@
+	node scripts/shorten-imports.mjs $(@D)/client.js $@
 
 $(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup
 	cargo build --package a2a-edge-grpc-web-wasm --target $(WASM) --profile client

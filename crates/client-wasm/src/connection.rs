@@ -79,7 +79,7 @@ impl Connection {
     }
 }
 
-async fn unary(client: &untyped::Connection, call: TreeCall) -> Result<String, Error> {
+async fn unary(client: &untyped::Connection, call: TreeCall) -> Result<String, Box<Error>> {
     let (operation, mut json) = (call.operation(), String::new());
     if operation == Operation::SendMessage {
         let answer = client.send(call).await?;

@@ -97,7 +97,8 @@ fn invalid(field: &str, problem: &str) -> JsValue {
 }
 
 /// Failures are thrown as the JSON of `[code, message, status, field, details, retryAfterMs]`.
-fn throw(error: Error) -> JsValue {
+fn throw(error: impl Into<Box<Error>>) -> JsValue {
+    let error = error.into();
     describe(&error, error.status())
 }
 

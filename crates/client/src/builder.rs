@@ -269,7 +269,7 @@ impl Builder {
 
     /// [`connect`](Self::connect), or with a card [`with_card_json`](Self::with_card_json).
     #[doc(hidden)]
-    pub async fn open(self, url: &str, card: Option<Vec<u8>>) -> Result<Connection, Error> {
+    pub async fn open(self, url: &str, card: Option<Vec<u8>>) -> Result<Connection, Box<Error>> {
         let (mut found, origin) = match card {
             Some(json) => discovery::at_hand(self.host, json, url)?,
             None => {

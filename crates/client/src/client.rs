@@ -4,7 +4,7 @@ use crate::connection::Connection;
 use crate::follower::Follower;
 use crate::signature::Signature;
 use crate::{Builder, Error, Notice, Outgoing, Transport, Updates};
-use a2a_edge_core::wire::form::{Owned, Typed};
+use a2a_edge_core::wire::form::Typed;
 use a2a_edge_core::wire::{Call, Model, Native, Node, TreeCall};
 use a2a_edge_core::*;
 use std::{rc::Rc, time::Duration};
@@ -97,7 +97,7 @@ impl Client {
     pub fn stream(&self, message: impl Into<Outgoing>) -> Updates {
         Updates(match tree(Call::SendStreamingMessage(self.request(message.into()))) {
             Ok(call) => self.connection.stream(call),
-            Err(error) => Follower::of_failure(self.connection.clone(), error),
+            Err(error) => Follower::of_failure(self.connection.clone(), error.into()),
         })
     }
 
@@ -173,7 +173,7 @@ impl Client {
     async fn call<T: Model>(&self, call: Call) -> Result<T, Error> {
         let operation = call.operation();
         let reply = self.connection.reply_to(tree(call)?).await?;
-        reply.decode(operation).map(|result: Owned<Typed, T>| result.0)
+        Ok(reply.decode::<Typed, T>(operation)?.0)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::credentials::{Authority, check_header, describe_wants};
 use crate::discovery::Found;
+use crate::error::Failure;
 use crate::exchange::{self, Events, REPLY_TIMEOUT, Whole};
 use crate::follower::Follower;
 use crate::retry::Backoff;
@@ -39,7 +40,7 @@ impl Connection {
         found: Found,
         signature: Signature,
         origin: &str,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Failure> {
         let authority = Authority::choose(&settings, Some(found.card.view()))?;
         let (interface, codec) =
             interface::choose(&settings, &authority, found.card.view(), &found.url, origin)?;
@@ -93,7 +94,7 @@ impl Connection {
         });
     }
 
-    pub async fn send<F: Form>(&self, call: TreeCall) -> Result<Event<F>, Error> {
+    pub async fn send<F: Form>(&self, call: TreeCall) -> Result<Event<F>, Failure> {
         let how = call.as_send().and_then(|send| at!(send.configuration).some());
         let history_length = how.and_then(|how| Tree::scalar::<u32>(at!(how.history_length).0));
         let blocks = !returns_at_once(&call);
@@ -114,7 +115,7 @@ impl Connection {
         &self,
         task: Owned<F, Task>,
         history_length: Option<u32>,
-    ) -> Result<Owned<F, Task>, Error> {
+    ) -> Result<Owned<F, Task>, Failure> {
         if !task.view().state().is_active() && !answer::may_be_elsewhere(task.view()) {
             return Ok(task);
         }
@@ -142,7 +143,7 @@ impl Connection {
         Follower::of_task(self.clone(), id.into())
     }
 
-    pub async fn get_task<F: Form>(&self, call: TreeCall) -> Result<Owned<F, Task>, Error> {
+    pub async fn get_task<F: Form>(&self, call: TreeCall) -> Result<Owned<F, Task>, Failure> {
         let length = call.as_get_task().and_then(|get| at!(get.history_length).some());
         // To agents of 0.3, a length of 0 means all.
         let gets_too_much = length.is_some_and(|length| length.is(0)) && self.speaks_0_3();
@@ -178,7 +179,7 @@ impl Connection {
         &self,
         call: TreeCall,
         cursor: Option<&str>,
-    ) -> impl Future<Output = Result<Events<F>, Error>> {
+    ) -> impl Future<Output = Result<Events<F>, Failure>> {
         // Some agents stream nothing until their work is done, as in a blocking send.
         let blocks =
             call.as_send().is_some() && (call.operation().streams() || !returns_at_once(&call));
@@ -191,7 +192,7 @@ impl Connection {
         &self,
         call: TreeCall,
         cursor: Option<&str>,
-    ) -> Result<Events<F>, Error> {
+    ) -> Result<Events<F>, Failure> {
         let (settings, codec) = (&self.settings, self.agent.codec);
         let safe_to_repeat = self.declares(DUPLICATE_DETECTION)
             && call
@@ -214,7 +215,7 @@ impl Connection {
                 }
                 Err(cause) => cause,
             };
-            may_have_arrived |= !matches!(&cause, Error::Network(cause) if cause.is_unsent());
+            may_have_arrived |= !matches!(&*cause, Error::Network(cause) if cause.is_unsent());
             if !safe_to_repeat || !cause.is_transient() {
                 break cause;
             }
@@ -222,16 +223,16 @@ impl Connection {
                 break last;
             }
         };
-        Err(match failure {
+        Err(match &*failure {
             Error::Network(cause) if may_have_arrived && call.as_send().is_some() => {
-                Error::OutcomeUnknown(cause)
+                Error::OutcomeUnknown(cause.clone()).into()
             }
-            other => other,
+            _ => failure,
         })
     }
 
     /// Makes a call that neither streams nor sends a message.
-    pub fn reply_to(&self, call: TreeCall) -> impl Future<Output = Result<Whole, Error>> {
+    pub fn reply_to(&self, call: TreeCall) -> impl Future<Output = Result<Whole, Failure>> {
         let call = self.addressed(call);
         exchange::timed(&self.settings, REPLY_TIMEOUT, async move {
             Whole::read(&self.settings, self.agent.codec, self.request(&call, None).await?).await
@@ -251,7 +252,7 @@ impl Connection {
         call
     }
 
-    async fn request(&self, call: &TreeCall, cursor: Option<&str>) -> Result<Response, Error> {
+    async fn request(&self, call: &TreeCall, cursor: Option<&str>) -> Result<Response, Failure> {
         let Agent { authority, interface, codec, last_request_id, .. } = &*self.agent;
         last_request_id.set(last_request_id.get().wrapping_add(1));
         let mut request = codec
@@ -275,7 +276,7 @@ impl Connection {
                 a2a_edge_core::Error::new(ErrorKind::Unauthenticated, "Not authenticated")
             });
         let wants = Some(describe_wants(codec.host, self.card()));
-        Err(Error::Agent { error, status: 401, wants, retry_after: None })
+        Err(Error::Agent { error, status: 401, wants, retry_after: None }.into())
     }
 }
 

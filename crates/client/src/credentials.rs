@@ -1,5 +1,6 @@
 //! Matching the caller's secrets to what a card asks for.
 
+use crate::error::Failure;
 use crate::{Builder, Error};
 use a2a_edge_core::http::{Headers, Request, TransportError, split_around};
 use a2a_edge_core::wire::form::{Form, Tree, View};
@@ -37,7 +38,7 @@ pub(crate) struct Authority {
 impl Authority {
     /// For a card's first requirement that the caller's secrets meet. Failing that, a token or a
     /// password is sent anyway, since many cards do not say what they need.
-    pub(crate) fn choose(settings: &Builder, card: Option<Card>) -> Result<Self, Error> {
+    pub(crate) fn choose(settings: &Builder, card: Option<Card>) -> Result<Self, Failure> {
         let held = &settings.credentials;
         let plain = Self { headers: settings.headers.clone(), ..Self::default() };
         let meet = |schemes: &Vec<Named>| {
@@ -228,7 +229,7 @@ fn describe(demand: Option<&Demand>) -> [&str; 3] {
 }
 
 /// `fetch` throws on a bad header, which would pass for a network fault and be tried again.
-pub(crate) fn check_header(name: &str, value: &str) -> Result<(), Error> {
+pub(crate) fn check_header(name: &str, value: &str) -> Result<(), Failure> {
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     let is_value = |byte: u8| byte == b'\t' || (b' '..=b'~').contains(&byte);
     if name.is_empty() || !name.bytes().all(is_name) || !value.bytes().all(is_value) {
@@ -237,6 +238,6 @@ pub(crate) fn check_header(name: &str, value: &str) -> Result<(), Error> {
     Ok(())
 }
 
-fn invalid(field: &str, problem: &str) -> Error {
-    Error::Input(a2a_edge_core::Error::invalid_params(field, problem))
+fn invalid(field: &str, problem: &str) -> Failure {
+    Error::Input(a2a_edge_core::Error::invalid_params(field, problem)).into()
 }

@@ -1,6 +1,7 @@
 //! A direct reply should be one message and the end of the stream. Some hosts send a message for
 //! each token, between two empty ones.
 
+use crate::error::Failure;
 use crate::exchange::{self, Events, Received};
 use crate::{Builder, Error, answer, draft};
 use a2a_edge_core::wire::Event;
@@ -15,7 +16,7 @@ const GRACE: Duration = Duration::from_secs(2);
 pub(crate) async fn gather<F: Form>(
     settings: &Builder,
     mut events: Events<F>,
-) -> Result<Events<F>, Error> {
+) -> Result<Events<F>, Failure> {
     let (mut messages, mut total) = (Vec::<Owned<F, Message>>::new(), 0);
     let says_something = |message: &Owned<F, Message>| answer::says_something(message.view());
     loop {
@@ -23,7 +24,7 @@ pub(crate) async fn gather<F: Form>(
         let is_single = messages.len() == 1 && spoke();
         let limit = settings.idle_timeout.min(if is_single { GRACE } else { Duration::MAX });
         let next = http::within(&*settings.transport, limit, events.next(settings)).await;
-        match next.unwrap_or(Some(Err(Error::Timeout(limit)))) {
+        match next.unwrap_or_else(|| Some(Err(Error::Timeout(limit).into()))) {
             Some(Ok(Received { event: Event::Message(message), size, .. })) => {
                 total += size;
                 if total > settings.task_limit {

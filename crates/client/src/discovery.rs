@@ -2,6 +2,7 @@
 
 use crate::address::Address;
 use crate::credentials::Authority;
+use crate::error::Failure;
 use crate::exchange::{self, REPLY_TIMEOUT, Whole};
 use crate::{Binding, Builder, Error, Version, dispatch};
 use a2a_edge_core::http::Request;
@@ -21,15 +22,19 @@ pub(crate) struct Found {
     pub(crate) url: String,
 }
 
-pub(crate) fn address(url: &str) -> Result<Address, Error> {
+pub(crate) fn address(url: &str) -> Result<Address, Failure> {
     Address::parse(url).ok_or_else(|| {
         let problem = format!("must start with https:// or http://, and \"{url}\" does not");
-        Error::Input(a2a_edge_core::Error::invalid_params("url", &problem))
+        Error::Input(a2a_edge_core::Error::invalid_params("url", &problem)).into()
     })
 }
 
 /// Reads a card that is already at hand, and gives the origin that it counts as coming from.
-pub(crate) fn at_hand(host: &dyn Host, json: Vec<u8>, url: &str) -> Result<(Found, String), Error> {
+pub(crate) fn at_hand(
+    host: &dyn Host,
+    json: Vec<u8>,
+    url: &str,
+) -> Result<(Found, String), Failure> {
     let card = host.parse(&json).and_then(|card| wire::read_card_as(host, card));
     let card = card.map_err(unreadable)?;
     let source = if url.is_empty() {
@@ -55,7 +60,7 @@ pub(crate) async fn find_card(
     settings: &Builder,
     authority: &Authority,
     address: &Address,
-) -> Result<Found, Error> {
+) -> Result<Found, Failure> {
     let mut address = address.clone();
     address.leave_out_route(Version::V1_0);
     let directory = address.directory();
@@ -68,7 +73,7 @@ pub(crate) async fn find_card(
     for url in paths.iter().map(|path| address.with_path(path)) {
         match fetch_card(settings, authority, &url).await {
             Ok(found) => return Ok(found),
-            Err(timeout @ Error::Timeout(_)) => return Err(timeout),
+            Err(timeout) if matches!(*timeout, Error::Timeout(_)) => return Err(timeout),
             // To a browser, a 404 without CORS headers is a network failure, so those go on too.
             Err(failure) if failure.kind() != Some(ErrorKind::MethodNotFound) => {
                 first_failure.get_or_insert(failure);
@@ -88,24 +93,24 @@ pub(crate) async fn find_card(
         {
             Ok(found) if has_endpoint(&found, directory) => return Ok(found),
             Ok(_) => other_agent = other_agent.or(Some(parent)),
-            Err(Error::Timeout(_)) => break,
+            Err(timeout) if matches!(*timeout, Error::Timeout(_)) => break,
             Err(_) => {}
         }
     }
-    let advice = match (first_failure, other_agent) {
+    let advice = match (first_failure.map(|failure| *failure), other_agent) {
         // That card could be read, so the failure was a 404 without CORS headers.
         (None | Some(Error::Network(_)), Some(parent)) => {
             format!("The path is probably wrong: there is an agent at {}{parent}", address.origin)
         }
         (Some(failure), _) if failure.status().is_none_or(|status| status >= 300) => {
-            return Err(failure);
+            return Err(failure.into());
         }
         (Some(failure), _) => {
             format!("The address is probably a web page, not an agent. {failure}")
         }
         (None, None) => "The server is up, so the path is probably wrong".into(),
     };
-    Err(Error::Discovery(format!("No agent card at {}. {advice}", tried.join(" or "))))
+    Err(Error::Discovery(format!("No agent card at {}. {advice}", tried.join(" or "))).into())
 }
 
 fn has_endpoint(found: &Found, directory: &str) -> bool {
@@ -118,7 +123,11 @@ fn has_endpoint(found: &Found, directory: &str) -> bool {
     })
 }
 
-async fn fetch_card(settings: &Builder, authority: &Authority, url: &str) -> Result<Found, Error> {
+async fn fetch_card(
+    settings: &Builder,
+    authority: &Authority,
+    url: &str,
+) -> Result<Found, Failure> {
     let fetch = async {
         let mut request = Request::new("GET", url);
         request.headers.set("Accept", wire::JSON);
@@ -133,7 +142,7 @@ async fn fetch_card(settings: &Builder, authority: &Authority, url: &str) -> Res
         let whole = Whole::read(settings, codec, response).await?;
         let card: Owned<Tree, AgentCard> = whole.decode(Operation::GetExtendedAgentCard)?;
         if at!(card.name).text().is_empty() && at!(card.supported_interfaces).items().len() == 0 {
-            return Err(Error::Discovery(format!("The JSON at {url} is not an agent card")));
+            return Err(Error::Discovery(format!("The JSON at {url} is not an agent card")).into());
         }
         Ok(Found { card, json: whole.body, url: found_at })
     };

@@ -1,6 +1,7 @@
 //! The one way out to the transport: past the exchange hook, and then with credentials.
 
 use crate::credentials::{Authority, TokenSource, check_header};
+use crate::error::Failure;
 use crate::{Builder, Error};
 use a2a_edge_core::ErrorKind;
 use a2a_edge_core::http::{Body, Headers, Request, Response, TransportError};
@@ -46,27 +47,31 @@ pub(crate) async fn send(
     settings: &Builder,
     authority: &Authority,
     mut request: Request,
-) -> Result<Response, Error> {
-    let Some(source) = &authority.tokens else {
-        return send_once(settings, authority, None, request).await;
-    };
+) -> Result<Response, Failure> {
     let mut refused: Option<(String, Response)> = None;
     loop {
-        let token = token(&**source, refused.as_ref().map(|(token, _)| &**token)).await?;
-        let is_last = match refused {
-            Some((earlier, refusal)) if earlier == token => return Ok(refusal),
-            earlier => earlier.is_some(),
+        let token = match &authority.tokens {
+            Some(source) => {
+                Some(token(&**source, refused.as_ref().map(|(token, _)| &**token)).await?)
+            }
+            None => None,
         };
-        let copy = request.clone();
-        let response = send_once(settings, authority, Some(&token), request).await?;
-        if is_last || response.status != 401 {
-            return Ok(response);
+        let may_repeat = match refused {
+            Some((earlier, refusal)) if Some(&earlier) == token.as_ref() => return Ok(refusal),
+            earlier => earlier.is_none() && token.is_some(),
+        };
+        let copy = may_repeat.then(|| request.clone());
+        let response = send_once(settings, authority, token.as_deref(), request).await?;
+        match (copy, token) {
+            (Some(copy), Some(token)) if response.status == 401 => {
+                (request, refused) = (copy, Some((token, response)));
+            }
+            _ => return Ok(response),
         }
-        (request, refused) = (copy, Some((token, response)));
     }
 }
 
-async fn token(source: &dyn TokenSource, refused: Option<&str>) -> Result<String, Error> {
+async fn token(source: &dyn TokenSource, refused: Option<&str>) -> Result<String, Failure> {
     let token = source.token(refused).await.map_err(|cause| {
         let message = format!("There is no token to send: {cause}");
         Error::Input(a2a_edge_core::Error::new(ErrorKind::Unauthenticated, message))
@@ -80,7 +85,7 @@ async fn send_once(
     authority: &Authority,
     token: Option<&str>,
     mut request: Request,
-) -> Result<Response, Error> {
+) -> Result<Response, Failure> {
     let report = settings.watcher.clone().map(|watcher| {
         let id = watcher.last_id.get().wrapping_add(1);
         watcher.last_id.set(id);

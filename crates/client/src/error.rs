@@ -34,8 +34,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn agent(error: a2a_edge_core::Error, status: u16) -> Self {
-        Self::Agent { error, status, wants: None, retry_after: None }
+    pub(crate) fn agent(error: a2a_edge_core::Error, status: u16) -> Failure {
+        Self::Agent { error, status, wants: None, retry_after: None }.into()
     }
 
     /// The protocol's kind for this error, if it has one.
@@ -83,6 +83,21 @@ impl Error {
     pub(crate) fn is_transient(&self) -> bool {
         matches!(self, Self::Network(_) | Self::Timeout(_))
             || self.kind() == Some(ErrorKind::Unavailable)
+    }
+}
+
+/// An [`Error`] on its way out. Moving the error itself at each `?` is much code to download.
+pub type Failure = Box<Error>;
+
+impl From<TransportError> for Failure {
+    fn from(cause: TransportError) -> Self {
+        Self::new(cause.into())
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        *failure
     }
 }
 

@@ -1,5 +1,6 @@
 //! One HTTP exchange: a request out, and a reply or an event stream back.
 
+use crate::error::Failure;
 use crate::stencil::{EventReader, Shape, chunk_text};
 use crate::{Builder, Error, Notice, retry};
 use a2a_edge_core::http::{self, Chunks, Response, TransportError};
@@ -14,12 +15,13 @@ pub(crate) const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) fn timed<T>(
     settings: &Builder,
     default: Duration,
-    work: impl Future<Output = Result<T, Error>>,
-) -> impl Future<Output = Result<T, Error>> {
+    work: impl Future<Output = Result<T, Failure>>,
+) -> impl Future<Output = Result<T, Failure>> {
     let limit = settings.timeout.unwrap_or(default);
     let mut work = http::within(&*settings.transport, limit, work);
     poll_fn(move |context| {
-        work.poll_unpin(context).map(|outcome| outcome.unwrap_or(Err(Error::Timeout(limit))))
+        work.poll_unpin(context)
+            .map(|outcome| outcome.unwrap_or_else(|| Err(Error::Timeout(limit).into())))
     })
 }
 
@@ -36,39 +38,40 @@ impl Whole {
         settings: &Builder,
         codec: Codec,
         response: Response,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Failure> {
         let (status, retry_after) = (response.status, retry::asked_wait(&response.headers));
         Ok(Self { codec, status, retry_after, body: read_body(settings, response).await? })
     }
 
     /// The result of `operation`, or the error that came in its place.
-    pub fn decode<F: Form, T: Model>(&self, operation: Operation) -> Result<Owned<F, T>, Error> {
+    pub fn decode<F: Form, T: Model>(&self, operation: Operation) -> Result<Owned<F, T>, Failure> {
         let result = self.codec.read_reply(operation, self.status, &self.body);
         result.map_err(|error| self.refusal(error))
     }
 
     /// [`decode`](Self::decode) as a tree, of whichever type `operation` gives.
-    pub fn decode_tree(&self, operation: Operation) -> Result<wire::Node<'static>, Error> {
+    pub fn decode_tree(&self, operation: Operation) -> Result<wire::Node<'static>, Failure> {
         let result = self.codec.read_tree(operation, self.status, &self.body);
         result.map_err(|error| self.refusal(error))
     }
 
     /// The task or the message that answers a message.
-    fn answer<F: Form>(&self) -> Result<Event<F>, Error> {
+    fn answer<F: Form>(&self) -> Result<Event<F>, Failure> {
         self.codec.read_answer(self.status, &self.body).map_err(|error| self.refusal(error))
     }
 
-    fn refusal(&self, error: a2a_edge_core::Error) -> Error {
+    fn refusal(&self, error: a2a_edge_core::Error) -> Failure {
         Error::Agent { error, status: self.status, wants: None, retry_after: self.retry_after }
+            .into()
     }
 }
 
-pub(crate) async fn read_body(settings: &Builder, response: Response) -> Result<Vec<u8>, Error> {
+pub(crate) async fn read_body(settings: &Builder, response: Response) -> Result<Vec<u8>, Failure> {
     let (status, limit) = (response.status, settings.reply_limit);
     response.body.read(limit).await?.ok_or_else(|| too_large("reply", limit, status))
 }
 
-pub(crate) fn too_large(what: &str, limit: usize, status: u16) -> Error {
+pub(crate) fn too_large(what: &str, limit: usize, status: u16) -> Failure {
     let message = format!("The {what} is larger than {limit} bytes");
     Error::agent(a2a_edge_core::Error::new(ErrorKind::TooLarge, message), status)
 }
@@ -95,7 +98,7 @@ pub(crate) struct Events<F: Form> {
     /// `None` once nothing more is to be read.
     source: Option<Box<Source<F>>>,
     /// Events and, after them, at most one error.
-    ready: VecDeque<Result<Received<F>, Error>>,
+    ready: VecDeque<Result<Received<F>, Failure>>,
 }
 
 struct Source<F: Form> {
@@ -120,7 +123,7 @@ impl<F: Form> Events<F> {
         operation: Operation,
         response: Response,
         resumes: bool,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Failure> {
         let is_stream = response.headers.media_type().as_deref() == Some(wire::EVENT_STREAM);
         if !is_stream || !operation.streams() || !response.is_success() {
             return Whole::read(settings, codec, response).await?.answer().map(Self::of);
@@ -140,7 +143,10 @@ impl<F: Form> Events<F> {
     }
 
     /// Waits for an event. `None` at the end of the response.
-    pub(crate) async fn next(&mut self, settings: &Builder) -> Option<Result<Received<F>, Error>> {
+    pub(crate) async fn next(
+        &mut self,
+        settings: &Builder,
+    ) -> Option<Result<Received<F>, Failure>> {
         while self.ready.is_empty() {
             match self.read_more(settings).await {
                 Ok(true) => {}
@@ -151,7 +157,7 @@ impl<F: Form> Events<F> {
         self.pop()
     }
 
-    pub(crate) fn pop(&mut self) -> Option<Result<Received<F>, Error>> {
+    pub(crate) fn pop(&mut self) -> Option<Result<Received<F>, Failure>> {
         self.ready.pop_front()
     }
 
@@ -160,7 +166,7 @@ impl<F: Form> Events<F> {
     }
 
     /// Decodes the next bytes from the network. `false` at the end of the response.
-    pub(crate) async fn read_more(&mut self, settings: &Builder) -> Result<bool, Error> {
+    pub(crate) async fn read_more(&mut self, settings: &Builder) -> Result<bool, Failure> {
         let Some(source) = &mut self.source else { return Ok(false) };
         let Some(chunk) = source.chunks.next().await.transpose()? else { return Ok(false) };
         if let Err(error) = self.decode(settings, &chunk) {

@@ -2,6 +2,7 @@
 
 use crate::connection::Connection;
 use crate::draft::{self, Draft};
+use crate::error::Failure;
 use crate::exchange::{self, Events, Received};
 use crate::overlap::{Overlap, Verdict};
 use crate::retry::{self, Backoff};
@@ -81,7 +82,7 @@ enum Phase<F: Form> {
     Subscribe,
     Read(Events<F>),
     /// The connection is over and the task is not: by this failure, or by a clean end.
-    Reopen(Option<Error>),
+    Reopen(Option<Failure>),
     Finish,
     /// A snapshot that ends the turn, whatever its state.
     Last(Owned<F, Task>),
@@ -90,7 +91,7 @@ enum Phase<F: Form> {
 
 impl<F: Form> Follower<F> {
     /// For a call that could not be made. Its one update is the error.
-    pub(crate) fn of_failure(client: Connection, error: Error) -> Self {
+    pub(crate) fn of_failure(client: Connection, error: Failure) -> Self {
         Self::new(client, Purpose::Stream, Phase::Reopen(Some(error)), None)
     }
 
@@ -144,13 +145,13 @@ impl<F: Form> Follower<F> {
         self.reply.as_ref().map(Owned::view)
     }
 
-    pub(crate) async fn finish(mut self) -> Result<Option<Owned<F, Task>>, Error> {
+    pub(crate) async fn finish(mut self) -> Result<Option<Owned<F, Task>>, Failure> {
         while self.next().await.transpose()?.is_some() {}
         Ok(self.task)
     }
 
     /// The next update, or `None` after the last. An error is the last.
-    pub async fn next(&mut self) -> Option<Result<Step<F>, Error>> {
+    pub async fn next(&mut self) -> Option<Result<Step<F>, Failure>> {
         loop {
             if let Some(update) = self.next_ready() {
                 return Some(Ok(update));
@@ -190,7 +191,7 @@ impl<F: Form> Follower<F> {
 
     /// Takes one step on the network. The phase moves only afterwards, so a step that is dropped
     /// half-way can be taken again; a send is the exception, since it must not go twice.
-    async fn advance(&mut self) -> Result<(), Error> {
+    async fn advance(&mut self) -> Result<(), Failure> {
         let settings = &self.client.settings;
         self.phase = match &mut self.phase {
             Phase::Send(_) => self.send().await?,
@@ -203,7 +204,7 @@ impl<F: Form> Follower<F> {
                     Some(Ok(false)) if self.parting_message().is_some() => Phase::Finish,
                     Some(Ok(false)) => Phase::Reopen(None),
                     Some(Err(cut)) => Phase::Reopen(Some(cut)),
-                    None => Phase::Reopen(Some(Error::Timeout(limit))),
+                    None => Phase::Reopen(Some(Error::Timeout(limit).into())),
                 }
             }
             Phase::Reopen(cause) => {
@@ -216,9 +217,10 @@ impl<F: Form> Follower<F> {
         Ok(())
     }
 
-    async fn send(&mut self) -> Result<Phase<F>, Error> {
+    async fn send(&mut self) -> Result<Phase<F>, Failure> {
         let abandoned = Error::OutcomeUnknown(TransportError::new("the send was abandoned"));
-        let Phase::Send(mut call) = mem::replace(&mut self.phase, Phase::Reopen(Some(abandoned)))
+        let Phase::Send(mut call) =
+            mem::replace(&mut self.phase, Phase::Reopen(Some(abandoned.into())))
         else {
             return Ok(Phase::Done);
         };
@@ -236,7 +238,7 @@ impl<F: Form> Follower<F> {
         Ok(Phase::Read(crate::direct::gather(&self.client.settings, events).await?))
     }
 
-    async fn open(&mut self) -> Result<Events<F>, Error> {
+    async fn open(&mut self) -> Result<Events<F>, Failure> {
         let no_task = || TransportError::new("the stream ended before it named a task");
         let id = self.task_id.clone().ok_or_else(|| Error::OutcomeUnknown(no_task()))?;
         let cursor = self.cursor.as_deref().filter(|_| self.client.has_cursors());
@@ -252,7 +254,9 @@ impl<F: Form> Follower<F> {
                 // The task has just ended, or the agent will not stream it. GetTask tells which.
                 Err(refusal) if !is_passing(&refusal) => self.polls = true,
                 // An agent of 0.3 may refuse by cutting the stream, or stay silent on a paused task.
-                Err(Error::Network(_) | Error::Timeout(_)) if self.client.speaks_0_3() => {}
+                Err(cause)
+                    if matches!(*cause, Error::Network(_) | Error::Timeout(_))
+                        && self.client.speaks_0_3() => {}
                 opened => {
                     self.is_stored_form = false;
                     return opened;
@@ -264,11 +268,11 @@ impl<F: Form> Follower<F> {
         Ok(Events::of(Event::Task(stored)))
     }
 
-    fn stored(&self, id: &str) -> impl Future<Output = Result<Owned<F, Task>, Error>> {
+    fn stored(&self, id: &str) -> impl Future<Output = Result<Owned<F, Task>, Failure>> {
         self.client.get_task(TreeCall::about_task(Operation::GetTask, id))
     }
 
-    async fn reopen(&mut self, cause: Option<Error>) -> Result<Phase<F>, Error> {
+    async fn reopen(&mut self, cause: Option<Failure>) -> Result<Phase<F>, Failure> {
         let round = self.quiet_rounds.min(SLOWEST_POLL);
         let mut backoff = Backoff::starting_at(round);
         let is_paused = self.task().is_some_and(|task| task.state().is_paused());
@@ -307,7 +311,7 @@ impl<F: Form> Follower<F> {
     }
 
     /// Ends the turn, with one more snapshot if the events did not tell all.
-    async fn conclude(&mut self) -> Result<Phase<F>, Error> {
+    async fn conclude(&mut self) -> Result<Phase<F>, Failure> {
         let stored = self.catch_up().await?;
         self.reopened = true;
         Ok(match (self.parting_message(), stored) {
@@ -329,7 +333,7 @@ impl<F: Form> Follower<F> {
 
     /// The stored task, if it has what the fold lacks. Some agents open a stream with no snapshot,
     /// and some never stream their output.
-    async fn catch_up(&self) -> Result<Option<Owned<F, Task>>, Error> {
+    async fn catch_up(&self) -> Result<Option<Owned<F, Task>>, Failure> {
         let Some(task) = self.task() else { return Ok(None) };
         let (state, has_gap) = (task.state(), self.missing == Missing::Events);
         let lacks_turns = self.missing == Missing::EarlierTurns;

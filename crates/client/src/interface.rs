@@ -2,6 +2,7 @@
 
 use crate::address::Address;
 use crate::credentials::Authority;
+use crate::error::Failure;
 use crate::{Binding, Builder, Error, Version};
 use a2a_edge_core::wire::form::{Owned, Tree, View};
 use a2a_edge_core::wire::{Codec, Node};
@@ -17,7 +18,7 @@ pub(crate) fn choose(
     card: View<Tree, AgentCard>,
     card_url: &str,
     connected_origin: &str,
-) -> Result<(Owned<Tree, AgentInterface>, Codec), Error> {
+) -> Result<(Owned<Tree, AgentInterface>, Codec), Failure> {
     let may_receive_headers = |origin: &str| {
         let mut trusted = settings.trusted_origins.iter().filter_map(|url| Address::parse(url));
         authority.is_empty()
@@ -50,7 +51,7 @@ pub(crate) fn choose(
         refusals.push(format!("{binding} {version} at {url}: {refusal}"));
     }
     let reasons = if refusals.is_empty() { "it lists none".into() } else { refusals.join("; ") };
-    Err(Error::Discovery(format!("The card has no usable endpoint: {reasons}")))
+    Err(Error::Discovery(format!("The card has no usable endpoint: {reasons}")).into())
 }
 
 fn rank(interface: Interface) -> u8 {

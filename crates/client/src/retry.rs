@@ -1,4 +1,5 @@
-use crate::{Builder, Error, Notice};
+use crate::error::Failure;
+use crate::{Builder, Notice};
 use a2a_edge_core::http::Headers;
 use futures::future::{AbortHandle, Abortable};
 use std::time::Duration;
@@ -32,7 +33,11 @@ impl Backoff {
     }
 
     /// Waits before another try, or hands `cause` back when the tries are used up.
-    pub(crate) async fn after(&mut self, settings: &Builder, cause: Error) -> Result<(), Error> {
+    pub(crate) async fn after(
+        &mut self,
+        settings: &Builder,
+        cause: Failure,
+    ) -> Result<(), Failure> {
         let asked = cause.retry_after().unwrap_or_default();
         if self.failures >= settings.retries || asked > LONGEST_WAIT {
             return Err(cause);

@@ -49,7 +49,7 @@ impl Updates {
 
     /// The next update, or `None` after the last. An error is the last.
     pub async fn next(&mut self) -> Option<Result<Update, Error>> {
-        Some(self.0.next().await?.map(Update::of))
+        Some(self.0.next().await?.map(Update::of).map_err(Error::from))
     }
 
     /// The next update if it has already arrived, for handling a burst in one go.

@@ -10,6 +10,7 @@ pub use web_crypto::WebCrypto;
 
 use crate::address::Address;
 use crate::discovery::{self, Found};
+use crate::error::Failure;
 use crate::{Builder, Error};
 use a2a_edge_core::wire::form::{Tree, View};
 use a2a_edge_core::wire::{self, Host, Native, Node};
@@ -141,7 +142,7 @@ impl Verification {
         &self,
         settings: &Builder,
         found: &mut Found,
-    ) -> Result<Signature, Error> {
+    ) -> Result<Signature, Failure> {
         let (host, found_at) = (settings.host, discovery::address(&found.url)?);
         let served = parse(host, &found.json).unwrap_or_default();
         found.card = wire::read_card_as(host, served.clone()).map_err(discovery::unreadable)?;
@@ -164,8 +165,10 @@ impl Verification {
             }
         }
         match outcome {
-            Signature::Unsigned if self.required => Err(Error::Unverified("it is unsigned".into())),
-            Signature::Invalid(reason) if self.required => Err(Error::Unverified(reason)),
+            Signature::Unsigned if self.required => {
+                Err(Error::Unverified("it is unsigned".into()).into())
+            }
+            Signature::Invalid(reason) if self.required => Err(Error::Unverified(reason).into()),
             outcome => Ok(outcome),
         }
     }
