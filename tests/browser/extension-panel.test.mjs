@@ -104,6 +104,16 @@ test("what is shown is what the agent is and what it said", async (t) => {
     return lastTurn(panel).locator(".answer").innerText();
   }
 
+  await t.test("the answer is shown once, apart from reasoning and progress", async () => {
+    for (const text of ["repeated", "while working", "after thought"]) {
+      const shown = await ask(text);
+      assert.equal(shown.match(/Lisbon/g)?.length, 1, `${text}: ${shown}`);
+      assert.doesNotMatch(shown, /think\s*Lisbon/);
+    }
+    assert.match(await ask("progress"), /Reading tables[^]*Half way[^]*Lisbon/);
+    assert.equal(await lastTurn(panel).locator("strong").innerText(), "tables");
+  });
+
   await t.test("an edited card is read again, and a long name fits a narrow panel", async () => {
     card.name = "Tides".repeat(30);
     await ask("repeated");
@@ -125,7 +135,10 @@ test("what is shown is what the agent is and what it said", async (t) => {
     }
     await isRefused("  ", "Enter the agent's address");
     await isRefused("127.0.0.1:99999", "is not a port");
+    await isRefused(`${site.url}/page`, "web page");
     await isRefused(`${site.url}/mistyped`, "No agent card at");
+    site.stop();
+    await isRefused(address, "NETWORK");
   });
 });
 
