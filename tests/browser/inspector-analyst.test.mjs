@@ -36,6 +36,7 @@ async function press(page, target, key = "Enter") {
 
 test("the report opens at its summary, with the state in view, the graph drawn and the JSON folded", async (t) => {
   const page = await analysed(t);
+  await page.getByRole("region", { name: "report" }).locator("[aria-busy=false]").waitFor();
   assert.ok(await isInView(page, page.getByRole("heading", { name: "Project analysis" })));
   assert.ok(await isInView(page, page.locator(".timeline .badge")));
   const dependencies = page.getByRole("region", { name: "dependencies" });
@@ -51,6 +52,12 @@ test("the report opens at its summary, with the state in view, the graph drawn a
   assert.deepEqual([await graph.locator("path").count(), await graph.locator("path[data-dev=true]").count()], [4, 1]);
   await dependencies.getByText(/^JSON, /).click();
   assert.equal(JSON.parse(await dependencies.locator("pre").innerText()).packages.length, 3);
+});
+
+test("a mistyped path on our Worker is not blamed on CORS", async (t) => {
+  const page = await world.open(t, `${world.server.url}/analsyt`);
+  assert.match(await page.getByRole("alert").innerText(), /path is probably wrong/);
+  assert.doesNotMatch(await page.getByRole("alert").innerText(), /CORS/);
 });
 
 test("every pane passes axe in both themes", async (t) => {
