@@ -41,8 +41,16 @@ impl<'a> Node<'a> {
 
     /// The member with exactly this name.
     pub fn get(&self, name: &str) -> Option<&Self> {
-        let Self::Object(fields) = self else { return None };
-        fields.0.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+        let Self::Object(Fields(members)) = self else { return None };
+        // Each field of a tree is read through here, so it has no iterators to inline.
+        let mut rest = members.as_slice();
+        while let [(key, value), tail @ ..] = rest {
+            if key.len() == name.len() && **key == *name {
+                return Some(value);
+            }
+            rest = tail;
+        }
+        None
     }
 
     /// The items of an array. Anything else has none.
