@@ -1,6 +1,22 @@
 //! Naming fields so that the compiler checks them, in either form.
 
 /// A [`View`](super::View) of a field: `at!(task.status.state)`, where `task` is a view or an owned value.
+///
+/// ```
+/// # use a2a_edge_core::{Task, at, wire::form::{Tree, View}};
+/// fn has_context(task: View<Tree, Task>) -> bool {
+///     at!(task.context_id).is_set()
+/// }
+/// ```
+///
+/// A name that the struct lacks does not compile, even for a tree:
+///
+/// ```compile_fail,E0609
+/// # use a2a_edge_core::{Task, at, wire::form::{Tree, View}};
+/// fn has_context(task: View<Tree, Task>) -> bool {
+///     at!(task.context).is_set()
+/// }
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! at {
