@@ -93,6 +93,19 @@ impl Client {
         answer.ok_or_else(|| misfit("the answer"))
     }
 
+    /// Sends a message, and gives its task as soon as there is one. A Worker that sends in no
+    /// other way links none of the code that follows a task.
+    #[doc(hidden)]
+    pub async fn start(&self, message: Outgoing) -> Result<Option<Task>, Error> {
+        let call = tree(Call::SendMessage(self.request(message.return_immediately())))?;
+        Ok(self
+            .connection
+            .first_event(call)
+            .await?
+            .into_answer()
+            .and_then(SendMessageResponse::into_task))
+    }
+
     /// Sends a message and follows the task until it finishes or pauses.
     pub fn stream(&self, message: impl Into<Outgoing>) -> Updates {
         Updates(match tree(Call::SendStreamingMessage(self.request(message.into()))) {

@@ -99,8 +99,7 @@ impl Connection {
         let history_length = how.and_then(|how| Tree::scalar::<u32>(at!(how.history_length).0));
         let blocks = !returns_at_once(&call);
         let send = async {
-            let no_answer = || TransportError::new("the reply was empty");
-            match self.open(call, None).await?.pop().ok_or_else(no_answer)??.event {
+            match self.first_event(call).await? {
                 Event::Task(task) if blocks => {
                     self.see_through(task, history_length).await.map(Event::Task)
                 }
@@ -108,6 +107,12 @@ impl Connection {
             }
         };
         exchange::timed(&self.settings, BLOCKING_TIMEOUT, send).await
+    }
+
+    /// What the agent itself answers to a send.
+    pub(crate) async fn first_event<F: Form>(&self, call: TreeCall) -> Result<Event<F>, Error> {
+        let no_answer = || TransportError::new("the reply was empty");
+        Ok(self.open(call, None).await?.pop().ok_or_else(no_answer)??.event)
     }
 
     /// Some agents answer a blocking send before the task is done, or without its output.

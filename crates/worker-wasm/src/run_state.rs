@@ -65,12 +65,12 @@ impl RunState {
             extensions: incoming.extensions(),
             traceparent: incoming.traceparent(),
             accepted_output_modes: incoming.accepted_output_modes(),
-            request_metadata: serde_json::from_str(incoming.request_metadata_json())?,
+            request_metadata: serde_json::from_slice(incoming.request_metadata_json().as_bytes())?,
             task_id: turn.map(Turn::task_id),
             paused_in: turn.and_then(Turn::paused_in),
             resumed_with: turn
                 .and_then(Turn::resumed_with_json)
-                .map(serde_json::from_str)
+                .map(|json| serde_json::from_slice(json.as_bytes()))
                 .transpose()?,
         }))
     }

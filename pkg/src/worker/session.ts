@@ -2,6 +2,9 @@ import type { Run } from "../generated/worker/engine.js";
 import { fromEngine, toEngine } from "./failure.js";
 import { ensureStackRoom } from "./stack.js";
 
+/** An object can have 10,000 timers. Past that the engine could not set its own. */
+const MOST_SLEEPS = 5000;
+
 /** One call of `run` or `reply`, from its start until the engine has no more use for it. */
 export class Session {
   /** What the engine waits for. */
@@ -9,6 +12,7 @@ export class Session {
   #run: Run | undefined;
   #controller: AbortController | undefined;
   #reason: DOMException | undefined;
+  #sleeps = 0;
 
   constructor(run: Run, call: (session: Session) => Promise<unknown>) {
     this.#run = run;
@@ -42,6 +46,13 @@ export class Session {
     if (result !== null) return result;
     if (ifOver) return ifOver();
     throw this.#over();
+  }
+
+  /** `wait`, for a call that sets a timer. */
+  async sleep(use: (run: Run) => Promise<null | undefined>, ifOver?: () => Promise<never>): Promise<void> {
+    if (this.#sleeps >= MOST_SLEEPS) throw new RangeError(`A turn can have at most ${MOST_SLEEPS} sleeps at once`);
+    this.#sleeps += 1;
+    await this.wait(use, ifOver).finally(() => (this.#sleeps -= 1));
   }
 
   #enter<T>(use: (run: Run) => T): T {

@@ -92,7 +92,7 @@ export class Incoming<Env = unknown> {
 
   /** Waits, with the object awake. For long waits see {@link Turn.durableSleep}. */
   sleep(milliseconds: number): Promise<void> {
-    return this.#session.wait((run) => run.sleep(milliseconds));
+    return this.#session.sleep((run) => run.sleep(milliseconds));
   }
 }
 
@@ -195,7 +195,7 @@ export class Turn<Env = unknown> extends Incoming<Env> {
    * is a plain `sleep`. `name` is a step's name.
    */
   durableSleep(name: string, milliseconds: number): Promise<void> {
-    return this.#session.wait((run) => run.durableSleep(this.#section, String(name), milliseconds), forever);
+    return this.#session.sleep((run) => run.durableSleep(this.#section, String(name), milliseconds), forever);
   }
 
   /**

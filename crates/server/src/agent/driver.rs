@@ -36,7 +36,8 @@ fn tree_bytes(json: &[u8]) -> usize {
 
 /// For a message that the front has checked.
 pub(crate) fn read_message(json: &str) -> Message {
-    serde_json::from_str(json).unwrap_or_else(|_| Message::new(Id::uuid(0), Role::User, ""))
+    serde_json::from_slice(json.as_bytes())
+        .unwrap_or_else(|_| Message::new(Id::uuid(0), Role::User, ""))
 }
 
 impl<A: Agent> TextAgent for A {

@@ -46,7 +46,7 @@ impl Incoming {
             message_json: RefCell::new(message),
             message: OnceCell::new(),
             request: request
-                .map(|json| serde_json::from_str(&json))
+                .map(|json| serde_json::from_slice(json.as_bytes()))
                 .transpose()?
                 .unwrap_or_default(),
             request_metadata: OnceCell::new(),
@@ -82,8 +82,8 @@ impl Incoming {
         struct Text {
             text: Option<String>,
         }
-        let parts =
-            serde_json::from_str(&self.message_json()).map_or(Vec::new(), |it: Texts| it.parts);
+        let parts = serde_json::from_slice(self.message_json().as_bytes())
+            .map_or(Vec::new(), |it: Texts| it.parts);
         parts
             .into_iter()
             .filter_map(|part| part.text)
@@ -108,7 +108,8 @@ impl Incoming {
 
     /// The request's metadata, which is not the message's.
     pub fn request_metadata(&self) -> &Metadata {
-        let read = || serde_json::from_str(self.request_metadata_json()).unwrap_or_default();
+        let read =
+            || serde_json::from_slice(self.request_metadata_json().as_bytes()).unwrap_or_default();
         self.received.request_metadata.get_or_init(read)
     }
 

@@ -41,7 +41,7 @@ impl Turn {
         Some(
             self.received
                 .resumed_with
-                .get_or_init(|| serde_json::from_str(json).unwrap_or_default()),
+                .get_or_init(|| serde_json::from_slice(json.as_bytes()).unwrap_or_default()),
         )
     }
 

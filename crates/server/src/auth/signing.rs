@@ -152,7 +152,7 @@ fn unusable(platform: &dyn Platform, name: &str) -> Error {
 
 impl SigningKey {
     fn parse(secret_name: &str, json: &str) -> Option<Self> {
-        let given: Value = serde_json::from_str(json).ok()?;
+        let given: Value = serde_json::from_slice(json.as_bytes()).ok()?;
         let mut public = PublicKey::of(&given).filter(|_| !jose::text(&given, "d").is_empty())?;
         if public.id.is_empty() {
             // Its thumbprint, by RFC 7638.

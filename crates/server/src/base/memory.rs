@@ -221,14 +221,16 @@ impl Reservation {
         wait_for_room(on, BRIEFLY, |now| self.try_set(bytes, now)).await
     }
 
-    /// More than the whole share counts as all of it, so such a call runs, alone.
+    /// No call counts for more than three quarters of the large share. The heaviest then run one at
+    /// a time, and there is still room for their own requests.
     fn entry(&self, bytes: usize) -> Entry {
         let share = match bytes {
             _ if self.is_buffer => Share::Buffers,
             0..=SMALL_BYTES => Share::Small,
             _ => Share::Large,
         };
-        Entry { share, bytes: bytes.min(self.memory.0.borrow().limits.large), is_renewed: true }
+        let most = self.memory.0.borrow().limits.large / 4 * 3;
+        Entry { share, bytes: bytes.min(most), is_renewed: true }
     }
 }
 
@@ -282,7 +284,7 @@ mod tests {
     #[test]
     fn large_calls_leave_room_for_small_ones() {
         let memory = Memory::new(60 * MIB);
-        let oversized = take(&memory, 500 * MIB, 0).unwrap();
+        let oversized = [500, 10].map(|size| take(&memory, size * MIB, 0).unwrap());
         assert!(take(&memory, SMALL_BYTES + 1, 0).is_none());
         let small: Vec<_> = std::iter::from_fn(|| take(&memory, SMALL_BYTES, 0)).collect();
         assert_eq!(small.len() * SMALL_BYTES, 8 * MIB);

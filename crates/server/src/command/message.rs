@@ -43,7 +43,8 @@ pub(crate) struct MessageText<'a> {
 
 impl<'a> MessageText<'a> {
     pub(crate) fn read(json: &'a str) -> Result<Self, Error> {
-        serde_json::from_str(json).map_err(|it| Error::invalid_params("message", &it.to_string()))
+        serde_json::from_slice(json.as_bytes())
+            .map_err(|it| Error::invalid_params("message", &it.to_string()))
     }
 
     /// The JSON, written with no room to spare.
@@ -63,9 +64,11 @@ impl<'a> MessageText<'a> {
             question: Option<Id>,
         }
         let Some(metadata) = self.metadata else { return Ok(None) };
-        serde_json::from_str(metadata.get()).map(|named: Named| named.question).map_err(|_| {
-            let field = format!("message.metadata[\"{NAMED_QUESTIONS}\"]");
-            Error::invalid_params(field, "must be the messageId of a question")
-        })
+        serde_json::from_slice(metadata.get().as_bytes())
+            .map(|named: Named| named.question)
+            .map_err(|_| {
+                let field = format!("message.metadata[\"{NAMED_QUESTIONS}\"]");
+                Error::invalid_params(field, "must be the messageId of a question")
+            })
     }
 }

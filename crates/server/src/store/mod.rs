@@ -160,7 +160,7 @@ impl Row {
     }
 
     fn json<T: serde::de::DeserializeOwned>(&mut self) -> Option<T> {
-        serde_json::from_str(&self.text()?).ok()
+        serde_json::from_slice(self.text()?.as_bytes()).ok()
     }
 
     fn blob(&mut self) -> Option<Vec<u8>> {

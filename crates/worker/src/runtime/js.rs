@@ -12,7 +12,7 @@ extern "C" {
     pub(super) fn instance_aborted();
     pub(super) fn reviver() -> JsValue;
     #[wasm_bindgen(js_name = outliveCaller)]
-    pub(super) fn outlive_caller(context: &JsValue, work: &Promise);
+    pub(super) fn outlive_caller(work: &Promise);
     #[wasm_bindgen(js_name = superviseFront)]
     pub(super) fn supervise_front(work: Promise) -> Promise;
     #[wasm_bindgen(js_name = superviseCommand)]

@@ -65,7 +65,6 @@ pub fn fetch(
     + 'static,
 ) -> Promise {
     instance::watch_for_aborts();
-    let outliving = JsValue::clone(&context);
     let has_large_body = !declares_small_body(&request) && request.body().is_some();
     let answer = js::supervise_front(instance::to_promise(async move {
         let url = request.url();
@@ -81,8 +80,7 @@ pub fn fetch(
         Ok(web_sys::Response::from(response?).into())
     }));
     if has_large_body {
-        // Were its sender to leave, the platform would abandon the work with its memory still held.
-        js::outlive_caller(&outliving, &answer);
+        js::outlive_caller(&answer);
     }
     answer
 }

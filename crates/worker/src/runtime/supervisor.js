@@ -4,6 +4,8 @@
 // every pending Rust future in the isolate: their promises never settle. So whatever waits on one is
 // watched from here, and is ended when the instance is lost. This file knows nothing of A2A.
 
+import { waitUntil } from "cloudflare:workers";
+
 const BINDING = "A2A_TASKS";
 const CHECK_MILLIS = 250;
 const RETRY_MILLIS = [50, 250, 1000];
@@ -45,7 +47,11 @@ function revive(isAtRest = false) {
   } catch {
     isAborted = true;
   }
-  if (isAborted) askForNewInstance();
+  try {
+    if (isAborted) askForNewInstance();
+  } catch {
+    // An aborted instance traps as soon as it has asked.
+  }
   touchInstance(false);
 }
 
@@ -97,8 +103,9 @@ function superviseBackground(state, work) {
   state.waitUntil(supervise(work, () => state.storage.setAlarm(Date.now())));
 }
 
-function outliveCaller(context, work) {
-  context?.waitUntil?.(work);
+/** When a caller leaves, the platform abandons its work, which would never free its memory. */
+function outliveCaller(work) {
+  waitUntil(work);
 }
 
 /** A command is kept in `kept.command` for as long as it may be given again. */
@@ -171,10 +178,10 @@ export class Pipe {
 
   /** A body that fails is cut, never closed, so that its reader cannot take it for whole. */
   fedBy(feeding) {
-    superviseCommand(feeding)
+    const fed = superviseCommand(feeding)
       .then(() => this.#withoutStalling(this.#writer.close()))
-      .catch((cause) => this.#writer.abort(cause))
-      .catch(() => {});
+      .catch((cause) => this.#writer.abort(cause));
+    outliveCaller(fed.catch(() => {}));
   }
 
   #withoutStalling(delivery) {

@@ -55,8 +55,7 @@ impl Handover {
         Ok(match &self.stage {
             Stage::Following(task) | Stage::Asking { task, .. } => Some(task.clone()),
             Stage::Sending(request) if runs_once(client, request) => {
-                let repeat = Outgoing::from((**request).clone()).return_immediately();
-                client.send(repeat).await?.into_task().map(|task| task.id)
+                client.start(Outgoing::from((**request).clone())).await?.map(|task| task.id)
             }
             Stage::Sending(_) => None,
         })

@@ -159,7 +159,8 @@ fn pass(task: &Rc<TaskWriter>, input: &Input, mut cargo: Cargo) -> Result<usize>
         Effect::None | Effect::Stop => None,
     };
 
-    let must_fit = phase == Phase::Interrupted || matches!(input, Input::Cancel | Input::GiveUp(_));
+    let recovers = phase == Phase::Interrupted && *input == Input::Wake;
+    let must_fit = recovers || matches!(input, Input::Cancel | Input::GiveUp(_));
     let stored = task.commit(|writer| store_cargo(writer, task, &cargo, heard_from, must_fit));
     if let Err(error) = stored {
         if !matches!(input, Input::GiveUp(_)) {
@@ -167,7 +168,7 @@ fn pass(task: &Rc<TaskWriter>, input: &Input, mut cargo: Cargo) -> Result<usize>
         }
         return Err(error);
     }
-    if phase == Phase::Interrupted {
+    if recovers {
         let detail = serde_json::json!({ "resumed": effect == Effect::Start });
         engine.log("run_interrupted", &task.id, detail);
     }
