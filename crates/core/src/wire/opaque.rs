@@ -24,8 +24,9 @@ pub fn without_content(operation: Operation, mut params: Node) -> Result<Call, E
         params.remove("metadata");
         if let Some(Node::Object(message)) = params.peek("message") {
             message.remove("metadata");
-            let empty = Node::List(vec![Node::wrap("text", Node::text(""))]);
-            message.peek("parts").map(|parts| *parts = empty);
+            if let Some(parts) = message.peek("parts") {
+                *parts = Node::List(vec![Node::wrap("text", Node::text(""))]);
+            }
         }
     }
     Call::decode(operation, params)
