@@ -65,3 +65,20 @@ test("make dev serves a page that analyses this repository's manifests", async (
   }
   assert.match(text, /wrangler/);
 });
+
+test("make dev refuses an oversized request with 413, and serves the next", async (t) => {
+  const address = await makeDev(t);
+  const card = await (await fetch(`${address}/.well-known/agent-card.json`)).json();
+  const { url } = card.supportedInterfaces.find(({ protocolBinding }) => protocolBinding === "JSONRPC");
+  const post = (text) => {
+    const message = { messageId: crypto.randomUUID(), role: "ROLE_USER", parts: [{ text }] };
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "SendMessage", params: { message } });
+    return fetch(url, { method: "POST", headers: { "content-type": "application/json", "a2a-version": "1.0" }, body });
+  };
+  for (const megabytes of [9, 20, 9]) {
+    const refused = await post("x".repeat(megabytes * 1e6));
+    assert.equal(refused.status, 413, await refused.text());
+    const { result } = await (await post("Hello")).json();
+    assert.equal(result.task.status.state, "TASK_STATE_INPUT_REQUIRED");
+  }
+});

@@ -1,6 +1,6 @@
 use super::{Arrival, Auth, Authenticator, Identity, Place};
 use crate::base::platform::Platform;
-use crate::base::{Failure, secrets};
+use crate::base::{self, Failure, secrets};
 use a2a_edge_core::http::{self, Headers, Request};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::future::LocalBoxFuture;
@@ -38,7 +38,7 @@ impl Credential {
     }
 
     /// A Worker secret. The failure for a missing one says what to set.
-    pub fn secret(&self, name: &str) -> crate::Result<String> {
+    pub fn secret(&self, name: &str) -> base::Result<String> {
         secrets::read(&*self.platform, name).map_err(Failure::public)
     }
 }
@@ -50,7 +50,7 @@ impl Auth {
     /// logged.
     pub fn custom(
         place: Place,
-        authenticate: impl AsyncFn(Credential) -> crate::Result<Option<Identity>> + 'static,
+        authenticate: impl AsyncFn(Credential) -> base::Result<Option<Identity>> + 'static,
     ) -> Self {
         Self::of(place, Custom(authenticate))
     }
@@ -58,7 +58,7 @@ impl Auth {
 
 struct Custom<F>(F);
 
-impl<F: AsyncFn(Credential) -> crate::Result<Option<Identity>>> Authenticator for Custom<F> {
+impl<F: AsyncFn(Credential) -> base::Result<Option<Identity>>> Authenticator for Custom<F> {
     fn gives_tenants(&self) -> bool {
         true
     }
