@@ -78,8 +78,31 @@ fn a_resumed_task_waits_for_a_slot_and_is_held_to_the_quota() {
         assert_eq!(artifact_texts(&agent.get(&paused[0]).await), ["resumed"]);
 
         while agent.try_call("SendMessage", agent.message("flood 3 100000")).await.is_ok() {}
-        let refusal = tasks.resume(id(&paused[1]), json!(1)).await.unwrap_err();
+        let refusal = tasks.resume(id(&paused[1]), json!("x".repeat(20_000))).await.unwrap_err();
         assert!(refusal.message().contains("storage quota"));
+        tasks.resume(id(&paused[1]), json!(1)).await.unwrap();
+        world.sleep(0.1).await;
+        assert_eq!(artifact_texts(&agent.get(&paused[1]).await), ["resumed"]);
+    });
+}
+
+#[test]
+fn short_answers_pass_the_quota_only_by_what_can_run_at_once() {
+    with_scripted(async |_, world| {
+        let agent = world.alice("/edge-tight");
+        let mut paused = Vec::new();
+        for _ in 0..400 {
+            paused.push(agent.send("late 0 ask").await);
+        }
+        let (answer, mut taken) = ("x".repeat(15_000), 0);
+        for task in &paused {
+            let message = agent.message_with(&answer, "taskId", &task["id"]);
+            match agent.try_call("SendMessage", message).await {
+                Ok(_) => taken += answer.len(),
+                Err(refusal) => refusal.is("RESOURCE_EXHAUSTED", "storage quota"),
+            }
+        }
+        assert!((1..(1 << 20) + 4 * 400_000).contains(&taken), "{taken} bytes");
     });
 }
 

@@ -16,6 +16,8 @@ use std::{rc::Rc, time::Duration};
 
 /// What a run takes besides its input: its futures, its timers and its task's writer.
 pub(super) const RUN_BYTES: usize = 12 << 10;
+/// An object that is past its quota still takes answers this short, so that its tasks can end.
+const SHORT_INPUT_BYTES: usize = 16 << 10;
 /// How long a run waits for the memory to be handed something large.
 const HANDOVER_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -178,9 +180,19 @@ async fn start_waiters(engine: Rc<Engine>) {
 
 /// Whether the object takes anything new from outside.
 pub(crate) fn check_quota(engine: &Engine) -> Result<()> {
+    check_size(engine, engine.settings.limits.object_bytes)
+}
+
+/// How large tasks under way may make an object: past its quota by what can run at once.
+fn ceiling(limits: &Limits) -> u64 {
+    let allowance = (limits.running_tasks as u64).saturating_mul(limits.task_bytes as u64);
+    limits.object_bytes.saturating_add(allowance)
+}
+
+fn check_size(engine: &Engine, refused_from: u64) -> Result<()> {
     let (size, limit) = (engine.store.size(), engine.settings.limits.object_bytes);
     engine.gate.is_past_quota.set(size >= limit);
-    if size >= limit {
+    if size >= refused_from {
         let message = format!(
             "Your tasks fill their storage quota of {limit} bytes; old ones must expire or be deleted first"
         );
@@ -191,11 +203,13 @@ pub(crate) fn check_quota(engine: &Engine) -> Result<()> {
 
 /// Whether a task takes this much more from outside.
 pub(super) fn check_input(task: &TaskWriter, bytes: usize) -> Result<()> {
+    let limits = &task.engine.settings.limits;
     // A first message was checked before the agent was asked for a direct reply.
     if task.end() > 0 {
-        check_quota(&task.engine)?;
+        let is_short = bytes <= SHORT_INPUT_BYTES;
+        check_size(&task.engine, if is_short { ceiling(limits) } else { limits.object_bytes })?;
     }
-    let limit = task.engine.settings.limits.task_bytes;
+    let limit = limits.task_bytes;
     if task.staged_end() + bytes > limit {
         let message = format!("This would take the task past its limit of {limit} bytes");
         return Err(Error::new(ErrorKind::TooLarge, message));
@@ -203,16 +217,14 @@ pub(super) fn check_input(task: &TaskWriter, bytes: usize) -> Result<()> {
     Ok(())
 }
 
-/// Whether a task takes this much more from its agent. Work that was accepted may go past the
-/// quota, by as much as the tasks that can run at once can hold.
+/// Whether a task takes this much more from its agent. Accepted work may go past the quota.
 pub(crate) fn check_output(task: &TaskWriter, bytes: usize) -> crate::base::Result<()> {
     let (engine, limits) = (&task.engine, &task.engine.settings.limits);
     if task.staged_end().saturating_add(bytes) > limits.task_bytes {
         return Err(super::task_too_large(limits.task_bytes));
     }
-    let allowance = (limits.running_tasks as u64).saturating_mul(limits.task_bytes as u64);
     let after = || engine.store.size() + (task.staged_bytes() + bytes) as u64;
-    if engine.gate.is_past_quota.get() && after() > limits.object_bytes.saturating_add(allowance) {
+    if engine.gate.is_past_quota.get() && after() > ceiling(limits) {
         return Err(Failure::public(super::explain(Cause::StorageFull, limits)));
     }
     Ok(())
