@@ -33,7 +33,7 @@ pub(super) fn announce() {
 ///
 /// It is set at first use, since the order of start functions is not defined.
 pub(super) fn watch_for_aborts() {
-    set_on_abort(|| js::instance_aborted());
+    set_on_abort(js::instance_aborted);
 }
 
 /// A function that replaces the instance if it has been lost, to call before calling into it.
