@@ -2,7 +2,7 @@
 import { Failure, Outcome, type AgentDefinition, type Turn } from "a2a-edge/worker";
 import { scripted, wait } from "./scripted.js";
 
-type Command = (turn: Turn, number: number, last: string) => Promise<Outcome | void>;
+type Command = (turn: Turn, number: number, last: string) => Promise<Outcome | undefined> | Promise<void>;
 
 const words = (text: string) => text.slice(0, 100).trim().split(/\s+/);
 const nested = (depth: number) => ({ data: Array.from({ length: depth }).reduce((d) => ({ d }), 1) });

@@ -15,7 +15,7 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
    * Handles one message of a task. A task's turns never overlap, and outlive their requests.
    * Returning nothing completes the task, and throwing fails it.
    */
-  run(turn: Turn<Env>): Eventually<Outcome | void>;
+  run(turn: Turn<Env>): Eventually<Outcome | void>; // eslint-disable-line @typescript-eslint/no-invalid-void-type -- `run` may return a `say`
   /**
    * Answers a message directly, with no task. It is asked first, about each message that continues
    * no task, while the caller waits. `undefined` goes on to `run`.

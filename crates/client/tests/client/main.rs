@@ -1,4 +1,5 @@
 //! Tests of the client over a scripted transport, on a virtual clock. One binary, since each costs a link.
+#![cfg(not(target_arch = "wasm32"))]
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod agent;

@@ -65,7 +65,9 @@ function reviveBeforeEachRequest() {
       // One new instance is enough.
       return wanted === instance;
     },
-    set: (isWanted) => (wanted = isWanted && instance),
+    set(isWanted) {
+      wanted = isWanted && instance;
+    },
   });
 }
 
