@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { message } from "../package/support/mock-agent.mjs";
+import { assertAccessible } from "./accessibility.mjs";
 import { button, lastTurn, messageField, output, reaches, send, signIn } from "./chat.mjs";
 import { attach, copiedAsCurl, enterAddress, everything, showPane, sidePane, signedIn, useInspector, wireRow } from "./inspector.mjs";
 import { BEARER } from "./stub-agent.mjs";
@@ -111,7 +112,9 @@ test("an expired token is replaced in place, and the chat goes on", async (t) =>
   await page.getByText("The agent refused your credential").waitFor();
   await button(page, "Go to sign-in").click();
   await tokenField(page).and(page.locator(":focus")).waitFor();
-  await signedIn(page, "new");
+  // Direct replies leave no task by which the agent could know its caller again.
+  await signIn(page, "new");
+  await button(page, "It is still me").click();
   await button(page, "Send again").click();
   await lastTurn(page).getByText("Hello").waitFor();
   assert.deepEqual(await page.getByRole("group", { name: "You" }).allInnerTexts(), ["before", "after"]);
@@ -132,6 +135,41 @@ test("signing in again keeps the conversation for the same user, and starts a fr
   await send(page, "for bob");
   await reaches(page, "Completed");
   assert.equal(await output(page).innerText(), "for bob");
+});
+
+test("a second user who signs in with no sign-out finds nothing of the first's, also after a reload", async (t) => {
+  const page = await world.open(t, world.agent("keyed"));
+  await signedIn(page, "alice-key");
+  await send(page, "private message");
+  await reaches(page, "Completed");
+  await messageField(page).fill("private draft");
+  await button(page, "Sign in again").click();
+  await signedIn(page, "bob-key");
+  assert.doesNotMatch(await everything(page), /private|alice|SendStreamingMessage/);
+  await page.reload();
+  await button(page, "Sign out").waitFor();
+  assert.doesNotMatch(await everything(page), /private|alice/);
+});
+
+test("where the agent cannot tell who signs in again, the page asks", async (t) => {
+  const stub = Object.assign(world.stub({ card: BEARER, calls: replying }), { token: "first" });
+  const page = await world.open(t, stub.address);
+  await signedIn(page, "first");
+  await send(page, "private message");
+  await lastTurn(page).getByText("Hello").waitFor();
+  stub.token = "second";
+  await button(page, "Sign in again").click();
+  await signIn(page, "second");
+  await page.getByRole("dialog").waitFor();
+  await assertAccessible(page);
+  await page.keyboard.press("Escape");
+  await page.getByRole("alert").getByText("Could not sign in").waitFor();
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(sessionStorage)), /second/);
+
+  await signIn(page, "second");
+  await button(page, "I am someone else").click();
+  await button(page, "Sign in again").waitFor();
+  assert.doesNotMatch(await everything(page), /private|"first/);
 });
 
 test("a card behind a sign-in names another origin, which gets the credential only once it is allowed", async (t) => {

@@ -1,6 +1,6 @@
 // The actions that delete something of the user's, each after asking.
 import { isAt, removeAgent, signOut } from "./agent-actions";
-import { confirmed } from "./Confirmation";
+import { confirmed } from "../../src/controls/Confirmation";
 import { draftFor } from "./drafts";
 import { agents, attempt, conversations, relay } from "./panel-state";
 import { addressIn, labelOf, type SavedAgent } from "./saved-agents";

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { AgentList } from "./AgentList";
-import { Confirmation } from "./Confirmation";
+import { Confirmation } from "../../src/controls/Confirmation";
 import { ConversationView } from "./ConversationView";
 import { agents, conversations, managesAgents, trouble } from "./panel-state";
 import { Picker } from "./Picker";

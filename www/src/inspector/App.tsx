@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Confirmation } from "../controls/Confirmation";
 import { WirePane } from "../wire/WirePane";
 import { AgentPane } from "./agent/AgentPane";
 import { ChatPane, Introduction } from "./ChatPane";
@@ -73,6 +74,7 @@ export function App() {
         <PaneFrame pane="Tasks">{workspace && <TasksPane key={key} workspace={workspace} />}</PaneFrame>
         <PaneFrame pane="Wire">{workspace && <WirePane key={key} log={workspace.log} />}</PaneFrame>
       </main>
+      <Confirmation />
     </>
   );
 }

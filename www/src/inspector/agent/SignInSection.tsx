@@ -2,7 +2,7 @@ import { signInWithPopup } from "a2a-edge/oauth";
 import { Disclosure } from "../../controls/Disclosure";
 import type { Credential } from "../../sign-in/credential";
 import { SignIn, type OAuthHost } from "../../sign-in/SignIn";
-import { signOut } from "../state/page";
+import { signIn, signOut } from "../state/page";
 import { focusSoon } from "../state/view";
 import type { Workspace } from "../state/workspace";
 
@@ -14,8 +14,7 @@ export function SignInSection({ workspace }: { workspace: Workspace }) {
 
   // This closure holds the workspace, so a popup that is finished later still signs in to the agent that opened it.
   async function change(credential: Credential | undefined) {
-    if (credential) return workspace.signIn(credential);
-    await signOut(workspace);
+    await (credential ? signIn(workspace, credential) : signOut(workspace));
     focusSoon(() => (document.activeElement === document.body ? document.getElementById("sign-in") : undefined));
   }
 

@@ -86,11 +86,12 @@ export class Chat {
     if (!known) this.view.value.open(conversationAround(task));
   }
 
-  /** False if the agent says that this caller has no such task as the conversation's last. */
-  async isKnownTo(agent: Agent): Promise<boolean> {
+  /** Whether the agent lets this caller read the conversations' last task. `undefined` if there is none, or no clear answer. */
+  async isKnownTo(agent: Agent): Promise<boolean | undefined> {
     const id = this.list.value.findLast(({ lastTaskId, isClosed }) => lastTaskId && !isClosed)?.lastTaskId;
-    const failure = id && (await agent.getTask(id, { historyLength: 0 }).then(() => undefined, (error: A2AError) => error.code));
-    return failure !== "TASK_NOT_FOUND" && failure !== "PERMISSION_DENIED";
+    if (!id) return undefined;
+    const isRefusal = ({ code }: A2AError) => code === "TASK_NOT_FOUND" || code === "PERMISSION_DENIED";
+    return agent.getTask(id, { historyLength: 0, retries: 0 }).then(() => true, (error) => (isRefusal(error) ? false : undefined));
   }
 
   /** A context is its caller's alone. Messages that the agent refused started none, and can be sent again. */

@@ -11,6 +11,13 @@ import { TabStorage } from "./tab-storage";
 
 let lastId = 0;
 
+interface Trial {
+  /** As it stands after the trial, which may have renewed it. */
+  credential: Credential;
+  /** Whether it is the person's whose things these are. `undefined` if the agent cannot tell. */
+  isSameUser: boolean | undefined;
+}
+
 /** All that the tab holds for one agent and one person. Signing out discards it whole. */
 export class Workspace {
   readonly id = ++lastId;
@@ -43,6 +50,10 @@ export class Workspace {
     return this.#storage.agent;
   }
 
+  get hasWriting() {
+    return this.chat.list.value.length > 0 || !!this.draft.text.value || this.draft.files.value.length > 0;
+  }
+
   /** Connects, and follows the conversation. Resolves after the first attempt, however it went. */
   async open(target = this.target.value) {
     this.#visit?.abort();
@@ -66,14 +77,22 @@ export class Workspace {
     this.#storage.erase();
   }
 
-  /** Rejects, and changes nothing, if the agent refuses the credential. The page may have moved on to another agent. */
-  async signIn(offered: Credential) {
+  /** Tries a credential, and changes nothing. It rejects if the agent refuses it. */
+  async tryOut(offered: Credential): Promise<Trial> {
     let credential = offered;
     const caller = { credential, log: this.log, onRenewal: (renewed: Credential) => (credential = renewed) };
     const { agent, failure, thrown } = await connectTo(this.target.value, caller);
     if (failure?.code === "UNAUTHENTICATED") throw thrown;
     if (agent) await checkCredential(agent);
-    if (!this.credential.value || (agent && !(await this.chat.isKnownTo(agent)))) this.chat.changeCaller();
+    const earlier = this.credential.value;
+    const isSameSecret = !offered.session && JSON.stringify(offered.secrets) === JSON.stringify(earlier?.secrets);
+    const isSameUser = !earlier || isSameSecret || (agent && (await this.chat.isKnownTo(agent)));
+    return { credential, isSameUser };
+  }
+
+  /** The page may have moved on to another agent. */
+  async signIn(credential: Credential) {
+    if (!this.credential.value) this.chat.changeCaller();
     this.refusal.value = undefined;
     await this.#use(credential);
   }

@@ -7,12 +7,17 @@ interface Question {
   loss: string;
   /** The label of the button that goes ahead. */
   verb: string;
+  /** The label of the other. By default, "Keep". */
+  refusal?: string;
 }
 
-const asked = signal<Question & { answer: (agreed: boolean) => void }>();
+const asked = signal<Question & { answer: (agreed: boolean | undefined) => void }>();
 
-/** Asks before something that cannot be undone. The browser's own `confirm` does not open in every side panel. */
-export const confirmed = (question: Question) => new Promise<boolean>((answer) => (asked.value = { ...question, answer }));
+/**
+ * Asks before something that cannot be undone. Escape gives `undefined`.
+ * The browser's own `confirm` does not open in every side panel.
+ */
+export const confirmed = (question: Question) => new Promise<boolean | undefined>((answer) => (asked.value = { ...question, answer }));
 
 export function Confirmation() {
   const dialog = useRef<HTMLDialogElement>(null);
@@ -23,7 +28,8 @@ export function Confirmation() {
   // The second click of the double click that opened the dialog must not answer it.
   const answerWith = (agreed: boolean) => (event: MouseEvent) => event.detail < 2 && dialog.current?.close(String(agreed));
   function onClose() {
-    question?.answer(dialog.current?.returnValue === "true");
+    const pressed = dialog.current?.returnValue;
+    question?.answer(pressed ? pressed === "true" : undefined);
     asked.value = undefined;
   }
   return (
@@ -34,7 +40,7 @@ export function Confirmation() {
         <div class="row">
           <span class="grow" />
           <button autofocus onClick={answerWith(false)}>
-            Keep
+            {question.refusal ?? "Keep"}
           </button>
           <button class="primary" onClick={answerWith(true)}>
             {question.verb}
