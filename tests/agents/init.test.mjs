@@ -17,10 +17,10 @@ const read = (...path) => readFileSync(join(cwd, ...path), "utf8");
 
 test("the TypeScript project passes its own test", async () => {
   assert.equal((await init()).code, 0);
-  const files = [".gitignore", "package.json", "src", "test", "tsconfig.json", "wrangler.toml"];
+  const files = [".gitignore", "package.json", "src", "test", "tsconfig.json", "vitest.config.ts", "wrangler.toml"];
   assert.deepEqual(readdirSync(join(cwd, "my-agent")).sort(), files);
-  const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
-  assert.match(execFileSync("npm", ["test"], { cwd: join(cwd, "my-agent"), env, encoding: "utf8" }), /pass 1\b/);
+  const env = { ...process.env, NO_COLOR: "1" };
+  assert.match(execFileSync("npm", ["test"], { cwd: join(cwd, "my-agent"), env, encoding: "utf8" }), /Tests +2 passed \(2\)/);
 });
 
 test("each template's streaming agent is at most 20 lines", () => {

@@ -48,7 +48,7 @@ const gitUrl = pathToFileURL(join(outside, "a2a-edge.git")).href;
 async function check(name, env = usual) {
   const cwd = join(outside, name);
   await run(cwd, ["npm", "install", "--no-audit", "--no-fund"], env);
-  assert.match(await run(cwd, ["npm", "test"], env), /pass 1\b|1 passed/);
+  assert.match(await run(cwd, ["npm", "test"], env), /\b[12] passed/);
   const server = await startDev(["npx", "wrangler", "dev", "--ip", "127.0.0.1", "--port", "0"], { cwd, env });
   try {
     const updates = await Array.fromAsync((await connect(server.url)).stream("Ada"));
