@@ -10,6 +10,7 @@ export {
   type ConversationListener,
   type ConversationOptions,
   type ConversationState,
+  type LoadOptions,
   type TurnOptions,
 } from "./conversation/conversation.js";
 export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
@@ -27,6 +28,9 @@ export type {
   TokenSource,
   Verification,
 } from "./client/settings.js";
+export { joinChunks } from "./content/chunks.js";
+export { partsOf, type TurnPart } from "./content/parts.js";
+export { answerTool, type ToolAnswer, type ToolPart } from "./content/rich.js";
 export { textPieces, type TextOptions, type TextPiece } from "./content/pieces.js";
 export { closingOf, isReasoning, reasoningOf, textOf } from "./content/text.js";
 export type { OmittedPart, Turn } from "./conversation/turn.js";

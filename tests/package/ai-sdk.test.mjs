@@ -54,7 +54,8 @@ test("an attachment goes to the agent and comes back", async (t) => {
   await send(page, "Look", [{ ...file, filename: "dot.png" }]);
   await ended(page, "COMPLETED");
   const [{ parts }] = await answers(page);
-  assert.deepEqual(parts.at(-1), { ...file, providerMetadata: { a2a: { filename: "dot.png" } } });
+  assert.deepEqual(parts.map(({ type }) => type), ["step-start", "file", "text"]);
+  assert.deepEqual(parts[1], { ...file, providerMetadata: { a2a: { filename: "dot.png" } } });
 });
 
 test("an answer resumes after stop, and after a reload, to the exact text", async (t) => {

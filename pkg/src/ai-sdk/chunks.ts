@@ -1,10 +1,10 @@
 import type { UIMessageChunk } from "ai";
-import type { Part, Task, TaskState } from "../model.js";
-import { OutputTracker, TextTracker, type TextPiece } from "../content/pieces.js";
-import { closingOf, textOf } from "../content/text.js";
-import { isActive, isPaused, sameStatus } from "../conversation/task-state.js";
 import type { Update } from "../boundary/updates.js";
-import { fromPart } from "./parts.js";
+import { answerParts, partsOf, progressOf, toolsIn, type TurnPart } from "../content/parts.js";
+import { isRequested, type ToolPart } from "../content/rich.js";
+import { isActive, isPaused, sameStatus } from "../conversation/task-state.js";
+import type { Task, TaskState } from "../model.js";
+import { ShownParts, toolChunks } from "./shown.js";
 
 /** The metadata of each assistant message. */
 export interface A2AMetadata {
@@ -14,88 +14,122 @@ export interface A2AMetadata {
     state?: TaskState | undefined;
     /** The message id of the question that the task waits on. */
     questionId?: string | undefined;
+    /** The id of the last message that the agent was sent for this answer. */
+    messageId?: string | undefined;
+    /** What the agent last said of its work. It is empty once the task no longer runs. */
+    progress?: string | undefined;
   };
 }
 
+/** @internal One assistant message of the chat. */
+export interface Answer {
+  /** Its id in the chat. */
+  id: string;
+  messageId?: string | undefined;
+  taskId?: string | undefined;
+  /** The task before this answer, if it continues one. */
+  after?: Task | undefined;
+  /** Whether the chat's message already shows `after`, as when its tool calls have been answered. */
+  isContinued?: boolean | undefined;
+  /** The chat's own metadata, to change in place: after a stop, the chat takes no more chunks. */
+  shared?: A2AMetadata["a2a"] | undefined;
+}
+
 /** @internal One answer, as the AI SDK's message stream. */
-export async function* toChunks(
-  updates: AsyncIterable<Update>,
-  messageId: string,
-  after: Task | undefined,
-  live?: boolean,
-): AsyncGenerator<UIMessageChunk, void> {
-  const tracker = new TextTracker({ after, live });
-  const reasoning = new OutputTracker(after, "reasoning");
-  const open = new OpenParts();
-  let last: Update | undefined;
-  for await (const update of updates) {
-    if (!last) {
-      yield { type: "start", messageId, messageMetadata: metadataOf(update) };
+export async function* toChunks(updates: AsyncIterable<Update>, answer: Answer, live?: boolean): AsyncGenerator<UIMessageChunk, void> {
+  const writer = new AnswerWriter(answer, live);
+  for await (const update of updates) yield* writer.read(update);
+  yield* writer.end();
+}
+
+class AnswerWriter {
+  #shown = new ShownParts();
+  /** The calls that the task waited on before this answer, as they were last shown. */
+  #answered: ToolPart[];
+  #last: Update | undefined;
+  #draft = "";
+  #progress = "";
+
+  constructor(
+    private readonly answer: Answer,
+    private readonly live: boolean | undefined,
+  ) {
+    this.#answered = [...toolsIn(answer.after).values()].filter(isRequested);
+  }
+
+  *read(update: Update): Generator<UIMessageChunk> {
+    const { task, interim, event } = update;
+    const { id: messageId, shared, isContinued } = this.answer;
+    const before = this.#last;
+    this.#last = update;
+    if (!before) {
+      const metadata = this.#metadata(this.#address());
+      yield { type: "start", messageId, messageMetadata: shared && !isContinued ? { a2a: shared } : metadata };
       yield { type: "start-step" };
-    } else if (isNews(update.task, last.task)) {
-      yield { type: "message-metadata", messageMetadata: metadataOf(update) };
+    } else if (isNews(task, before.task)) {
+      yield { type: "message-metadata", messageMetadata: this.#metadata(this.#address()) };
     }
-    last = update;
-    yield* open.write("reasoning", reasoning.read(update));
-    yield* open.write("text", tracker.read(update));
+    if (interim?.type === "draft") this.#draft = (interim.replace ? "" : this.#draft) + interim.text;
+    if (task) yield* this.#tell(interim?.type === "draft" ? this.#draft : event.artifactUpdate ? this.#progress : progressOf(task));
+    const parts = yield* this.#parts(false);
+    // A file cannot grow once it is shown, and more of it may come.
+    const isArriving = event.artifactUpdate?.artifact.parts.at(-1)?.raw !== undefined && !event.artifactUpdate.lastChunk;
+    if (isArriving && parts.at(-1)?.type === "file" && parts.length > this.#shown.length) parts.pop();
+    const isDrafted = this.live && this.#draft && isActive(task) && !parts.some(({ type }) => type === "text");
+    yield* this.#shown.write(isDrafted ? [...parts, { type: "text", text: this.#draft }] : parts);
   }
-  const status = last?.task?.status;
-  const failed = status?.state === "TASK_STATE_FAILED" || status?.state === "TASK_STATE_REJECTED";
-  yield* open.write("reasoning", reasoning.end());
-  if (!failed) yield* open.write("text", tracker.end());
-  yield* open.end();
-  if (last) yield* newParts(last, after).flatMap(fromPart);
-  // The agent ended with a message and left its task running, which a reload must not resume.
-  if (last && isActive(last.task)) {
-    const a2a = { ...metadataOf(last).a2a, state: "TASK_STATE_COMPLETED" };
-    yield { type: "message-metadata", messageMetadata: { a2a } };
+
+  *end(): Generator<UIMessageChunk> {
+    const parts = yield* this.#parts(true);
+    yield* this.#shown.write(parts);
+    yield* this.#shown.end();
+    yield* this.#tell("");
+    // The agent ended with a message and left its task running, which a reload must not resume.
+    if (isActive(this.#last?.task)) yield { type: "message-metadata", messageMetadata: this.#metadata({ state: "TASK_STATE_COMPLETED" }) };
+    const last = parts.at(-1);
+    yield last?.type === "error" ? { type: "error", errorText: last.text } : { type: "finish", finishReason: "stop" };
   }
-  yield failed
-    ? { type: "error", errorText: (status.message && textOf(status.message)) || `The task ended in ${status.state}` }
-    : { type: "finish", finishReason: "stop" };
+
+  /** Gives the answer's parts, once the results of earlier calls have gone to the parts that show them. */
+  *#parts(isLeft: boolean): Generator<UIMessageChunk, TurnPart[]> {
+    const { task, event } = this.#last ?? {};
+    if (!task) return event?.message ? partsOf(event.message) : [];
+    const tools = toolsIn(task);
+    const parts = answerParts(task, this.answer.after, isLeft, tools);
+    const results: ToolPart[] = [];
+    for (const [index, old] of this.#answered.entries()) {
+      const tool = tools.get(old.toolCallId);
+      if (!tool || isRequested(tool) || tool.state === "input-available") continue;
+      if (this.answer.isContinued) yield* toolChunks(tool, old);
+      else results.push(tool);
+      this.#answered[index] = tool;
+    }
+    return [...results, ...parts];
+  }
+
+  *#tell(progress: string): Generator<UIMessageChunk> {
+    if (progress === this.#progress) return;
+    this.#progress = progress;
+    yield { type: "message-metadata", messageMetadata: this.#metadata({ progress }) };
+    if (progress) yield { type: "data-progress", data: progress, transient: true };
+  }
+
+  #address(): A2AMetadata["a2a"] {
+    const { event, task } = this.#last as Update;
+    const contextId = (task ?? event.message)?.contextId;
+    const questionId = isPaused(task) ? task?.status.message?.messageId : undefined;
+    const { messageId } = this.answer;
+    return { contextId, taskId: task?.id, state: task?.status.state, ...(questionId && { questionId }), ...(messageId && { messageId }) };
+  }
+
+  /** The SDK merges what it is given into a copy, which would no longer be the shared object. */
+  #metadata(a2a: A2AMetadata["a2a"]): Partial<A2AMetadata> {
+    const { shared } = this.answer;
+    return shared ? (Object.assign(shared, a2a), {}) : { a2a };
+  }
 }
 
 /** An agent may ask its next question without working in between. */
 function isNews(task: Task | undefined, before: Task | undefined): boolean {
   return task?.status.state !== before?.status.state || (isPaused(task) && !sameStatus(task, before));
-}
-
-function metadataOf({ event, task }: Update): A2AMetadata {
-  const contextId = (task ?? event.message)?.contextId;
-  const questionId = isPaused(task) ? task?.status.message?.messageId : undefined;
-  return { a2a: { contextId, taskId: task?.id, state: task?.status.state, ...(questionId && { questionId }) } };
-}
-
-type Kind = "text" | "reasoning";
-
-/** The parts of text and of reasoning that have been started. */
-class OpenParts {
-  #parts = new Map<string, { kind: Kind; id: string; text: string }>();
-
-  *write(kind: Kind, pieces: TextPiece[]): Generator<UIMessageChunk> {
-    for (const { id, text, replace } of pieces) {
-      const key = `${kind} ${id}`;
-      const before = this.#parts.get(key)?.text;
-      if (text) this.#parts.set(key, { kind, id, text: replace ? text : (before ?? "") + text });
-      else this.#parts.delete(key);
-      // The SDK cannot take back one text, only the whole step.
-      if (replace) yield { type: "reset-step" };
-      for (const part of replace ? this.#parts.values() : [{ kind, id, text }]) {
-        if (replace || before === undefined) yield { type: `${part.kind}-start`, id: part.id };
-        yield { type: `${part.kind}-delta`, id: part.id, delta: part.text };
-      }
-    }
-  }
-
-  *end(): Generator<UIMessageChunk> {
-    for (const { kind, id } of this.#parts.values()) yield { type: `${kind}-end`, id };
-  }
-}
-
-function newParts({ event, task }: Update, after: Task | undefined): Part[] {
-  const earlier = after?.artifacts?.flatMap(({ parts }) => parts) ?? [];
-  const shown = new Set(earlier.map((part) => JSON.stringify(part)));
-  const produced = task?.artifacts?.flatMap(({ parts }) => parts) ?? [];
-  const isNew = (part: Part) => part.text === undefined && !shown.has(JSON.stringify(part));
-  return [...produced.filter(isNew), ...((task ? closingOf(task) : event.message)?.parts ?? [])];
 }

@@ -5,11 +5,13 @@ import { lazyAgent, type AgentSource } from "../client/agent-source.js";
 import type { Agent } from "../client/agent.js";
 import { toMessage } from "../content/message.js";
 import { Delivery, type Progress } from "../conversation/delivery.js";
+import { CONVERSATIONS } from "../conversation/stored.js";
 import { findTask, isActive, isPaused } from "../conversation/task-state.js";
-import type { A2AError } from "../error.js";
-import type { Task } from "../model.js";
-import { toChunks, type A2AMetadata } from "./chunks.js";
-import { toParts } from "./parts.js";
+import { A2AError } from "../error.js";
+import { newId } from "../generated/client.js";
+import type { Metadata } from "../model.js";
+import { toChunks, type A2AMetadata, type Answer } from "./chunks.js";
+import { toolAnswers, toParts } from "./parts.js";
 import { UnansweredMessages, type Unanswered } from "./unanswered.js";
 
 export type { A2AMetadata };
@@ -26,14 +28,6 @@ export interface A2AChatTransportOptions {
   keepTrying?: boolean | undefined;
   /** Hears why the agent cannot be reached, and `undefined` when the trying is over. */
   onReconnecting?: ((cause: A2AError | undefined, chatId: string) => void) | undefined;
-}
-
-interface Answer {
-  /** Its id in the chat. */
-  id: string;
-  taskId?: string | undefined;
-  /** The task before this answer, if it continues one. */
-  after?: Task | undefined;
 }
 
 type Request<Method extends "sendMessages" | "reconnectToStream"> = Parameters<
@@ -57,24 +51,40 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
   async sendMessages(request: Request<"sendMessages">): Promise<ReadableStream<UIMessageChunk>> {
     const { chatId, messages, abortSignal: signal } = request;
     const agent = await this.#agent();
-    const asked = messages.findLast(({ role }) => role === "user");
-    const earlier = this.#unanswered.get(chatId);
-    const isEdited = request.trigger === "submit-message" && request.messageId !== undefined;
-    const repeated = earlier && earlier.askedId === asked?.id && !isEdited ? earlier : undefined;
+    const last = messages.at(-1);
     const { contextId, taskId, state, questionId } = messages.map(addressOf).findLast(Boolean) ?? {};
+    const isContinued = toolAnswers(last).length > 0;
+    const askedId = isContinued ? questionId : messages.findLast(({ role }) => role === "user")?.id;
+    const earlier = this.#unanswered.get(chatId);
+    const isEdited = request.trigger === "submit-message" && request.messageId !== undefined && last?.role === "user";
+    const repeated = earlier && earlier.askedId === askedId && !isEdited ? earlier : undefined;
     const mayWait = state && (isPaused({ status: { state } }) || isActive({ status: { state } }));
     const task = taskId && mayWait ? await findTask(agent, taskId, signal) : undefined;
-    const after = isPaused(task) ? task : undefined;
     // The question that the user saw, or else the one that was asked while nobody listened.
     const seen = state && isPaused({ status: { state } }) ? questionId : undefined;
-    const address = repeated ?? { contextId, taskId: after?.id, questionId: after && (seen ?? after.status.message?.messageId) };
-    const message = await toMessage({ messageId: repeated?.messageId, parts: await toParts(asked) }, address);
+    const supersedes = isEdited || request.trigger === "regenerate-message";
+    const after = isPaused(task) && (!supersedes || seen === task?.status.message?.messageId) ? task : undefined;
+    if (isContinued && !after && !repeated) throw new A2AError("UNSUPPORTED_OPERATION", "The task no longer waits for these tool calls");
+    const sent: Unanswered = {
+      askedId,
+      messageId: newId(),
+      contextId,
+      taskId: after?.id,
+      questionId: after && (seen ?? after.status.message?.messageId),
+      follows: supersedes && !after ? lastKept(messages) : undefined,
+      metadata: objectOf(request.metadata, request.body),
+      ...repeated,
+      sentAt: Date.now(),
+    };
+    const progress = await progressOf(messages, sent);
     signal?.throwIfAborted();
-    const { messageId } = message;
-    this.#unanswered.set(chatId, { ...address, askedId: asked?.id, messageId, sentAt: Date.now() });
+    this.#unanswered.set(chatId, sent);
     this.#unfinished.delete(chatId);
-    const progress: Progress = { message, options: { questionId: address.questionId }, send: repeated ? "again" : "new" };
-    return this.#stream(chatId, { id: newAnswerId(), after }, progress, signal, this.#options.cancelOnStop);
+    const { cancelOnStop } = this.#options;
+    const own = isContinued ? last && addressOf(last) : {};
+    const shared = cancelOnStop && !Object.isFrozen(own) ? own : undefined;
+    const answer = { id: isContinued && last ? last.id : newAnswerId(), messageId: sent.messageId, after, isContinued, shared };
+    return this.#stream(chatId, answer, { ...progress, send: repeated ? "again" : "new" }, signal, cancelOnStop);
   }
 
   async reconnectToStream(
@@ -82,15 +92,21 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
   ): Promise<ReadableStream<UIMessageChunk> | null> {
     const { chatId, abortSignal: signal } = request;
     const unfinished = this.#unfinished.get(chatId);
-    if (unfinished) return this.#stream(chatId, unfinished, {}, signal);
-    const last = (await this.#options.loadMessages?.(chatId))?.at(-1);
+    if (unfinished) {
+      // The chat builds the message again from its start.
+      const { id, messageId, taskId, after, isContinued } = unfinished;
+      return this.#stream(chatId, { id, messageId, taskId, after: isContinued ? undefined : after }, { after }, signal);
+    }
+    const messages = (await this.#options.loadMessages?.(chatId)) ?? [];
+    const last = messages.at(-1);
     const unanswered = this.#unanswered.get(chatId);
     if (last && unanswered?.askedId === last.id) {
-      return this.#stream(chatId, { id: newAnswerId() }, await repeatOf(last, unanswered), signal);
+      const { messageId, sentAt } = unanswered;
+      return this.#stream(chatId, { id: newAnswerId(), messageId }, { ...(await progressOf(messages, unanswered)), sentAt }, signal);
     }
-    const { taskId, state } = (last && addressOf(last)) ?? {};
+    const { taskId, state, messageId } = (last && addressOf(last)) ?? {};
     const isUnfinished = last && taskId && state && isActive({ status: { state } });
-    return isUnfinished ? this.#stream(chatId, { id: last.id, taskId }, {}, signal) : null;
+    return isUnfinished ? this.#stream(chatId, { id: last.id, messageId, taskId }, {}, signal) : null;
   }
 
   #stream(chatId: string, answer: Answer, progress: Progress, stop: AbortSignal | undefined, cancels = false) {
@@ -102,7 +118,7 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
       const needsName = cancels && delivery.awaitsFirstEvent && !isReconnecting;
       if (stop?.aborted && !needsName) listening.abort(stop.reason);
     };
-    const delivery: Delivery = new Delivery(this.#agent, { ...progress, taskId: answer.taskId, after: answer.after }, {
+    const delivery: Delivery = new Delivery(this.#agent, { after: answer.after, ...progress, taskId: answer.taskId }, {
       keepTrying,
       signal: listening.signal,
       onReconnecting(cause) {
@@ -111,10 +127,16 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
         obeyStop();
       },
     });
-    stop?.addEventListener("abort", () => (cancels && this.#unanswered.delete(chatId), obeyStop()));
+    stop?.addEventListener("abort", () => {
+      const { shared } = answer;
+      if (cancels) this.#unanswered.delete(chatId);
+      // The chat draws itself as the stop returns, which is before the agent can answer.
+      if (shared?.state && isActive({ status: { state: shared.state } })) Object.assign(shared, { state: "TASK_STATE_CANCELED", progress: "" });
+      obeyStop();
+    });
     obeyStop();
     const updates = this.#remember(chatId, answer, delivery.updates(), stop, cancels);
-    return toStream(toChunks(updates, answer.id, answer.after, this.#options.live));
+    return toStream(toChunks(updates, answer, this.#options.live));
   }
 
   async *#remember(
@@ -137,8 +159,15 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
       }
       this.#unfinished.delete(chatId);
     } finally {
-      if (taskId && stop?.aborted && cancels) await (await this.#agent()).cancelTask(taskId);
+      if (taskId && stop?.aborted && cancels) await this.#cancel(taskId, answer);
     }
+  }
+
+  /** The task may have ended by itself first, or be out of reach. */
+  async #cancel(taskId: string, { shared }: Answer): Promise<void> {
+    const agent = await this.#agent();
+    const task = await agent.cancelTask(taskId).catch(() => agent.getTask(taskId).catch(() => undefined));
+    if (shared?.taskId === taskId) shared.state = task?.status.state ?? "TASK_STATE_WORKING";
   }
 }
 
@@ -146,11 +175,31 @@ function newAnswerId(): string {
   return `a2a-${crypto.getRandomValues(new BigUint64Array(1))}`;
 }
 
-async function repeatOf(asked: UIMessage, sent: Unanswered): Promise<Progress> {
-  // Attachments are encoded in WebAssembly, which a fresh page has yet to load.
+/** The message for the agent: the page's answers to its tool calls, and what the user wrote. */
+async function progressOf(messages: UIMessage[], sent: Unanswered): Promise<Progress> {
+  // A fresh page has yet to load the WebAssembly.
   await wasmReady();
-  const message = await toMessage({ messageId: sent.messageId, parts: await toParts(asked) }, sent);
-  return { message, options: { questionId: sent.questionId }, sentAt: sent.sentAt };
+  const { messageId, follows, questionId } = sent;
+  const isContinued = toolAnswers(messages.at(-1)).length > 0;
+  const asked = isContinued ? undefined : messages.findLast(({ role }) => role === "user");
+  const answers = sent.taskId ? toolAnswers(messages.at(isContinued ? -1 : -2)) : [];
+  const metadata = objectOf(asked?.metadata, follows === undefined ? undefined : { [CONVERSATIONS]: { follows } });
+  const message = await toMessage({ messageId, metadata, parts: [...answers, ...(await toParts(asked))] }, sent);
+  return { message, options: { questionId, metadata: sent.metadata } };
+}
+
+/** The last message that began a turn of a task. Messages stored before ids were kept cannot say. */
+function lastKept(messages: UIMessage[]): string | null | undefined {
+  const addresses = messages.map(addressOf).filter(Boolean);
+  const kept = addresses.findLast((address) => address?.taskId);
+  return kept || addresses.length === 0 ? kept?.messageId : null;
+}
+
+/** A2A's metadata is an object, and the SDK's may be anything. */
+function objectOf(...values: unknown[]): Metadata | undefined {
+  const asObject = (value: unknown) => (typeof value === "object" && !Array.isArray(value) ? value : { value });
+  const given = values.filter((value) => value !== undefined && value !== null);
+  return given.length > 0 ? Object.assign({}, ...given.map(asObject)) : undefined;
 }
 
 function addressOf({ metadata }: UIMessage): A2AMetadata["a2a"] | undefined {

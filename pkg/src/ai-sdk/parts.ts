@@ -1,6 +1,7 @@
 import type { UIMessage, UIMessageChunk } from "ai";
 import type { PartInit } from "../content/message.js";
 import { toFile } from "../content/file.js";
+import { answerTool } from "../content/rich.js";
 import type { Part } from "../model.js";
 
 /** A user's text, files and data. Attachments come as data URLs, which agents expect inline. */
@@ -14,12 +15,22 @@ export function toParts(message: UIMessage | undefined): Promise<PartInit[]> {
   return Promise.all(parts);
 }
 
-/** An agent's file or data. Text goes as deltas instead. */
-export function fromPart(part: Part): UIMessageChunk[] {
-  if (part.text !== undefined) return [];
-  if ("data" in part) return [{ type: "data-a2a", data: part.data }];
+/** What the page has answered to the tool calls that an assistant message ends with. */
+export function toolAnswers(message: UIMessage | undefined): Part[] {
+  const parts = message?.role === "assistant" ? message.parts : [];
+  return parts.slice(parts.findLastIndex(({ type }) => type === "step-start") + 1).flatMap((part) => {
+    if (!("toolCallId" in part) || part.providerExecuted) return [];
+    const { toolCallId, approval } = part;
+    const call = { toolCallId, toolName: part.type.slice("tool-".length), approval };
+    if (approval?.approved !== undefined) return answerTool(call, { approved: approval.approved, reason: approval.reason });
+    if (part.state === "output-error") return answerTool(call, { errorText: part.errorText });
+    return part.state === "output-available" ? answerTool(call, { output: part.output }) : [];
+  });
+}
+
+export function fromFile(part: Part): UIMessageChunk {
   const { mediaType = "application/octet-stream", filename } = part;
   const url = part.url ?? `data:${mediaType};base64,${part.raw}`;
   // The SDK's file chunk has no member for a name.
-  return [{ type: "file", url, mediaType, ...(filename && { providerMetadata: { a2a: { filename } } }) }];
+  return { type: "file", url, mediaType, ...(filename && { providerMetadata: { a2a: { filename } } }) };
 }

@@ -1,4 +1,6 @@
-/** @internal A user's message that has left, and has had no event yet. It holds ids, and none of the content. */
+import type { Metadata } from "../model.js";
+
+/** @internal A user's message that has left, and has had no event yet. It holds none of the message's content. */
 export interface Unanswered {
   /** Its id in the chat. */
   askedId: string | undefined;
@@ -7,6 +9,10 @@ export interface Unanswered {
   contextId: string | undefined;
   taskId: string | undefined;
   questionId: string | undefined;
+  /** For an edit or a regeneration: the last message that stays, if one does. */
+  follows?: string | null | undefined;
+  /** The request's. */
+  metadata?: Metadata | undefined;
   sentAt: number;
 }
 

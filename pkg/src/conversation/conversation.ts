@@ -3,13 +3,15 @@ import { lazyAgent, untilAborted, type AgentSource } from "../client/agent-sourc
 import type { Agent, CallOptions, SendOptions } from "../client/agent.js";
 import { toMessage, type Content } from "../content/message.js";
 import { A2AError, invalid } from "../error.js";
-import type { Task } from "../model.js";
+import type { Message, Task } from "../model.js";
 import { Delivery, isLost, outcomeUnknown, type Progress } from "./delivery.js";
 import { keepTrying } from "./keep-trying.js";
 import { lacksOwnParts, refilled, refillTask } from "./omitted.js";
+import { Pages } from "./pages.js";
 import { Runs, type Run } from "./runs.js";
 import { fromSaved, toPacked, toSaved } from "./saved.js";
 import type { PackedConversation, PackOptions, SavedConversation } from "./saved.js";
+import { CONVERSATIONS } from "./stored.js";
 import { findTask, isActive, isOver, isPaused, pausedAnew } from "./task-state.js";
 import { TurnBuilder, type Turn } from "./turn.js";
 import { brokenOff, caughtUp, idOf, taskBefore, type Contents } from "./turns.js";
@@ -30,7 +32,11 @@ export interface ConversationState {
   busy: boolean;
   /** Why the agent cannot be reached, while the last turn is being tried again. */
   reconnecting?: A2AError | undefined;
+  /** Whether the agent has turns from before those that were loaded. */
+  hasEarlier?: boolean | undefined;
 }
+
+export type LoadOptions = CallOptions & Pick<ConversationOptions, "keepTrying">;
 
 export type TurnOptions = Omit<SendOptions, "taskId" | "contextId" | "returnImmediately">;
 
@@ -46,12 +52,20 @@ export class Conversation {
   #keepTrying: boolean;
   #state: ConversationState;
   #listeners = new Set<ConversationListener>();
+  #pages = new Pages();
   #runs = new Runs((busy) => this.#change({ busy, ...(this.#state.reconnecting && { reconnecting: undefined }) }));
 
   constructor(agent: AgentSource, { contextId, saved, keepTrying = false }: ConversationOptions = {}) {
     this.#agent = lazyAgent(agent);
     this.#keepTrying = keepTrying;
     this.#state = { ...(saved ? fromSaved(saved) : { contextId, turns: [] }), busy: false };
+  }
+
+  /** A conversation that the agent has stored, with its latest turns. It follows a task that still runs. */
+  static async load(agent: AgentSource, contextId: string, { keepTrying, ...options }: LoadOptions = {}): Promise<Conversation> {
+    const conversation = new Conversation(agent, { contextId, keepTrying });
+    await conversation.refresh(options);
+    return conversation;
   }
 
   /** @internal Vue puts no proxy around an object with a tag, and private fields cannot be read through one. */
@@ -84,14 +98,61 @@ export class Conversation {
     return this.#runs.asCurrent(options, async (run) => {
       const waiting = await this.#waitingTask(run.signal);
       const message = await toMessage(content, { ...options, contextId: this.#state.contextId, taskId: waiting?.id });
-      run.signal.throwIfAborted();
       const named = { ...options, questionId: options.questionId ?? waiting?.status.message?.messageId };
-      const turn = { message, text: "", unanswered: unanswered(named) };
-      run.turnId = idOf(turn);
-      this.#change({ turns: [...this.#state.turns, turn] });
-      if (this.#keepTrying) this.#followEarlier();
-      return this.#follow(run, turn, { send: "new", options: named });
+      return this.#begin(run, this.#state.turns, message, named);
     });
+  }
+
+  /** Sends a message in the place of a turn. That turn and all after it are dropped, and their tasks canceled. */
+  async edit(turn: Turn, content: Content, options: TurnOptions = {}): Promise<Turn> {
+    const place = () => this.#state.turns.findIndex((other) => idOf(other) === idOf(turn));
+    if (this.#runs.current) throw busy();
+    if (place() < 0) throw invalid("turn", "is not in this conversation");
+    return this.#runs.asCurrent(options, async (run) => {
+      const agent = await untilAborted(this.#agent(), run.signal);
+      const message = await toMessage(content, { ...options, contextId: this.#state.contextId });
+      const dropped = this.#state.turns.slice(place());
+      const replaced = dropped.find(({ task }) => task);
+      if (replaced) message.metadata = { ...message.metadata, [CONVERSATIONS]: { replaces: idOf(replaced) } };
+      const tasks = new Map(dropped.map(({ task }) => [task?.id, task]));
+      for (const task of tasks.values()) {
+        // It may have ended meanwhile, and the edit stands in any case.
+        if (task && (isActive(task) || isPaused(task))) await agent.cancelTask(task.id, { signal: run.signal }).catch(() => {});
+      }
+      return this.#begin(run, this.#state.turns.slice(0, place()), message, options);
+    });
+  }
+
+  /** Asks for another answer to a turn, by default the last. If it answered a question, its task begins again. */
+  async regenerate(turn = this.#state.turns.at(-1), options: TurnOptions = {}): Promise<Turn> {
+    const taskId = turn?.task?.id ?? turn?.message.taskId;
+    const first = this.#state.turns.find(({ task }) => taskId && task?.id === taskId) ?? turn;
+    if (!first) throw invalid("turn", "is not in this conversation");
+    if (lacksOwnParts(first)) throw tooLarge();
+    const { parts, metadata, extensions, referenceTaskIds } = first.message;
+    return this.edit(first, { parts, metadata, extensions, referenceTaskIds }, options);
+  }
+
+  /** Takes in the latest turns that the agent has, such as another device's, and follows a task that runs. It waits until this one is not busy. */
+  async refresh(options: CallOptions = {}): Promise<void> {
+    if (!this.#state.contextId) return;
+    const isFirst = this.#state.turns.length === 0 && !this.#runs.current;
+    // A message sent before the first page has come could miss a question that waits.
+    await this.#runs[isFirst ? "asCurrent" : "inBackground"](options, async ({ signal }) => {
+      for (;;) {
+        if (!isFirst) await this.#until(() => !this.#runs.current, signal);
+        const { turns } = this.#state;
+        const takeIn = await this.#read("latest", { ...options, signal });
+        if (isFirst || (!this.#runs.current && turns === this.#state.turns)) return takeIn();
+      }
+    });
+    // Nobody waits for this: a failure shows in the turn.
+    this.resume().catch(() => {});
+  }
+
+  /** Loads the page of turns before the first, if `hasEarlier`. */
+  async loadEarlier(options: CallOptions = {}): Promise<void> {
+    if (this.#pages.hasEarlier) await this.#runs.inBackground(options, async ({ signal }) => (await this.#read("earlier", { ...options, signal }))());
   }
 
   /**
@@ -111,7 +172,7 @@ export class Conversation {
   async sendAgain(options: TurnOptions = {}): Promise<Turn | undefined> {
     const last = this.#state.turns.at(-1);
     if (!last || last.task || last.reply || this.#runs.current) return this.resume(options);
-    if (lacksOwnParts(last)) throw invalid("message", "was too large to keep whole, so it cannot be sent again");
+    if (lacksOwnParts(last)) throw tooLarge();
     this.#runs.following(last)?.stop.abort();
     const same = { ...last.unanswered?.options, ...options };
     const turn = { ...last, error: undefined, unanswered: unanswered(same) };
@@ -148,6 +209,22 @@ export class Conversation {
   /** @internal Takes in the turns of another tab. */
   adopt({ contextId, turns }: Contents): void {
     this.#change({ contextId, turns });
+  }
+
+  #begin(run: Run, earlier: readonly Turn[], message: Message, options: TurnOptions): Promise<Turn> {
+    run.signal.throwIfAborted();
+    const turn = { message, text: "", unanswered: unanswered(options) };
+    run.turnId = idOf(turn);
+    this.#change({ turns: [...earlier, turn] });
+    if (this.#keepTrying) this.#followEarlier();
+    return this.#follow(run, turn, { send: "new", options });
+  }
+
+  /** Gives a function that takes the page in. */
+  async #read(which: "latest" | "earlier", options: CallOptions & { signal: AbortSignal }): Promise<() => void> {
+    const agent = await untilAborted(this.#agent(), options.signal);
+    const merge = await this.#pages.read(agent, this.#state.contextId as string, which, options);
+    return () => this.#change({ turns: merge(this.#state.turns), hasEarlier: this.#pages.hasEarlier });
   }
 
   async #resumeLast(options: CallOptions): Promise<void> {
@@ -252,11 +329,18 @@ export class Conversation {
       const turn = this.#turn(this.#runs.current?.turnId);
       return !this.#runs.current || this.#state.reconnecting || (turn?.task && !isOver(turn.task, this.#before(turn)));
     };
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), CANCEL_WAIT_MS);
+    return this.#until(isSettled, late.signal).then(() => clearTimeout(timer));
+  }
+
+  /** Ends early, without an error, at an abort. */
+  #until(holds: () => unknown, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
-      if (isSettled()) return resolve();
-      const finish = () => (clearTimeout(timer), unsubscribe(), resolve());
-      const timer = setTimeout(finish, CANCEL_WAIT_MS);
-      const unsubscribe = this.subscribe(() => isSettled() && finish());
+      if (holds() || signal.aborted) return resolve();
+      const finish = () => (unsubscribe(), resolve());
+      const unsubscribe = this.subscribe(() => holds() && finish());
+      signal.addEventListener("abort", finish);
     });
   }
 
@@ -300,6 +384,10 @@ export class Conversation {
 
 function busy(): A2AError {
   return new A2AError("CONVERSATION_BUSY", "The last turn is running: wait, cancel or stop it");
+}
+
+function tooLarge(): A2AError {
+  return invalid("message", "was too large to keep whole, so it cannot be sent again");
 }
 
 /** What it takes to repeat a send after a reload. A webhook has secrets, so such a send is not repeated unasked. */

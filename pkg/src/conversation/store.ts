@@ -5,6 +5,7 @@ import type { Content } from "../content/message.js";
 import { Conversation, type ConversationOptions, type ConversationState, type TurnOptions } from "./conversation.js";
 import { ConversationStorage } from "./storage.js";
 import type { Turn } from "./turn.js";
+import { idOf } from "./turns.js";
 
 export interface StoreOptions {
   /** Joins a context that exists. By default the agent starts one. */
@@ -26,6 +27,14 @@ export interface ConversationView extends ConversationState {
   /** The failure of the latest action, or of saving. */
   error: Error | undefined;
   send(content: Content, options?: TurnOptions): Promise<Turn | undefined>;
+  /** Sends a message in the place of a turn. That turn and all after it are dropped. */
+  edit(turn: Turn, content: Content, options?: TurnOptions): Promise<Turn | undefined>;
+  /** Asks for another answer to a turn, by default the last. */
+  regenerate(turn?: Turn, options?: TurnOptions): Promise<Turn | undefined>;
+  /** Goes on with a conversation that the agent has stored. If it is this one, takes in its latest turns. */
+  load(contextId: string): Promise<void>;
+  /** Loads the page of turns before the first, if `hasEarlier`. */
+  loadEarlier(): Promise<void>;
   /** Sends the last message again if the agent never answered it, and otherwise resumes. */
   sendAgain(): Promise<Turn | undefined>;
   /** Goes on following the last turn after an error, or tries at once while reconnecting. */
@@ -91,12 +100,19 @@ class Store {
       busy: false,
       error: undefined,
       send: (content, how) => this.#attempt((open) => open.send(content, how)),
+      edit: (turn, content, how) => this.#attempt((open) => open.edit(turn, content, how)),
+      regenerate: (turn, how) => this.#attempt((open) => open.regenerate(turn, how)),
+      load: (contextId) => {
+        if (contextId !== this.#open().state.contextId) this.#startOver({ contextId });
+        return this.#attempt((open) => open.refresh());
+      },
+      loadEarlier: () => this.#attempt((open) => open.loadEarlier()),
       sendAgain: () => this.#attempt((open) => open.sendAgain()),
       resume: () => this.#attempt((open) => open.resume()),
       cancel: () => this.#attempt((open) => open.cancel()),
       stop: () => this.#opened?.stop(),
-      reset: () => void this.#attempt(async () => this.#startOver(undefined)),
-      open: (saved) => void this.#attempt(async () => this.#startOver(saved)),
+      reset: () => void this.#attempt(async () => this.#startOver({})),
+      open: (saved) => void this.#attempt(async () => this.#startOver({ saved })),
     };
   }
 
@@ -149,10 +165,10 @@ class Store {
     return this.#opened ?? conversation;
   }
 
-  #startOver(saved: ConversationOptions["saved"]): void {
-    const { state } = this.#adopt({ saved });
+  #startOver(options: ConversationOptions): void {
+    const { state } = this.#adopt(options);
     this.#showingFailure(() => this.#storage?.reset(state));
-    if (saved) void this.#view.resume();
+    if (options.saved) void this.#view.resume();
   }
 
   #adopt(options: ConversationOptions): Conversation {
@@ -161,7 +177,7 @@ class Store {
     this.#opened?.stop();
     this.#opened = conversation;
     this.#unsubscribe = conversation.subscribe((state, update) => this.#changed(state, update));
-    this.#show({ reconnecting: undefined, ...conversation.state });
+    this.#show({ reconnecting: undefined, hasEarlier: undefined, ...conversation.state });
     return conversation;
   }
 
@@ -171,7 +187,12 @@ class Store {
     // Chunks and progress are not saved one by one: resuming fetches them.
     const isNews = update ? stateOf(state) !== stateOf(before) : state.turns !== before.turns || (before.busy && !state.busy);
     // Whoever left last may have removed the key, as at a sign-out.
-    if (isNews && this.#wanted && state.turns !== this.#justRead) this.#showingFailure(() => this.#storage?.write(state));
+    if (isNews && this.#wanted && state.turns !== this.#justRead) {
+      // Other tabs would put back the turns that an edit has dropped.
+      const last = before.turns.at(-1);
+      const hasDropped = last && !state.turns.some((turn) => idOf(turn) === idOf(last));
+      this.#showingFailure(() => this.#storage?.[hasDropped ? "reset" : "write"](state));
+    }
     this.#show(state, update);
     if (before.busy && !state.busy) this.#readStorage();
   }
