@@ -1,6 +1,6 @@
 import { invalid } from "../error.js";
 import { toBase64 } from "../boundary/base64.js";
-import { newId } from "../generated/client.js";
+import { newId } from "../boundary/id.js";
 import type { Message, Part } from "../model.js";
 
 /** A part, or what becomes one: a string is text, and the others are files. */
