@@ -26,6 +26,12 @@ crates = $(call sources,$(foreach crate,$(1),crates/$(crate)/src crates/$(crate)
 shrink = $(WASM_OPT_BIN) --enable-exception-handling --duplicate-function-elimination --coalesce-locals \
   --reorder-locals --duplicate-function-elimination --reorder-functions-by-name $(1) --output $(1)
 
+# 7% smaller gzipped: a struct moves by one memory.copy, and LLVM does not copy or hoist code to save time.
+# Compilers before LLVM 22 refuse the first option, and do without it.
+ONE_COPY := -Cllvm-args=-max-store-memcpy=1
+SMALL_CODE := $$(rustc $(ONE_COPY) --print cfg >/dev/null 2>&1 && echo $(ONE_COPY)) \
+  $(addprefix -Cllvm-args=-,enable-pre=0 enable-load-pre=0 disable-machine-licm disable-lsr disable-licm-promotion)
+
 CLIENT_WASM := pkg/src/generated/client_bg.wasm
 ENGINE_WASM := pkg/src/generated/worker/engine_bg.wasm
 GRPC_WEB_WASM := pkg/src/generated/grpc-web/codec_bg.wasm
@@ -154,12 +160,13 @@ help:
 clean:
 	rm -rf $(TARGET) build pkg/dist pkg/src/generated www/dist
 
-$(CLIENT_WASM): $(call crates,core client client-wasm) scripts/shorten-imports.mjs | setup
-	cargo build --package a2a-edge-client-wasm --target $(WASM) --profile client
+$(CLIENT_WASM): $(call crates,core client client-wasm) $(wildcard scripts/wasm/*) | setup
+	cargo rustc --package a2a-edge-client-wasm --target $(WASM) --profile client -- $(SMALL_CODE)
+	node scripts/wasm/drop-panic-reports.mjs $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm $(TARGET)/$(WASM)/client/client.wasm
 	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
-	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm
+	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/client.wasm
 	$(WASM_OPT_BIN) -Oz --one-caller-inline-max-function-size=0 --strip-producers $@ --output $@
-	node scripts/shorten-imports.mjs $(@D)/client.js $@
+	node scripts/wasm/shorten-names.mjs $(@D)/client.js $@
 
 $(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup
 	cargo build --package a2a-edge-grpc-web-wasm --target $(WASM) --profile client

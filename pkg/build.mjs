@@ -14,13 +14,14 @@ for (const [directory, binary] of [["src/generated", "client_bg.wasm"], ["src/ge
   fs.writeFileSync(join(directory, "inline.ts"), `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`);
 }
 
-// The core says which states are active and which are paused. Saved conversations need that before it has loaded.
+// Some of the core's rules are needed before it has loaded: by saved conversations, by OAuth and by the lazy entry.
 const glue = buildSync({ entryPoints: ["src/generated/client.js"], absWorkingDir: import.meta.dirname, format: "esm", bundle: true, write: false });
 const core = await import(`data:text/javascript,${encodeURIComponent(glue.outputFiles[0].text)}`);
 core.initSync({ module: fs.readFileSync("src/generated/client_bg.wasm") });
-const [active, paused] = JSON.parse(core.stateGroups());
-const list = (name, states) => `export const ${name}: readonly unknown[] = ${JSON.stringify(states)};\n`;
+const [active, paused, loopback] = JSON.parse(core.sharedRules());
+const list = (name, items) => `export const ${name}: readonly unknown[] = ${JSON.stringify(items)};\n`;
 fs.writeFileSync("src/generated/states.ts", list("ACTIVE_STATES", active) + list("PAUSED_STATES", paused));
+fs.writeFileSync("src/generated/hosts.ts", list("LOOPBACK_HOSTS", loopback));
 
 // Built aside, so that dist/ stays whole while this runs and if it fails.
 fs.mkdirSync("build", { recursive: true });

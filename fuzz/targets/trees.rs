@@ -19,7 +19,7 @@ fn read(json: &[u8]) {
     assert_eq!(card, wire::read_card(json).map(|card: AgentCard| wire::to_json(&card)));
     for &operation in Operation::ALL {
         let call = TreeCall::read(&Native, operation, tree.clone());
-        let call = call.map(|call| text::to_string(&Native, &call.into_params()).into_bytes());
+        let call = call.map(|call| text::to_string(&Native, call.params()).into_bytes());
         assert_eq!(call, Call::from_json(operation, json).map(|call| wire::to_json(&call)));
     }
 }

@@ -44,7 +44,7 @@ test("wasm memory stays flat over 10,000 calls, with nothing freed by hand", asy
   const instantiate = t.mock.method(WebAssembly, "instantiate");
   await call(1000);
   const loaded = await Promise.all(instantiate.mock.calls.map(({ result }) => result));
-  const { memory } = loaded.find(({ instance }) => instance?.exports.connect).instance.exports;
+  const { memory } = loaded.find(({ instance }) => instance?.exports.__wbindgen_externrefs).instance.exports;
   const warm = memory.buffer.byteLength;
   await call(10_000);
   assert.equal(memory.buffer.byteLength, warm);

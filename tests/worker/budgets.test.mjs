@@ -13,9 +13,11 @@ test("the lazy entry puts at most 5 kB in a page's own bundle", () => atMost(laz
 
 test("a TypeScript Worker is at most 600 kB gzipped", () => atMost(typescriptWorkerBytes(), 600_000));
 
-// These are over their targets of 90 kB and 600 kB, and are held where they stand.
-test("the slim entry and its binary do not grow", () => atMost(clientBytes(), 114_000));
-test("the default entry does not grow", () => atMost(defaultEntryBytes(), 116_000));
+test("the slim entry and its binary are at most 90 kB gzipped", () => atMost(clientBytes(), 90_000));
+
+test("the default entry is at most 90 kB gzipped", () => atMost(defaultEntryBytes(), 90_000));
+
+// This is over its target of 600 kB, and is held where it stands.
 test("the analyst's Worker does not grow", () => atMost(workerBytes("agent"), 705_000));
 
 for (const worker of ["scripted", "scripted-ts"]) {

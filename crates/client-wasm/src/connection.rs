@@ -1,12 +1,14 @@
-use crate::host::JavaScript;
-use crate::options::Options;
+use crate::list::List;
+use crate::options::{Hooks, Options};
 use crate::pending::Pending;
-use crate::{closing, patch, read_call, task_in, throw, to_js, write};
+use crate::{patch, read_call};
 use a2a_edge_client::signature::Signature;
-use a2a_edge_client::{Error, untyped};
-use a2a_edge_core::wire::form::{Owned, Tree};
+use a2a_edge_client::untyped;
+use a2a_edge_core::http::Request;
+use a2a_edge_core::wire::form::{Tree, View};
 use a2a_edge_core::wire::{Node, Operation, TreeCall};
 use a2a_edge_core::*;
+use js_sys::Function;
 use std::slice::from_ref;
 use wasm_bindgen::prelude::*;
 
@@ -16,88 +18,87 @@ pub struct Connection(untyped::Connection);
 
 /// Finds the agent at `url`, unless `card` has its card's JSON. The one answer is a `Connection`.
 #[wasm_bindgen]
-pub fn connect(url: String, card: Option<String>, options: JsValue) -> Result<Pending, JsValue> {
-    let builder = Options(options).builder()?;
+pub fn connect(
+    url: String,
+    card: Option<String>,
+    options: &str,
+    hooks: Hooks,
+) -> Result<Pending, JsValue> {
+    let builder = Options::read(options).builder(&hooks)?;
     Ok(Pending::once(async move {
-        let client = builder.open(&url, card.map(Into::into)).await;
-        client.map(|client| Connection(client).into()).map_err(throw)
+        Ok(Connection(builder.open(&url, card.map(Into::into)).await?).into())
     }))
 }
 
 #[wasm_bindgen]
 impl Connection {
-    /// The JSON of `[card, interface, [status, keyIdOrReason, uncovered], cardUrl]`.
+    /// The JSON of `[card, interface, cardUrl, usesTokens, status, keyIdOrReason, ...uncovered]`.
     pub fn describe(&self) -> JsValue {
-        let (status, subject, paths): (&str, &str, &[String]) = match self.0.signature() {
-            Signature::Verified { key_id, uncovered, .. } => ("verified", key_id, uncovered),
-            Signature::Invalid(reason) => ("invalid", reason, &[]),
-            Signature::Unsigned => ("unsigned", "", &[]),
-            _ => ("unchecked", "", &[]),
-        };
-        let mut uncovered = Vec::new();
-        for path in paths {
-            uncovered.push(Node::text(&**path));
+        let mut list = List::new();
+        list.node(self.0.card().0).node(self.0.interface().0).text(self.0.card_url());
+        list.number(self.0.uses_tokens().into());
+        match self.0.signature() {
+            Signature::Verified { key_id, uncovered, .. } => {
+                uncovered.iter().fold(list.text("verified").text(key_id), |list, it| list.text(it))
+            }
+            Signature::Invalid(reason) => list.text("invalid").text(reason),
+            Signature::Unsigned => list.text("unsigned"),
+            _ => list.text("unchecked"),
         }
-        to_js(vec![
-            self.0.card().0.clone(),
-            self.0.interface().0.clone(),
-            Node::List(vec![Node::text(status), Node::text(subject), Node::List(uncovered)]),
-            Node::text(self.0.card_url()),
-        ])
+        .finish()
     }
 
-    /// The card's JSON as it was served.
+    /// The card's JSON as it was served, in a `Uint8Array`.
     #[wasm_bindgen(js_name = servedCard)]
-    pub fn served_card(&self) -> Vec<u8> {
-        self.0.card_json().into()
+    pub fn served_card(&self) -> JsValue {
+        js_sys::Uint8Array::from(self.0.card_json()).into()
+    }
+
+    /// The JSON of `[url, headers, followsRedirects]`, with the credentials that a call would have.
+    pub fn authorise(&self, url: &str, token: Option<String>) -> JsValue {
+        let mut request = Request::new("GET", url);
+        self.0.authorise(&mut request, token.as_deref());
+        let follows = request.follow_redirects.into();
+        List::new().text(&request.url).headers(&request.headers).number(follows).finish()
     }
 
     /// Starts the operation with this method name. A streaming one answers with batches of
-    /// patches; any other, with the JSON of `[result, ...closings]`.
+    /// patches; any other, with the JSON of `[result, ...closings]`, one for each task in the result.
     pub fn call(
         &self,
         operation: &str,
         params: &str,
-        options: JsValue,
+        options: &str,
+        on_notice: Option<Function>,
     ) -> Result<Pending, JsValue> {
-        let options = Options(options);
-        let (client, question) = (options.for_call(&self.0)?, options.question()?);
-        let mut call = read_call(operation, params)?;
-        if let Some((mut send, question)) = call.as_send_mut().zip(question) {
-            at_mut!(send.message.metadata).insert(NAMED_QUESTIONS, question);
-        }
+        let (mut call, mut client) = (read_call(operation, params)?, self.0.clone());
+        Options::read(options).apply(&mut client, &mut call, on_notice);
         Ok(match call.operation() {
             Operation::SendStreamingMessage => patch::follow(client.stream(call)),
             Operation::SubscribeToTask => {
-                let request = Owned::<Tree, SubscribeToTaskRequest>(call.into_params());
+                let request = View::<Tree, SubscribeToTaskRequest>(call.params());
                 patch::follow(client.subscribe(at!(request.id).text()))
             }
-            _ => Pending::once(
-                async move { unary(&client, call).await.map(Into::into).map_err(throw) },
-            ),
+            _ => Pending::once(async move {
+                if call.operation() == Operation::SendMessage {
+                    let answer = client.send(call).await?;
+                    return Ok(List::new().event(&answer).closing_in(&answer).finish());
+                }
+                let reply = client.fetch(&mut call).await?;
+                Ok(with_closings(&call, &client.read_tree(&call, &reply)?))
+            }),
         })
     }
 }
 
-async fn unary(client: &untyped::Connection, call: TreeCall) -> Result<String, Box<Error>> {
-    let (operation, mut json) = (call.operation(), String::new());
-    if operation == Operation::SendMessage {
-        let answer = client.send(call).await?;
-        answer.write(&JavaScript, &mut json);
-        return Ok(closing::after(json, task_in(&answer)));
-    }
+fn with_closings(call: &TreeCall, result: &Node<'static>) -> JsValue {
     // Without its artifacts, a listed task does not show what its answer is.
     let lists_whole = call.as_list_tasks().is_some_and(|list| at!(list.include_artifacts).is(true));
-    let result = match operation {
-        Operation::GetTask => client.get_task::<Tree>(call).await?.0,
-        _ => client.reply_to(call).await?.decode_tree(operation)?,
-    };
-    write(&result, &mut json);
-    let page = wire::form::View::<Tree, ListTasksResponse>(&result);
-    let tasks = match operation {
-        Operation::GetTask | Operation::CancelTask => from_ref(&result),
+    let page = View::<Tree, ListTasksResponse>(result);
+    let tasks = match call.operation() {
+        Operation::GetTask | Operation::CancelTask => from_ref(result),
         _ if lists_whole => at!(page.tasks).0.items(),
         _ => &[],
     };
-    Ok(closing::after(json, tasks))
+    tasks.iter().fold(List::new().node(result), |list, task| list.closing(View(task))).finish()
 }

@@ -1,7 +1,7 @@
 //! Tells JavaScript what the reducer did, so that its copy of the task follows at a cost that does
 //! not grow with the task, and without folding rules of its own.
 //!
-//! A batch is a JSON array of `[event, kind, index, value, closing, interim]`:
+//! A batch is a JSON array of `[event, kind, index, value, closing, ...interim]`:
 //!
 //! | kind | The copy |
 //! |---|---|
@@ -12,49 +12,49 @@
 //! | `set` | `artifacts[index]` becomes the event's artifact |
 //! | `extend` | The event's parts join `artifacts[index].parts`; `value`, unless null, has the artifact's other fields |
 //!
-//! `closing` is as `closing.rs` writes it. `interim` is null, or `[type, text, replace]`.
+//! `closing` is as `closing.rs` writes it. `interim` is nothing, or `type, text, replace`.
 //!
 //! After an `extend` with one text part, a bare string is the same patch again with that text.
 
-use crate::host::JavaScript;
+use crate::list::List;
 use crate::pending::Pending;
-use crate::{closing, number, throw, write};
 use a2a_edge_client::Interim;
 use a2a_edge_client::untyped::{Follower, Step, chunk_text};
 use a2a_edge_core::wire::form::{Tree, View};
-use a2a_edge_core::wire::{Event, Fields, Node, text};
+use a2a_edge_core::wire::{Event, Fields, Node};
 use a2a_edge_core::{Artifact, Change, Task, at, json_name};
+use wasm_bindgen::JsValue;
 
-pub(crate) fn follow(follower: Follower<Tree>) -> Pending {
+pub(crate) fn follow(follower: Box<Follower<Tree>>) -> Pending {
     Pending::many(futures::stream::unfold(follower, |mut follower| async move {
         let has_copy = follower.task().is_some();
-        let first = follower.next().await?.map_err(throw);
-        Some((first.map(|first| batch(first, &mut follower, has_copy).into()), follower))
+        let first = follower.next().await.transpose()?;
+        Some((first.map(|first| batch(first, &mut follower, has_copy)), follower))
     }))
 }
 
 /// The patches for `first`, and for the steps that have arrived behind it.
-fn batch(first: Step<Tree>, follower: &mut Follower<Tree>, mut has_copy: bool) -> String {
-    let (mut json, mut next, mut last_shape) = (String::new(), Some(first), None);
-    while let Some(step) = next {
-        json.push(if json.is_empty() { '[' } else { ',' });
+fn batch(first: Step<Tree>, follower: &mut Follower<Tree>, mut has_copy: bool) -> JsValue {
+    let (mut list, mut next, mut last_shape) = (List::new(), Some(first), None);
+    while let Some(step) = &next {
         let appends = matches!(step.change, Some(Change::ArtifactExtended(_)));
         let shape = step.shape.filter(|_| appends);
-        match chunk_text(&step.event).filter(|_| shape.is_some() && shape == last_shape) {
-            Some(chunk) => text::write_string(chunk, &mut json),
-            None => write_patch(&mut json, &step, follower.task(), has_copy),
-        }
+        let repeats = shape.is_some() && shape == last_shape;
+        match repeats.then(|| chunk_text(&step.event)).flatten() {
+            Some(chunk) => list.text(chunk),
+            None => add_patch(&mut list, step, follower.task(), has_copy),
+        };
         (has_copy, last_shape, next) = (true, shape, follower.next_ready());
     }
-    json + "]"
+    list.finish()
 }
 
-fn write_patch(
-    json: &mut String,
+fn add_patch<'a>(
+    list: &'a mut List,
     step: &Step<Tree>,
     task: Option<View<Tree, Task>>,
     has_copy: bool,
-) {
+) -> &'a mut List {
     let (none, head) = (&Node::Null, &mut Node::Null);
     let (kind, index, value): (_, _, &Node) = match (task, step.change, &step.event) {
         (None, ..) => ("none", 0, none),
@@ -77,23 +77,21 @@ fn write_patch(
     };
     let may_close =
         |task: &View<Tree, Task>| kind == "task" || kind == "status" && !task.state().is_active();
-    let closing = task.filter(may_close).map_or(number(0), closing::of);
-    let interim = match &step.interim {
-        Some(Interim::Draft { text, replace, .. }) => interim("draft", text, *replace),
-        Some(Interim::Instructions(text)) => interim("instructions", text, true),
-        _ => Node::Null,
+    list.open().event(&step.event).text(kind).number(index as u32).node(value);
+    match task.filter(may_close) {
+        Some(task) => list.closing(task),
+        None => list.number(0),
     };
-    json.push('[');
-    step.event.write(&JavaScript, json);
-    for item in [&Node::text(kind), &number(index as u32), value, &closing, &interim] {
-        json.push(',');
-        write(item, json);
+    match &step.interim {
+        Some(Interim::Draft { text, replace, .. }) => {
+            list.text("draft").text(text).node(&Node::Bool(*replace))
+        }
+        Some(Interim::Instructions(text)) => {
+            list.text("instructions").text(text).node(&Node::Bool(true))
+        }
+        _ => list,
     }
-    json.push(']');
-}
-
-fn interim<'a>(kind: &'a str, text: &'a str, replace: bool) -> Node<'a> {
-    Node::List(vec![Node::text(kind), Node::text(text), Node::Bool(replace)])
+    .close()
 }
 
 /// Whether a chunk has more than an id and parts.

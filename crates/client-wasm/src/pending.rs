@@ -1,43 +1,46 @@
-use futures::stream::{AbortHandle, Abortable, LocalBoxStream};
-use futures::{Stream, StreamExt, future};
-use js_sys::Promise;
-use std::{cell::RefCell, rc::Rc};
+use crate::throw;
+use a2a_edge_client::untyped::Failure;
+use futures::stream::{self, LocalBoxStream};
+use futures::{Stream, StreamExt};
+use js_sys::Function;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake};
 use wasm_bindgen::prelude::*;
 
-type Answer = Result<JsValue, JsValue>;
+type Answer = Result<JsValue, Failure>;
 
-/// Work that gives one answer or several. Freeing it aborts its requests and timers.
+/// Work that gives one answer or several, and goes on only while JavaScript polls it. Freeing it
+/// aborts its requests and timers.
 #[wasm_bindgen]
-pub struct Pending {
-    answers: Rc<RefCell<Abortable<LocalBoxStream<'static, Answer>>>>,
-    abort: AbortHandle,
-}
+pub struct Pending(LocalBoxStream<'static, Answer>);
 
 impl Pending {
     pub(crate) fn once(answer: impl Future<Output = Answer> + 'static) -> Self {
-        Self::many(futures::stream::once(answer))
+        Self::many(stream::once(answer))
     }
 
     pub(crate) fn many(answers: impl Stream<Item = Answer> + 'static) -> Self {
-        let (answers, abort) = futures::stream::abortable(answers.fuse().boxed_local());
-        Self { answers: Rc::new(RefCell::new(answers)), abort }
+        Self(Box::pin(answers))
     }
 }
 
 #[wasm_bindgen]
 impl Pending {
-    /// The next answer, or `undefined` after the last or once freed. One call at a time.
-    pub fn next(&self) -> Promise {
-        let answers = self.answers.clone();
-        js_sys::futures::future_to_promise(future::poll_fn(move |context| {
-            let next = answers.borrow_mut().poll_next_unpin(context);
-            next.map(|answer| answer.unwrap_or(Ok(JsValue::UNDEFINED)))
-        }))
+    /// The next answer, or `undefined` after the last. `null` means: ask again once `wake` is called.
+    pub fn poll(&mut self, wake: Function) -> Result<JsValue, JsValue> {
+        let waker = Arc::new(Callback(wake)).into();
+        match self.0.poll_next_unpin(&mut Context::from_waker(&waker)) {
+            Poll::Ready(Some(answer)) => answer.map_err(throw),
+            Poll::Ready(None) => Ok(JsValue::UNDEFINED),
+            Poll::Pending => Ok(JsValue::NULL),
+        }
     }
 }
 
-impl Drop for Pending {
-    fn drop(&mut self) {
-        self.abort.abort();
+struct Callback(Function);
+
+impl Wake for Callback {
+    fn wake(self: Arc<Self>) {
+        let _ = self.0.call0(&JsValue::UNDEFINED);
     }
 }

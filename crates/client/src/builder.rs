@@ -1,9 +1,11 @@
 use crate::connection::Connection;
-use crate::credentials::{Authority, Credentials};
+use crate::credentials::Credentials;
 use crate::discovery;
 use crate::dispatch::Watcher;
-use crate::signature::{Signature, Verification};
-use crate::{Binding, Client, Error, Exchange, RetryNow, TokenSource, Transport, Version};
+use crate::error::Failure;
+use crate::settings::Settings;
+use crate::signature::Verification;
+use crate::{Address, Binding, Client, Error, Exchange, RetryNow, TokenSource, Transport, Version};
 use a2a_edge_core::AgentCard;
 use a2a_edge_core::http::Headers;
 use a2a_edge_core::wire::{self, Host};
@@ -34,38 +36,27 @@ pub enum Notice<'a> {
     Reconnected {},
 }
 
-/// 40 MiB holds the largest task that our own agents store by default. Reading takes several times
-/// the bytes read, and a Worker has 128 MB.
-fn default_limit() -> usize {
-    #[cfg(target_arch = "wasm32")]
-    if crate::fetch::is_on_workers() {
-        return 16 << 20;
-    }
-    40 << 20
-}
-
 /// Gives the transport for an interface of gRPC-Web, which takes and gives JSON.
-pub(crate) type Translation = fn(&Builder) -> Rc<dyn Transport>;
+pub(crate) type Translation = fn(&Settings) -> Rc<dyn Transport>;
 
 /// A client's settings.
 #[derive(Clone)]
 pub struct Builder {
-    pub(crate) transport: Rc<dyn Transport>,
-    pub(crate) host: &'static dyn Host,
+    // Behind a pointer, since each method moves the builder.
+    pub(crate) options: Box<Options>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub(crate) settings: Settings,
     pub(crate) binding: Option<Binding>,
     pub(crate) version: Option<Version>,
     pub(crate) grpc_web: Option<Translation>,
     pub(crate) headers: Headers,
-    pub(crate) extensions: Vec<String>,
+    /// Their URIs, as a header lists them.
+    pub(crate) extensions: String,
     pub(crate) credentials: Credentials,
     pub(crate) trusted_origins: Vec<String>,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) idle_timeout: Duration,
-    pub(crate) retries: u32,
-    pub(crate) reply_limit: usize,
-    pub(crate) task_limit: usize,
-    pub(crate) on_notice: Rc<dyn Fn(Notice)>,
-    pub(crate) watcher: Option<Rc<Watcher>>,
     verification: Option<Verification>,
 }
 
@@ -73,39 +64,31 @@ impl Builder {
     /// For the npm package, which has a host of its own. Rust calls [`Client::builder`].
     #[doc(hidden)]
     pub fn new(transport: Rc<dyn Transport>, host: &'static dyn Host) -> Self {
-        let limit = default_limit();
-        Self {
-            transport,
-            host,
+        let options = Options {
+            settings: Settings::new(transport, host),
             binding: None,
             version: None,
             grpc_web: None,
             headers: Headers::default(),
-            extensions: Vec::new(),
+            extensions: String::new(),
             credentials: Credentials::default(),
             trusted_origins: Vec::new(),
-            timeout: None,
-            idle_timeout: Duration::from_secs(45),
-            retries: 8,
-            reply_limit: limit,
-            task_limit: limit,
-            on_notice: Rc::new(|_| {}),
-            watcher: None,
             verification: None,
-        }
+        };
+        Self { options: Box::new(options) }
     }
 
     /// Uses only this binding. By default, the first that the card offers and the client speaks.
     #[must_use]
     pub fn binding(mut self, binding: Binding) -> Self {
-        self.binding = Some(binding);
+        self.options.binding = Some(binding);
         self
     }
 
     /// Uses only this version of A2A. By default 1.0, or 0.3 if the card offers nothing newer.
     #[must_use]
     pub fn protocol_version(mut self, version: Version) -> Self {
-        self.version = Some(version);
+        self.options.version = Some(version);
         self
     }
 
@@ -114,7 +97,7 @@ impl Builder {
     #[cfg(feature = "grpc-web")]
     #[must_use]
     pub fn grpc_web(mut self) -> Self {
-        self.grpc_web = Some(crate::grpc_web::translation);
+        self.options.grpc_web = Some(crate::grpc_web::translation);
         self
     }
 
@@ -122,7 +105,7 @@ impl Builder {
     #[doc(hidden)]
     #[must_use]
     pub fn grpc_web_in_transport(mut self) -> Self {
-        self.grpc_web = Some(|settings| settings.transport.clone());
+        self.options.grpc_web = Some(|settings| settings.transport.clone());
         self
     }
 
@@ -130,29 +113,30 @@ impl Builder {
     /// first requirement that can be met.
     #[must_use]
     pub fn bearer(mut self, token: &str) -> Self {
-        self.credentials.bearer = Some(token.trim().into());
+        self.options.credentials.bearer = Some(token.trim().into());
         self
     }
 
     /// Takes a bearer token from `source` for each request.
     #[must_use]
     pub fn bearer_from(mut self, source: impl TokenSource + 'static) -> Self {
-        self.credentials.tokens = Some(Rc::new(source));
+        self.options.credentials.tokens = Some(Rc::new(source));
         self
     }
 
     /// Holds a user name and a password, for HTTP Basic.
     #[must_use]
     pub fn basic(mut self, user: &str, password: &str) -> Self {
-        self.credentials.basic =
-            Some(self.host.encode_base64([user, ":", password].concat().as_bytes()));
+        self.options.credentials.basic = Some(
+            self.options.settings.host.encode_base64([user, ":", password].concat().as_bytes()),
+        );
         self
     }
 
     /// Holds an API key, for the header, query parameter or cookie that the card names.
     #[must_use]
     pub fn api_key(mut self, key: &str) -> Self {
-        self.credentials.api_key = Some(key.trim().into());
+        self.options.credentials.api_key = Some(key.trim().into());
         self
     }
 
@@ -160,7 +144,7 @@ impl Builder {
     /// the `Authorization` header.
     #[must_use]
     pub fn scheme_secret(mut self, scheme: &str, secret: &str) -> Self {
-        self.credentials.by_scheme.push((scheme.into(), secret.trim().into()));
+        self.options.credentials.by_scheme.push((scheme.into(), secret.trim().into()));
         self
     }
 
@@ -168,21 +152,25 @@ impl Builder {
     /// connected to and to [trusted](Self::trust_origin) ones.
     #[must_use]
     pub fn header(mut self, name: &str, value: &str) -> Self {
-        self.headers.set(name, value.trim());
+        self.options.headers.set(name, value.trim());
         self
     }
 
     /// Activates the card's extension with this URI, in every call.
     #[must_use]
     pub fn extension(mut self, uri: &str) -> Self {
-        self.extensions.push(uri.trim().into());
+        let listed = &mut self.options.extensions;
+        listed.push_str(if listed.is_empty() { "" } else { ", " });
+        listed.push_str(uri.trim());
         self
     }
 
     /// Lets credentials go to another origin that the card names.
     #[must_use]
     pub fn trust_origin(mut self, origin: &str) -> Self {
-        self.trusted_origins.push(origin.into());
+        if let Some(address) = Address::parse(origin) {
+            self.options.trusted_origins.push(address.origin);
+        }
         self
     }
 
@@ -190,7 +178,7 @@ impl Builder {
     /// hour for a blocking send, which lasts as long as the agent's work.
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.timeout = Some(timeout);
+        self.options.settings.timeout = Some(timeout);
         self
     }
 
@@ -198,14 +186,14 @@ impl Builder {
     /// missed heartbeats.
     #[must_use]
     pub fn idle_timeout(mut self, idle_timeout: Duration) -> Self {
-        self.idle_timeout = idle_timeout;
+        self.options.settings.idle_timeout = idle_timeout;
         self
     }
 
     /// How many failures in a row are tried again. The default, 8, spans about half a minute.
     #[must_use]
     pub fn retries(mut self, retries: u32) -> Self {
-        self.retries = retries;
+        self.options.settings.retries = retries;
         self
     }
 
@@ -213,36 +201,36 @@ impl Builder {
     /// Workers. This also raises a lower [`task_limit`](Self::task_limit) to match.
     #[must_use]
     pub fn reply_limit(mut self, bytes: usize) -> Self {
-        self.task_limit = self.task_limit.max(bytes);
-        self.reply_limit = bytes;
+        self.options.settings.task_limit = self.options.settings.task_limit.max(bytes);
+        self.options.settings.reply_limit = bytes;
         self
     }
 
     /// The most that a followed task may grow to, in bytes. The default is that for a reply.
     #[must_use]
     pub fn task_limit(mut self, bytes: usize) -> Self {
-        self.task_limit = bytes;
+        self.options.settings.task_limit = bytes;
         self
     }
 
     /// Calls `hook` for each [`Notice`].
     #[must_use]
     pub fn on_notice(mut self, hook: impl Fn(Notice) + 'static) -> Self {
-        self.on_notice = Rc::new(hook);
+        self.options.settings.on_notice = Rc::new(hook);
         self
     }
 
     /// Calls `hook` for each step of each HTTP exchange, with a number that its steps share.
     #[must_use]
     pub fn on_exchange(mut self, hook: impl Fn(u32, Exchange) + 'static) -> Self {
-        self.watcher = Some(Watcher::new(Box::new(hook)));
+        self.options.settings.watcher = Some(Watcher::new(Box::new(hook)));
         self
     }
 
     /// Checks the card's signatures. [`Client::signature`] has the outcome.
     #[must_use]
     pub fn verify(mut self, verification: Verification) -> Self {
-        self.verification = Some(verification);
+        self.options.verification = Some(verification);
         self
     }
 
@@ -255,11 +243,11 @@ impl Builder {
     /// resolve against it, and credentials go to its origin. If it is empty, the card's first
     /// absolute endpoint stands in for it.
     pub fn with_card(self, card: AgentCard, url: &str) -> Result<Client, Error> {
-        if self.verification.is_some() {
+        if self.options.verification.is_some() {
             return Err(Error::Unverified("that needs its JSON, so use with_card_json".into()));
         }
-        let (found, origin) = discovery::at_hand(self.host, wire::to_json(&card), url)?;
-        Client::new(Connection::new(self, found, Signature::Unchecked, &origin)?, Some(card))
+        let found = discovery::at_hand(self.options.settings.host, wire::to_json(&card), url)?;
+        Client::new(Connection::new(&self.options, found)?, Some(card))
     }
 
     /// [`with_card`](Self::with_card) for a card's JSON, whose signatures can be checked.
@@ -269,19 +257,15 @@ impl Builder {
 
     /// [`connect`](Self::connect), or with a card [`with_card_json`](Self::with_card_json).
     #[doc(hidden)]
-    pub async fn open(self, url: &str, card: Option<Vec<u8>>) -> Result<Connection, Box<Error>> {
-        let (mut found, origin) = match card {
-            Some(json) => discovery::at_hand(self.host, json, url)?,
-            None => {
-                let authority = Authority::choose(&self, None)?;
-                let address = discovery::address(url)?;
-                (discovery::find_card(&self, &authority, &address).await?, address.origin)
-            }
+    pub async fn open(self, url: &str, card: Option<Vec<u8>>) -> Result<Connection, Failure> {
+        let options = &*self.options;
+        let mut found = match card {
+            Some(json) => discovery::at_hand(options.settings.host, json, url)?,
+            None => discovery::find_card(options, url).await?,
         };
-        let signature = match &self.verification {
-            Some(trust) => trust.check(&self, &mut found).await?,
-            None => Signature::Unchecked,
-        };
-        Connection::new(self, found, signature, &origin)
+        if let Some(trust) = &options.verification {
+            trust.check(&options.settings, &mut found).await?;
+        }
+        Connection::new(options, found)
     }
 }

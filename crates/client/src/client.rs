@@ -98,19 +98,15 @@ impl Client {
     #[doc(hidden)]
     pub async fn start(&self, message: Outgoing) -> Result<Option<Task>, Error> {
         let call = tree(Call::SendMessage(self.request(message.return_immediately())))?;
-        Ok(self
-            .connection
-            .first_event(call)
-            .await?
-            .into_answer()
-            .and_then(SendMessageResponse::into_task))
+        let first = self.connection.open(call, None).await?.take_first()?;
+        Ok(first.event.into_answer().and_then(SendMessageResponse::into_task))
     }
 
     /// Sends a message and follows the task until it finishes or pauses.
     pub fn stream(&self, message: impl Into<Outgoing>) -> Updates {
         Updates(match tree(Call::SendStreamingMessage(self.request(message.into()))) {
             Ok(call) => self.connection.stream(call),
-            Err(error) => Follower::of_failure(self.connection.clone(), error.into()),
+            Err(error) => Follower::of_failure(&self.connection, error.into()),
         })
     }
 
@@ -127,7 +123,9 @@ impl Client {
 
     /// Gets a task, with the request's other fields.
     pub async fn get_task_with(&self, request: GetTaskRequest) -> Result<Task, Error> {
-        Ok(self.connection.get_task::<Typed>(tree(Call::GetTask(request))?).await?.0)
+        let mut call = tree(Call::GetTask(request))?;
+        let reply = self.connection.fetch(&mut call).await?;
+        Ok(self.connection.read_task::<Typed>(&call, &reply)?.0)
     }
 
     /// Gets a page of the caller's tasks.
@@ -185,8 +183,8 @@ impl Client {
 
     async fn call<T: Model>(&self, call: Call) -> Result<T, Error> {
         let operation = call.operation();
-        let reply = self.connection.reply_to(tree(call)?).await?;
-        Ok(reply.decode::<Typed, T>(operation)?.0)
+        let reply = self.connection.fetch(&mut tree(call)?).await?;
+        Ok(self.connection.read::<Typed, T>(operation, &reply)?.0)
     }
 }
 

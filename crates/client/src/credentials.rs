@@ -1,7 +1,8 @@
 //! Matching the caller's secrets to what a card asks for.
 
+use crate::Error;
+use crate::builder::Options;
 use crate::error::Failure;
-use crate::{Builder, Error};
 use a2a_edge_core::http::{Headers, Request, TransportError, split_around};
 use a2a_edge_core::wire::form::{Form, Tree, View};
 use a2a_edge_core::wire::{Demand, Host};
@@ -38,58 +39,63 @@ pub(crate) struct Authority {
 impl Authority {
     /// For a card's first requirement that the caller's secrets meet. Failing that, a token or a
     /// password is sent anyway, since many cards do not say what they need.
-    pub(crate) fn choose(settings: &Builder, card: Option<Card>) -> Result<Self, Failure> {
-        let held = &settings.credentials;
-        let plain = Self { headers: settings.headers.clone(), ..Self::default() };
-        let meet = |schemes: &Vec<Named>| {
-            let (mut authority, mut has_secret) = (plain.clone(), false);
-            for Named { name, demand, .. } in schemes {
-                // A certificate is the transport's business, so alone it is no reason to stop looking.
-                if !matches!(demand, Some(Demand::Certificate)) {
-                    authority.add(held, name, demand.as_ref()?)?;
-                    has_secret = true;
-                }
+    pub(crate) fn choose(options: &Options, card: Option<Card>) -> Result<Self, Failure> {
+        let (held, host) = (&options.credentials, options.settings.host);
+        let plain = || Self { headers: options.headers.clone(), ..Self::default() };
+        let mut authority = plain();
+        let choices = card.map(|card| choices(host, card)).unwrap_or_default();
+        let is_met = choices.iter().any(|schemes| {
+            let is_met = authority.meet(held, schemes).is_some();
+            if !is_met {
+                authority = plain();
             }
-            has_secret.then_some(authority)
-        };
-        let choices = card.map(|card| choices(settings.host, card)).unwrap_or_default();
-        let authority = match choices.iter().find_map(meet) {
-            Some(authority) => authority,
-            None => {
-                let mut authority = plain.clone();
-                let is_used = authority.add_bearer(held).or_else(|| authority.add_basic(held));
-                if let Some(card) = card.filter(|_| is_used.is_none() && held.has_keys()) {
-                    let problem =
-                        format!("does not meet the card. {}", describe_wants(settings.host, card));
-                    return Err(invalid("auth", &problem));
-                }
-                authority
-            }
-        };
+            is_met
+        });
+        if !is_met
+            && authority.add_bearer(held).or_else(|| authority.add_basic(held)).is_none()
+            && let Some(card) = card.filter(|_| held.has_keys())
+        {
+            let problem = format!("does not meet the card. {}", describe_wants(host, card));
+            return Err(Error::invalid("auth", &problem));
+        }
         authority.headers.iter().try_for_each(|(name, value)| check_header(name, value))?;
         Ok(authority)
+    }
+
+    fn meet(&mut self, held: &Credentials, schemes: &[Named]) -> Option<()> {
+        let mut outcome = None;
+        for Named { name, demand, .. } in schemes {
+            // A certificate is the transport's business, so alone it is no reason to stop looking.
+            if !matches!(demand, Some(Demand::Certificate)) {
+                outcome = Some(self.add(held, name, demand.as_ref()?)?);
+            }
+        }
+        outcome
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.headers.iter().next().is_none() && self.query.is_empty() && self.tokens.is_none()
     }
 
-    pub(crate) fn apply(&self, request: &mut Request) {
+    pub(crate) fn apply(&self, request: &mut Request, token: Option<&str>) {
         for (name, value) in self.headers.iter() {
             request.headers.set(name, value);
             // `fetch` drops only `Authorization` when a redirect leaves the origin.
             request.follow_redirects &= name.eq_ignore_ascii_case("authorization");
         }
         if let Some(query) = self.query.strip_prefix('&') {
-            request.url.push(if request.url.contains('?') { '&' } else { '?' });
+            request.url.push(if split_around(&request.url, "?").is_some() { '&' } else { '?' });
             request.url.push_str(query);
             request.follow_redirects = false;
+        }
+        if let Some(token) = token {
+            request.headers.set("Authorization", ["Bearer ", token].concat());
         }
     }
 
     /// Transports quote the URL in their errors, and a key may be in its query.
-    pub(crate) fn redact(&self, cause: &TransportError) -> TransportError {
-        let Some(query) = self.query.strip_prefix('&') else { return cause.clone() };
+    pub(crate) fn redact(&self, cause: TransportError) -> TransportError {
+        let Some(query) = self.query.strip_prefix('&') else { return cause };
         let mut words = cause.to_string();
         while let Some((before, after)) = split_around(&words, query) {
             words = [before, "…", after].concat();
@@ -150,7 +156,8 @@ impl Authority {
             ApiKeyLocation::Query => {
                 for (mark, text) in [('&', name), ('=', key)] {
                     self.query.push(mark);
-                    self.query.extend(form_urlencoded::byte_serialize(text.as_bytes()));
+                    form_urlencoded::byte_serialize(text.as_bytes())
+                        .for_each(|it| self.query.push_str(it));
                 }
             }
             _ => return None,
@@ -233,11 +240,10 @@ pub(crate) fn check_header(name: &str, value: &str) -> Result<(), Failure> {
     let is_name = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
     let is_value = |byte: u8| byte == b'\t' || (b' '..=b'~').contains(&byte);
     if name.is_empty() || !name.bytes().all(is_name) || !value.bytes().all(is_value) {
-        return Err(invalid(name, "is not a valid header: use printable ASCII, on one line"));
+        return Err(Error::invalid(
+            name,
+            "is not a valid header: use printable ASCII, on one line",
+        ));
     }
     Ok(())
-}
-
-fn invalid(field: &str, problem: &str) -> Failure {
-    Error::Input(a2a_edge_core::Error::invalid_params(field, problem)).into()
 }

@@ -1,12 +1,14 @@
 //! The one way out to the transport: past the exchange hook, and then with credentials.
 
-use crate::credentials::{Authority, TokenSource, check_header};
+use crate::Error;
+use crate::credentials::{Authority, check_header};
 use crate::error::Failure;
-use crate::{Builder, Error};
+use crate::reply::Reply;
+use crate::settings::Settings;
 use a2a_edge_core::ErrorKind;
 use a2a_edge_core::http::{Body, Headers, Request, Response, TransportError};
-use futures::TryStreamExt;
-use std::{cell::Cell, rc::Rc};
+use futures::{StreamExt, stream};
+use std::{cell::Cell, mem, rc::Rc, task::Poll};
 
 /// One step of an HTTP exchange, for audit and tracing.
 #[derive(Debug)]
@@ -42,87 +44,94 @@ impl Watcher {
     }
 }
 
+/// One exchange, as the hook sees it.
+struct Watch {
+    watcher: Option<Rc<Watcher>>,
+    id: u32,
+}
+
+impl Watch {
+    fn new(settings: &Settings) -> Self {
+        let id = settings.watcher.as_ref().map_or(0, |watcher| {
+            watcher.last_id.update(|id| id.wrapping_add(1));
+            watcher.last_id.get()
+        });
+        Self { watcher: settings.watcher.clone(), id }
+    }
+
+    fn report(&self, step: Exchange) {
+        if let Some(watcher) = &self.watcher {
+            (watcher.hook)(self.id, step);
+        }
+    }
+
+    fn follow(self, mut response: Response) -> Response {
+        self.report(Exchange::Response { status: response.status, headers: &response.headers });
+        let mut chunks = response.body.into_chunks();
+        response.body = Body::Chunks(Box::pin(stream::poll_fn(move |context| {
+            let next = chunks.poll_next_unpin(context);
+            match &next {
+                Poll::Ready(Some(Ok(chunk))) => self.report(Exchange::Data(chunk)),
+                Poll::Ready(Some(Err(cause))) => self.report(Exchange::Failure(cause)),
+                _ => {}
+            }
+            next
+        })));
+        response
+    }
+}
+
 /// Sends a request, and once more if a refused token can be replaced.
 pub(crate) async fn send(
-    settings: &Builder,
+    settings: &Settings,
     authority: &Authority,
-    mut request: Request,
-) -> Result<Response, Failure> {
-    let mut refused: Option<(String, Response)> = None;
+    mut original: Request,
+) -> Result<Box<Reply>, Failure> {
+    let mut refused: Option<(String, Box<Reply>)> = None;
     loop {
-        let token = match &authority.tokens {
-            Some(source) => {
-                Some(token(&**source, refused.as_ref().map(|(token, _)| &**token)).await?)
-            }
-            None => None,
-        };
+        let mut token = None;
+        if let Some(source) = &authority.tokens {
+            let given = source.token(refused.as_ref().map(|(token, _)| &**token)).await;
+            token = Some(checked(given)?);
+        }
         let may_repeat = match refused {
             Some((earlier, refusal)) if Some(&earlier) == token.as_ref() => return Ok(refusal),
             earlier => earlier.is_none() && token.is_some(),
         };
-        let copy = may_repeat.then(|| request.clone());
-        let response = send_once(settings, authority, token.as_deref(), request).await?;
-        match (copy, token) {
-            (Some(copy), Some(token)) if response.status == 401 => {
-                (request, refused) = (copy, Some((token, response)));
+        let spare = if may_repeat { original.clone() } else { Request::new("", "") };
+        let (watch, mut request) = (Watch::new(settings), mem::replace(&mut original, spare));
+        watch.report(Exchange::Request(&mut request));
+        let would_follow = request.follow_redirects;
+        authority.apply(&mut request, token.as_deref());
+        let is_held_back = would_follow && !request.follow_redirects;
+        let reply = match settings.transport.send(request).await {
+            Ok(response) => Reply::new(watch.follow(response)),
+            Err(cause) => {
+                let cause = authority.redact(cause);
+                watch.report(Exchange::Failure(&cause));
+                return Err(cause.into());
             }
-            _ => return Ok(response),
+        };
+        match (reply.status, token) {
+            // Browsers hide the status of a redirect that they do not follow.
+            (0 | 301..=303 | 307 | 308, _) if is_held_back => return Err(redirected(reply.status)),
+            (401, Some(token)) if may_repeat => refused = Some((token, reply)),
+            _ => return Ok(reply),
         }
     }
 }
 
-async fn token(source: &dyn TokenSource, refused: Option<&str>) -> Result<String, Failure> {
-    let token = source.token(refused).await.map_err(|cause| {
+fn checked(token: Result<String, String>) -> Result<String, Failure> {
+    let token = token.map_err(|cause| {
         let message = format!("There is no token to send: {cause}");
-        Error::Input(a2a_edge_core::Error::new(ErrorKind::Unauthenticated, message))
+        Error::input(a2a_edge_core::Error::new(ErrorKind::Unauthenticated, message))
     })?;
     check_header("Authorization", &token)?;
     Ok(token)
 }
 
-async fn send_once(
-    settings: &Builder,
-    authority: &Authority,
-    token: Option<&str>,
-    mut request: Request,
-) -> Result<Response, Failure> {
-    let report = settings.watcher.clone().map(|watcher| {
-        let id = watcher.last_id.get().wrapping_add(1);
-        watcher.last_id.set(id);
-        move |step: Exchange| (watcher.hook)(id, step)
-    });
-    report.as_ref().inspect(|report| report(Exchange::Request(&mut request)));
-    let would_follow = request.follow_redirects;
-    authority.apply(&mut request);
-    let is_held_back = would_follow && !request.follow_redirects;
-    if let Some(token) = token {
-        request.headers.set("Authorization", ["Bearer ", token].concat());
-    }
-    let sent = settings.transport.send(request).await.map_err(|cause| authority.redact(&cause));
-    let response = match report {
-        Some(report) => watch(sent, report)?,
-        None => sent?,
-    };
-    // Browsers hide the status of a redirect that they do not follow.
-    if is_held_back && matches!(response.status, 0 | 301..=303 | 307 | 308) {
-        let message = "The agent answered with a redirect, which these credentials may not follow. \
-                       Its card should name the endpoint itself";
-        let refusal = a2a_edge_core::Error::new(ErrorKind::InvalidAgentResponse, message);
-        return Err(Error::agent(refusal, response.status));
-    }
-    Ok(response)
-}
-
-fn watch(
-    sent: Result<Response, TransportError>,
-    report: impl Fn(Exchange) + Clone + 'static,
-) -> Result<Response, TransportError> {
-    let mut response = sent.inspect_err(|cause| report(Exchange::Failure(cause)))?;
-    report(Exchange::Response { status: response.status, headers: &response.headers });
-    let report_failure = report.clone();
-    let chunks = (response.body.into_chunks())
-        .inspect_ok(move |chunk| report(Exchange::Data(chunk)))
-        .inspect_err(move |cause| report_failure(Exchange::Failure(cause)));
-    response.body = Body::Chunks(Box::pin(chunks));
-    Ok(response)
+fn redirected(status: u16) -> Failure {
+    let message = "The agent answered with a redirect, which these credentials may not follow. \
+                   Its card should name the endpoint itself";
+    Error::agent(a2a_edge_core::Error::new(ErrorKind::InvalidAgentResponse, message), status)
 }

@@ -79,7 +79,8 @@ impl Draft {
         }
         self.pieces = self.pieces.saturating_add(1);
         // A token that ends a sentence is short, and the next one brings its own space.
-        self.ends_sentence = said.len() > 4 && said.ends_with(['.', '!', '?', '…']);
+        self.ends_sentence =
+            said.len() > 4 && [".", "!", "?", "…"].iter().any(|end| said.ends_with(end));
         self.text.get(before..).unwrap_or_default()
     }
 
@@ -88,7 +89,8 @@ impl Draft {
         let known = self.text.get(start..)?;
         let rest = said.strip_prefix(known)?;
         // Tokens such as "ha", "ha" or "1", "10" only look like it.
-        let is_more_than_a_token = known.chars().nth(2).is_some() || rest.contains(' ');
+        let is_more_than_a_token =
+            known.chars().nth(2).is_some() || rest.bytes().any(|byte| byte == b' ');
         (is_more_than_a_token && (self.pieces > 1 || !rest.is_empty())).then_some(rest)
     }
 }

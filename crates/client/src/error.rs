@@ -38,6 +38,27 @@ impl Error {
         Self::Agent { error, status, wants: None, retry_after: None }.into()
     }
 
+    pub(crate) fn input(error: a2a_edge_core::Error) -> Failure {
+        Self::Input(error).into()
+    }
+
+    pub(crate) fn invalid(field: &str, problem: &str) -> Failure {
+        Self::input(a2a_edge_core::Error::invalid_params(field, problem))
+    }
+
+    pub(crate) fn network(cause: &str) -> Failure {
+        TransportError::new(cause).into()
+    }
+
+    pub(crate) fn discovery(problem: &str) -> Failure {
+        Self::Discovery(problem.into()).into()
+    }
+
+    pub(crate) fn too_large(what: &str, limit: usize, status: u16) -> Failure {
+        let message = format!("The {what} is larger than {limit} bytes");
+        Self::agent(a2a_edge_core::Error::new(ErrorKind::TooLarge, message), status)
+    }
+
     /// The protocol's kind for this error, if it has one.
     pub fn kind(&self) -> Option<ErrorKind> {
         self.protocol().map(a2a_edge_core::Error::kind)
@@ -116,7 +137,7 @@ impl fmt::Display for Error {
             Self::Discovery(problem) => formatter.write_str(problem),
             Self::Network(cause) => write!(formatter, "The connection failed: {cause}"),
             Self::Timeout(limit) => {
-                write!(formatter, "No answer in {} ms", limit.as_millis() as u64)
+                write!(formatter, "No answer in {} ms", crate::retry::millis(*limit))
             }
             Self::OutcomeUnknown(cause) => write!(
                 formatter,

@@ -3,14 +3,14 @@
 mod diagnosis;
 
 use a2a_edge_core::http::{Body, Chunks, Headers, Request, Response, Transport, TransportError};
-use futures::future::LocalBoxFuture;
+use futures::future::{FutureExt, LocalBoxFuture};
 use js_sys::futures::JsFuture;
 use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
-use std::time::Duration;
+use std::task::{Poll, ready};
+use std::{future::poll_fn, time::Duration};
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    AbortController, AbortSignal, ReadableStream, ReadableStreamDefaultReader,
-    ReadableStreamReadResult, RequestInit, RequestRedirect,
+    AbortController, AbortSignal, ReadableStream, ReadableStreamDefaultReader, RequestInit,
 };
 
 #[wasm_bindgen]
@@ -23,6 +23,8 @@ extern "C" {
     fn get_random_values(bytes: &mut [u8]);
     #[wasm_bindgen(js_name = String)]
     fn to_text(value: &JsValue) -> String;
+    #[wasm_bindgen(thread_local_v2, js_name = globalThis)]
+    static GLOBAL: JsValue;
 }
 
 /// Sends with the host's `fetch`, through gloo-net, or with a function that stands in for it.
@@ -48,35 +50,37 @@ impl Transport for FetchTransport {
         let transport = self.clone();
         Box::pin(async move {
             let abort = AbortOnDrop(AbortController::new().map_err(failure)?);
-            let url = request.url.clone();
-            let response = match &transport.custom {
-                Some(fetch) => send_with(fetch, request, &abort.0.signal())
-                    .await
-                    .map_err(diagnosis::of_exception),
-                None => send_with_gloo(request, &abort.0.signal()).await,
+            let (url, init) = (&*request.url, init_of(&request, &abort.0.signal()));
+            let answer = match &transport.custom {
+                Some(fetch) => call(fetch, url, &init).await,
+                None => match web_sys::Request::new_with_str_and_init(url, &init) {
+                    Ok(built) => (gloo_net::http::Request::from(built).send().await)
+                        .map(|response| web_sys::Response::from(response).into())
+                        .map_err(|cause| cause.to_string().into()),
+                    Err(exception) => Err(exception),
+                },
             };
-            let response = match response {
-                Ok(response) => response,
-                Err(cause) => return Err(diagnosis::explain(&transport, cause, &url).await),
-            };
-            let redirected_to = response.redirected().then(|| response.url());
-            let mut converted = read_response(&response, abort);
-            converted.redirected_to = redirected_to;
-            Ok(converted)
+            match answer {
+                Ok(response) => converted(response.unchecked_ref(), abort),
+                Err(exception) => Err(diagnosis::explain(&transport, exception, url).await),
+            }
         })
     }
 
     fn sleep(&self, duration: Duration) -> LocalBoxFuture<'static, ()> {
         // Past 2^31 ms, `setTimeout` fires at once.
-        let millis = duration.as_millis().min(i32::MAX as u128) as u32;
-        Box::pin(async move {
-            let mut timer = None;
-            let fired = Promise::new(&mut |resolve, _| {
-                timer = Some(Timer { handle: set_timeout(&resolve, millis), resolve });
+        let millis = crate::retry::millis(duration).min(i32::MAX as u32);
+        let mut started: Option<(JsFuture, Option<Timer>)> = None;
+        Box::pin(poll_fn(move |context| {
+            let (fired, _) = started.get_or_insert_with(|| {
+                let mut timer = None;
+                let fired = Promise::new(&mut |resolve, _| {
+                    timer = Some(Timer { handle: set_timeout(&resolve, millis), resolve });
+                });
+                (fired.into(), timer)
             });
-            let _ = JsFuture::from(fired).await;
-            drop(timer);
-        })
+            fired.poll_unpin(context).map(drop)
+        }))
     }
 
     fn random(&self) -> u128 {
@@ -107,60 +111,47 @@ impl Drop for AbortOnDrop {
     }
 }
 
-fn redirect_mode(request: &Request) -> RequestRedirect {
-    if request.follow_redirects { RequestRedirect::Follow } else { RequestRedirect::Manual }
-}
-
-/// Wrappers around `fetch` expect JSON as text. Protobuf has to go as bytes.
-fn body_of(request: &Request) -> Option<JsValue> {
-    let bytes = |_| js_sys::Uint8Array::from(request.body.as_slice()).into();
-    (!request.body.is_empty())
-        .then(|| str::from_utf8(&request.body).map_or_else(bytes, JsValue::from))
-}
-
-async fn send_with_gloo(
-    request: Request,
-    signal: &AbortSignal,
-) -> Result<web_sys::Response, TransportError> {
-    let headers = web_sys::Headers::new().map_err(failure)?;
+/// Wrappers around `fetch` expect plain headers, and JSON as text. Protobuf has to go as bytes.
+fn init_of(request: &Request, signal: &AbortSignal) -> RequestInit {
+    let (init, headers) = (Object::new(), Object::new());
+    let set = |object: &Object, name: &str, value: &JsValue| {
+        let _ = Reflect::set(object, &name.into(), value);
+    };
     for (name, value) in request.headers.iter() {
-        headers.set(name, value).map_err(failure)?;
+        set(&headers, name, &value.into());
     }
-    let builder = gloo_net::http::RequestBuilder::new(&request.url)
-        .method(request.method.parse().map_err(TransportError::new)?)
-        .headers(gloo_net::http::Headers::from_raw(headers))
-        .redirect(redirect_mode(&request))
-        .abort_signal(Some(signal));
-    let built = builder.body(body_of(&request).unwrap_or(JsValue::NULL));
-    let response = built.map_err(TransportError::new)?.send().await;
-    response.map(Into::into).map_err(TransportError::new)
+    set(&init, "method", &request.method.as_str().into());
+    set(&init, "headers", &headers);
+    set(&init, "redirect", &if request.follow_redirects { "follow" } else { "manual" }.into());
+    set(&init, "signal", signal);
+    if !request.body.is_empty() {
+        let bytes = |_| Uint8Array::from(request.body.as_slice()).into();
+        set(&init, "body", &str::from_utf8(&request.body).map_or_else(bytes, JsValue::from));
+    }
+    init.unchecked_into()
 }
 
-async fn send_with(
-    fetch: &Function,
-    request: Request,
-    signal: &AbortSignal,
-) -> Result<web_sys::Response, JsValue> {
-    let headers = Object::new();
-    for (name, value) in request.headers.iter() {
-        Reflect::set(&headers, &name.into(), &value.into())?;
-    }
-    let init = RequestInit::new();
-    init.set_method(&request.method);
-    init.set_headers(&headers);
-    init.set_redirect(redirect_mode(&request));
-    init.set_signal(Some(signal));
-    if let Some(body) = body_of(&request) {
-        init.set_body(&body);
-    }
-    let answer = fetch.call2(&JsValue::UNDEFINED, &request.url.into(), &init)?;
-    let response = JsFuture::from(Promise::resolve(&answer)).await?;
+fn call(fetch: &Function, url: &str, init: &JsValue) -> JsFuture {
+    settled(fetch.call2(&JsValue::UNDEFINED, &url.into(), init))
+}
+
+/// What a call to JavaScript comes to, whether it gave a promise or a value, or threw.
+#[doc(hidden)]
+pub fn settled(outcome: Result<JsValue, JsValue>) -> JsFuture {
+    JsFuture::from(match &outcome {
+        Ok(value) => Promise::resolve(value),
+        Err(exception) => Promise::reject(exception),
+    })
+}
+
+fn converted(response: &web_sys::Response, abort: AbortOnDrop) -> Result<Response, TransportError> {
     // By shape, since another realm's or library's Response fails `instanceof`.
-    if Reflect::get(&response, &"headers".into()).is_ok_and(|headers| headers.is_object()) {
-        Ok(response.unchecked_into())
-    } else {
-        Err("the fetch option did not return a Response".into())
+    if !member(response, "headers").is_truthy() {
+        return Err(TransportError::new("the fetch option did not return a Response"));
     }
+    let mut converted = read_response(response, abort);
+    converted.redirected_to = response.redirected().then(|| response.url());
+    Ok(converted)
 }
 
 /// Converts a host's response. `held` is dropped with the body.
@@ -176,11 +167,12 @@ pub fn read_response(response: &web_sys::Response, held: impl Sized + 'static) -
 /// Converts a host's headers.
 #[doc(hidden)]
 pub fn read_headers(headers: &web_sys::Headers) -> Headers {
-    let field = |entry: JsValue| {
-        let entry: Array = entry.unchecked_into();
-        Some((entry.get(0).as_string()?, entry.get(1).as_string()?))
-    };
-    Array::from(headers).iter().filter_map(field).collect()
+    let (entries, mut fields) = (Array::from(headers), Vec::new());
+    for index in 0..entries.length() {
+        let entry: Array = entries.get(index).unchecked_into();
+        fields.push((to_text(&entry.get(0)), to_text(&entry.get(1))));
+    }
+    fields.into_iter().collect()
 }
 
 /// Converts a host's byte stream. Dropping the result cancels the stream, and drops `held`.
@@ -190,11 +182,15 @@ pub fn read_stream(stream: &ReadableStream, held: impl Sized + 'static) -> Chunk
         Ok(reader) => CancelOnDrop(reader),
         Err(cause) => return Box::pin(futures::stream::iter([Err(failure(cause))])),
     };
-    Box::pin(futures::stream::try_unfold((reader, held), |state| async move {
-        let read = JsFuture::from(state.0.0.read()).await.map_err(failure)?;
-        let read: ReadableStreamReadResult = read.unchecked_into();
-        let is_done = read.get_done().unwrap_or_default();
-        Ok((!is_done).then(|| (read.get_value().unchecked_into::<Uint8Array>().to_vec(), state)))
+    let mut reading: Option<JsFuture> = None;
+    Box::pin(futures::stream::poll_fn(move |context| {
+        let (reader, _held) = (&reader, &held);
+        let read =
+            ready!(reading.get_or_insert_with(|| reader.0.read().into()).poll_unpin(context));
+        reading = None;
+        let read = read.map_err(failure)?;
+        let bytes = || Ok(member(&read, "value").unchecked_into::<Uint8Array>().to_vec());
+        Poll::Ready(member(&read, "done").is_falsy().then(bytes))
     }))
 }
 
@@ -207,19 +203,25 @@ impl Drop for CancelOnDrop {
     }
 }
 
-/// Describes a JavaScript exception. Node hides the reason for a failed `fetch` in `cause`.
+/// A JavaScript exception, as the failure of a transport.
 #[doc(hidden)]
 pub fn failure(exception: JsValue) -> TransportError {
-    match Reflect::get(&exception, &"cause".into()).ok().filter(JsValue::is_truthy) {
-        Some(cause) => {
-            TransportError::new(format!("{} ({})", to_text(&exception), to_text(&cause)))
-        }
-        None => TransportError::new(to_text(&exception)),
-    }
+    TransportError::new(describe(exception).as_str())
+}
+
+/// Describes a JavaScript exception. Node hides the reason for a failed `fetch` in `cause`.
+#[doc(hidden)]
+pub fn describe(exception: JsValue) -> String {
+    let (words, cause) = (to_text(&exception), member(&exception, "cause"));
+    if cause.is_truthy() { format!("{words} ({})", to_text(&cause)) } else { words }
 }
 
 pub(crate) fn is_on_workers() -> bool {
-    member(&member(&js_sys::global(), "navigator"), "userAgent") == "Cloudflare-Workers"
+    to_text(&member(&global("navigator"), "userAgent")) == "Cloudflare-Workers"
+}
+
+fn global(name: &str) -> JsValue {
+    GLOBAL.with(|global| member(global, name))
 }
 
 fn member(object: &JsValue, name: &str) -> JsValue {

@@ -3,17 +3,18 @@
 use crate::connection::Connection;
 use crate::draft::{self, Draft};
 use crate::error::Failure;
-use crate::exchange::{self, Events, Received};
+use crate::events::{Events, Received, Until};
 use crate::overlap::{Overlap, Verdict};
 use crate::retry::{self, Backoff};
 use crate::stencil::Shape;
 use crate::tally::Tally;
 use crate::{Error, Interim, Notice, answer};
-use a2a_edge_core::http::{self, TransportError};
+use a2a_edge_core::http::TransportError;
 use a2a_edge_core::wire::form::{Form, Owned, View};
 use a2a_edge_core::wire::{Event, Node, Operation, TreeCall};
 use a2a_edge_core::{Change, ErrorKind, Message, Task, TaskState, at, at_mut};
-use std::{collections::VecDeque, mem};
+use futures::FutureExt;
+use std::{future::poll_fn, mem};
 
 /// Polls are at most `retry::delay` of this round apart: about two seconds.
 const SLOWEST_POLL: u32 = 3;
@@ -54,8 +55,6 @@ pub struct Follower<F: Form> {
     /// How many of the last events were messages.
     trailing_messages: usize,
     overlap: Overlap<F>,
-    /// Events that `overlap` held back, and has let go.
-    cleared: VecDeque<Received<F>>,
     draft: Draft,
     tally: Tally,
 }
@@ -91,38 +90,45 @@ enum Phase<F: Form> {
 
 impl<F: Form> Follower<F> {
     /// For a call that could not be made. Its one update is the error.
-    pub(crate) fn of_failure(client: Connection, error: Failure) -> Self {
-        Self::new(client, Purpose::Stream, Phase::Reopen(Some(error)), None)
+    pub(crate) fn of_failure(client: &Connection, error: Failure) -> Box<Self> {
+        Self::new(client, Purpose::Stream, Phase::Reopen(Some(error)))
     }
 
-    pub(crate) fn of_send(client: Connection, call: TreeCall) -> Self {
-        let task_id = call.as_send().and_then(|send| at!(send.message.task_id).some_text());
-        let task_id = task_id.map(String::from);
-        let missing = if task_id.is_some() { Missing::EarlierTurns } else { Missing::Nothing };
-        Self { missing, ..Self::new(client, Purpose::Stream, Phase::Send(call), task_id) }
+    pub(crate) fn of_send(client: &Connection, call: TreeCall) -> Box<Self> {
+        let mut follower = Self::new(client, Purpose::Stream, Phase::Done);
+        if let Some(id) = call.as_send().and_then(|send| at!(send.message.task_id).some_text()) {
+            follower.continues(id, Missing::EarlierTurns);
+        }
+        follower.phase = Phase::Send(call);
+        follower
     }
 
-    pub(crate) fn of_task(client: Connection, id: String) -> Self {
-        let missing = Missing::Events;
-        Self { missing, ..Self::new(client, Purpose::Watch, Phase::Subscribe, Some(id)) }
+    pub(crate) fn of_task(client: &Connection, id: &str) -> Box<Self> {
+        let mut follower = Self::new(client, Purpose::Watch, Phase::Subscribe);
+        follower.continues(id, Missing::Events);
+        follower
     }
 
     /// Goes on from a blocking send's reply that came too soon.
-    pub(crate) fn of_reply(client: Connection, task: Owned<F, Task>) -> Self {
-        let read = Phase::Read(Events::of(Event::Task(task)));
-        Self::new(client, Purpose::Block, read, None)
+    pub(crate) fn of_reply(client: &Connection, task: Owned<F, Task>) -> Box<Self> {
+        Self::new(client, Purpose::Block, Phase::Read(Events::of(Event::Task(task))))
     }
 
-    fn new(client: Connection, purpose: Purpose, phase: Phase<F>, task_id: Option<String>) -> Self {
-        Self {
+    fn continues(&mut self, task_id: &str, missing: Missing) {
+        (self.task_id, self.missing, self.awaits_resumption) =
+            (Some(task_id.into()), missing, true);
+    }
+
+    fn new(client: &Connection, purpose: Purpose, phase: Phase<F>) -> Box<Self> {
+        Box::new(Self {
             polls: !client.streams(),
-            client,
+            client: client.clone(),
             phase,
             task: None,
             reply: None,
             purpose,
-            awaits_resumption: task_id.is_some(),
-            task_id,
+            awaits_resumption: false,
+            task_id: None,
             missing: Missing::Nothing,
             is_stored_form: false,
             reopened: false,
@@ -130,10 +136,9 @@ impl<F: Form> Follower<F> {
             cursor: None,
             trailing_messages: 0,
             overlap: Overlap::new(),
-            cleared: VecDeque::new(),
             draft: Draft::default(),
             tally: Tally::default(),
-        }
+        })
     }
 
     /// All the events so far, folded.
@@ -145,83 +150,65 @@ impl<F: Form> Follower<F> {
         self.reply.as_ref().map(Owned::view)
     }
 
-    pub(crate) async fn finish(mut self) -> Result<Option<Owned<F, Task>>, Failure> {
-        while self.next().await.transpose()?.is_some() {}
-        Ok(self.task)
+    pub(crate) fn take_task(&mut self) -> Option<Owned<F, Task>> {
+        self.task.take()
     }
 
     /// The next update, or `None` after the last. An error is the last.
-    pub async fn next(&mut self) -> Option<Result<Step<F>, Failure>> {
+    ///
+    /// The phase moves only after each step on the network, so a step that is dropped half-way can
+    /// be taken again. A send is the exception, since it must not go twice.
+    pub async fn next(&mut self) -> Result<Option<Step<F>>, Failure> {
         loop {
             if let Some(update) = self.next_ready() {
-                return Some(Ok(update));
+                return Ok(Some(update));
             }
-            if matches!(self.phase, Phase::Done) {
-                return None;
-            }
-            if let Err(error) = self.advance().await {
-                self.phase = Phase::Done;
-                return Some(Err(error));
-            }
+            let next = match &mut self.phase {
+                Phase::Send(_) => self.send().await,
+                Phase::Subscribe => self.open().await,
+                Phase::Read(events) => {
+                    let settings = &self.client.settings;
+                    Ok(match events.more(settings, Until::Bytes, settings.idle_timeout).await {
+                        Ok(true) => continue,
+                        // To the 0.3 SDKs a message is the last word, whatever the task's state.
+                        Ok(false) if self.parting_message().is_some() => Phase::Finish,
+                        ended => Phase::Reopen(ended.err()),
+                    })
+                }
+                Phase::Reopen(cause) => {
+                    let cause = cause.clone();
+                    self.reopen(cause).await
+                }
+                Phase::Finish => self.catch_up().await.map(|stored| self.conclude(stored)),
+                Phase::Last(_) | Phase::Done => return Ok(None),
+            };
+            self.phase = Phase::Done;
+            self.phase = next?;
         }
     }
 
     /// The next update if it has already arrived, for handling a burst in one go.
     pub fn next_ready(&mut self) -> Option<Step<F>> {
         while let Phase::Read(events) = &mut self.phase {
-            let update = match self.cleared.pop_front() {
-                Some(cleared) => self.fold(cleared),
-                None => match events.pop()? {
-                    Ok(received) => self.screen(received),
-                    Err(error) => {
-                        self.phase = Phase::Reopen(Some(error));
-                        None
+            match events.pop()? {
+                Ok(received) => {
+                    if let Some(update) = self.screen(received) {
+                        return Some(update);
                     }
-                },
-            };
-            if update.is_some() {
-                return update;
+                }
+                Err(error) => self.phase = Phase::Reopen(Some(error)),
             }
         }
         let Phase::Last(task) = &self.phase else { return None };
-        let update = self.fold(Event::Task(task.clone()).into());
+        let mut update = self.fold(Received::whole(Event::Task(task.clone())));
         self.phase = Phase::Done;
-        update.map(|update| Step { interim: None, ..update })
-    }
-
-    /// Takes one step on the network. The phase moves only afterwards, so a step that is dropped
-    /// half-way can be taken again; a send is the exception, since it must not go twice.
-    async fn advance(&mut self) -> Result<(), Failure> {
-        let settings = &self.client.settings;
-        self.phase = match &mut self.phase {
-            Phase::Send(_) => self.send().await?,
-            Phase::Subscribe => Phase::Read(self.open().await?),
-            Phase::Read(events) => {
-                let limit = settings.idle_timeout;
-                match http::within(&*settings.transport, limit, events.read_more(settings)).await {
-                    Some(Ok(true)) => return Ok(()),
-                    // To the 0.3 SDKs a message is the last word, whatever the task's state.
-                    Some(Ok(false)) if self.parting_message().is_some() => Phase::Finish,
-                    Some(Ok(false)) => Phase::Reopen(None),
-                    Some(Err(cut)) => Phase::Reopen(Some(cut)),
-                    None => Phase::Reopen(Some(Error::Timeout(limit).into())),
-                }
-            }
-            Phase::Reopen(cause) => {
-                let cause = cause.clone();
-                self.reopen(cause).await?
-            }
-            Phase::Finish => self.conclude().await?,
-            Phase::Last(_) | Phase::Done => return Ok(()),
-        };
-        Ok(())
+        update.as_mut()?.interim = None;
+        update
     }
 
     async fn send(&mut self) -> Result<Phase<F>, Failure> {
-        let abandoned = Error::OutcomeUnknown(TransportError::new("the send was abandoned"));
-        let Phase::Send(mut call) =
-            mem::replace(&mut self.phase, Phase::Reopen(Some(abandoned.into())))
-        else {
+        let abandoned = Phase::Reopen(Some(outcome_unknown("the send was abandoned")));
+        let Phase::Send(mut call) = mem::replace(&mut self.phase, abandoned) else {
             return Ok(Phase::Done);
         };
         if self.polls {
@@ -234,22 +221,22 @@ impl<F: Form> Follower<F> {
             }
             call.stop_streaming();
         }
-        let events = self.client.open(call, None).await?;
-        Ok(Phase::Read(crate::direct::gather(&self.client.settings, events).await?))
+        let mut events = self.client.open(call, None).await?;
+        crate::direct::gather(&self.client.settings, &mut events).await?;
+        Ok(Phase::Read(events))
     }
 
-    async fn open(&mut self) -> Result<Events<F>, Failure> {
-        let no_task = || TransportError::new("the stream ended before it named a task");
-        let id = self.task_id.clone().ok_or_else(|| Error::OutcomeUnknown(no_task()))?;
+    async fn open(&mut self) -> Result<Phase<F>, Failure> {
+        let no_task = || outcome_unknown("the stream ended before it named a task");
+        let id = self.task_id.as_deref().ok_or_else(no_task)?;
         let cursor = self.cursor.as_deref().filter(|_| self.client.has_cursors());
         self.overlap.reset(cursor.is_none());
-        self.cleared.clear();
         self.trailing_messages = 0;
         if cursor.is_none() {
             self.missing = Missing::Events;
         }
         if !self.polls {
-            let subscribe = TreeCall::about_task(Operation::SubscribeToTask, &id);
+            let subscribe = TreeCall::about_task(Operation::SubscribeToTask, id);
             match self.client.open(subscribe, cursor).await {
                 // The task has just ended, or the agent will not stream it. GetTask tells which.
                 Err(refusal) if !is_passing(&refusal) => self.polls = true,
@@ -259,46 +246,44 @@ impl<F: Form> Follower<F> {
                         && self.client.speaks_0_3() => {}
                 opened => {
                     self.is_stored_form = false;
-                    return opened;
+                    return opened.map(Phase::Read);
                 }
             }
         }
-        let stored = self.stored(&id).await?;
+        let stored = self.stored(id).await?;
         self.is_stored_form = true;
-        Ok(Events::of(Event::Task(stored)))
+        Ok(Phase::Read(Events::of(Event::Task(stored))))
     }
 
     fn stored(&self, id: &str) -> impl Future<Output = Result<Owned<F, Task>, Failure>> {
-        self.client.get_task(TreeCall::about_task(Operation::GetTask, id))
+        let mut reply = self.client.fetch(&mut TreeCall::about_task(Operation::GetTask, id));
+        poll_fn(move |context| {
+            reply.poll_unpin(context).map(|reply| self.client.read(Operation::GetTask, &*reply?))
+        })
     }
 
-    async fn reopen(&mut self, cause: Option<Failure>) -> Result<Phase<F>, Failure> {
+    async fn reopen(&mut self, mut cause: Option<Failure>) -> Result<Phase<F>, Failure> {
         let round = self.quiet_rounds.min(SLOWEST_POLL);
         let mut backoff = Backoff::starting_at(round);
         let is_paused = self.task().is_some_and(|task| task.state().is_paused());
-        match cause {
-            Some(cause) if !cause.is_transient() => return Err(cause),
-            _ if is_paused && !self.awaits_resumption => return Ok(Phase::Finish),
-            // An agent that closes a paused task's stream has nothing more to say on it.
-            None if is_paused && !self.polls => return Ok(Phase::Finish),
-            Some(cause) => backoff.after(&self.client.settings, cause).await?,
-            None => {
-                let settings = &self.client.settings;
-                settings.transport.sleep(retry::delay(settings, round)).await;
-            }
+        if let Some(cause) = cause.take_if(|cause| !cause.is_transient()) {
+            return Err(cause);
+        }
+        // An agent that closes a paused task's stream has nothing more to say on it.
+        if is_paused && (!self.awaits_resumption || cause.is_none() && !self.polls) {
+            return Ok(Phase::Finish);
         }
         self.quiet_rounds = self.quiet_rounds.saturating_add(1);
-        self.reopened = true;
         loop {
+            let settings = &self.client.settings;
+            match cause {
+                Some(cause) => backoff.after(settings, cause).await?,
+                None => settings.transport.sleep(retry::delay(settings, round)).await,
+            }
+            self.reopened = true;
             match self.open().await {
-                Ok(events) => {
-                    backoff.succeeded(&self.client.settings);
-                    return Ok(Phase::Read(events));
-                }
-                Err(cause) if is_passing(&cause) => {
-                    backoff.after(&self.client.settings, cause).await?;
-                }
-                Err(cause) => return Err(cause),
+                Err(failure) if is_passing(&failure) => cause = Some(failure),
+                opened => return opened.inspect(|_| backoff.succeeded(&self.client.settings)),
             }
         }
     }
@@ -311,10 +296,9 @@ impl<F: Form> Follower<F> {
     }
 
     /// Ends the turn, with one more snapshot if the events did not tell all.
-    async fn conclude(&mut self) -> Result<Phase<F>, Failure> {
-        let stored = self.catch_up().await?;
+    fn conclude(&mut self, stored: Option<Owned<F, Task>>) -> Phase<F> {
         self.reopened = true;
-        Ok(match (self.parting_message(), stored) {
+        match (self.parting_message(), stored) {
             (Some(message), stored) => {
                 stored.or_else(|| self.task.clone()).map_or(Phase::Done, |mut task| {
                     if task.view().state().is_active() || !at!(task.status.message).is_set() {
@@ -328,7 +312,7 @@ impl<F: Form> Follower<F> {
                 Phase::Read(Events::of(Event::Task(stored)))
             }
             (None, stored) => stored.map_or(Phase::Done, Phase::Last),
-        })
+        }
     }
 
     /// The stored task, if it has what the fold lacks. Some agents open a stream with no snapshot,
@@ -350,8 +334,7 @@ impl<F: Form> Follower<F> {
                 Ok(stored)
                     if has_gap && state.is_terminal() && !stored.view().state().is_terminal() =>
                 {
-                    TransportError::new("events were missed, and the stored task lags behind")
-                        .into()
+                    Error::network("events were missed, and the stored task lags behind")
                 }
                 Err(cause) if is_passing(&cause) => cause,
                 outcome => break outcome,
@@ -377,20 +360,18 @@ impl<F: Form> Follower<F> {
     }
 
     /// Folds an event, unless it may repeat the end of a snapshot.
-    fn screen(&mut self, received: Received<F>) -> Option<Step<F>> {
-        let Some(task) = self
-            .task
-            .as_ref()
-            .map(Owned::view)
-            .filter(|task| self.overlap.suspects(*task, &received.event))
-        else {
+    fn screen(&mut self, received: Box<Received<F>>) -> Option<Step<F>> {
+        let task = self.task.as_ref().map(Owned::view);
+        let suspect = task.filter(|task| self.overlap.suspects(*task, &received.event));
+        let (Some(task), Phase::Read(events)) = (suspect, &mut self.phase) else {
             return self.fold(received);
         };
         match self.overlap.judge(task, received) {
             Verdict::Held => {}
-            Verdict::New(events) => self.cleared = events.into(),
-            Verdict::CheckLater(events) => {
-                (self.cleared, self.missing) = (events.into(), Missing::Events);
+            Verdict::New => self.overlap.release(events),
+            Verdict::CheckLater => {
+                self.overlap.release(events);
+                self.missing = Missing::Events;
             }
             Verdict::Resubscribe => (self.phase, self.cursor) = (Phase::Reopen(None), None),
         }
@@ -398,7 +379,8 @@ impl<F: Form> Follower<F> {
     }
 
     /// `None` for an event that brings no news.
-    fn fold(&mut self, Received { event, shape, id, size }: Received<F>) -> Option<Step<F>> {
+    fn fold(&mut self, received: Box<Received<F>>) -> Option<Step<F>> {
+        let Received { event, shape, id, size } = *received;
         self.cursor = id;
         let is_first = self.task.is_none();
         let is_snapshot = matches!(event, Event::Task(_));
@@ -433,7 +415,7 @@ impl<F: Form> Follower<F> {
         }
         let limit = self.client.settings.task_limit;
         if self.tally.count(change, size) > limit {
-            self.phase = Phase::Reopen(Some(exchange::too_large("task", limit, 200)));
+            self.phase = Phase::Reopen(Some(Error::too_large("task", limit, 200)));
             return None;
         }
         if is_snapshot {
@@ -467,6 +449,10 @@ impl<F: Form> Follower<F> {
         };
         Some(Step { event, change: Some(change), interim, shape, supersedes })
     }
+}
+
+fn outcome_unknown(cause: &str) -> Failure {
+    Error::OutcomeUnknown(TransportError::new(cause)).into()
 }
 
 /// Whether a failure to reopen may pass. Reading a task again is always safe.

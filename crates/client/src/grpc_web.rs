@@ -1,6 +1,7 @@
 //! gRPC-Web, as a transport around another. The client above it sends and reads JSON.
 
-use crate::{Builder, Transport};
+use crate::Transport;
+use crate::settings::Settings;
 use a2a_edge_core::http::{Body, Chunks, Request, Response, TransportError};
 use a2a_edge_core::wire::grpc_web::{self, ReplyReader};
 use futures::future::LocalBoxFuture;
@@ -12,7 +13,7 @@ struct GrpcWeb {
     reply_limit: usize,
 }
 
-pub(crate) fn translation(settings: &Builder) -> Rc<dyn Transport> {
+pub(crate) fn translation(settings: &Settings) -> Rc<dyn Transport> {
     Rc::new(GrpcWeb { inner: settings.transport.clone(), reply_limit: settings.reply_limit })
 }
 

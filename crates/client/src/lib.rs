@@ -26,7 +26,7 @@ mod discovery;
 mod dispatch;
 mod draft;
 mod error;
-mod exchange;
+mod events;
 #[cfg(target_arch = "wasm32")]
 pub mod fetch;
 mod follower;
@@ -38,7 +38,9 @@ mod interim;
 pub mod native;
 mod outgoing;
 mod overlap;
+mod reply;
 mod retry;
+mod settings;
 pub mod signature;
 mod stencil;
 mod tally;
@@ -65,6 +67,8 @@ pub use updates::{Update, Updates};
 pub mod untyped {
     pub use crate::answer::closing;
     pub use crate::connection::Connection;
+    pub use crate::error::Failure;
     pub use crate::follower::{Follower, Step};
+    pub use crate::retry::millis;
     pub use crate::stencil::{Shape, chunk_text};
 }

@@ -2,11 +2,10 @@
 //! snapshot. The events that follow it can repeat its end.
 
 use crate::answer;
-use crate::exchange::Received;
+use crate::events::{Events, Received};
 use a2a_edge_core::wire::Event;
 use a2a_edge_core::wire::form::{Form, View};
 use a2a_edge_core::{Artifact, Task, at};
-use std::mem;
 
 /// How far back in an artifact a repeat is looked for, in parts.
 const WINDOW: usize = 16;
@@ -19,19 +18,20 @@ const MOST_DOUBTS: u32 = 3;
 /// they run to the snapshot's very end. A token that merely came before does not.
 pub(crate) struct Overlap<F: Form> {
     watching: bool,
-    held: Vec<Received<F>>,
+    #[allow(clippy::vec_box, reason = "events travel in boxes, and go back as they came")]
+    held: Vec<Box<Received<F>>>,
     doubts: u32,
 }
 
-pub(crate) enum Verdict<F: Form> {
-    /// These events, the one just judged being the last, are new.
-    New(Vec<Received<F>>),
+pub(crate) enum Verdict {
+    /// The events held, the one just judged being the last, are new.
+    New,
     /// Later events will tell.
     Held,
     /// A repeat, or new output that looks the same. A fresh snapshot has it once either way.
     Resubscribe,
-    /// Take these as new, and compare with the stored task at the end.
-    CheckLater(Vec<Received<F>>),
+    /// Take them as new, and compare with the stored task at the end.
+    CheckLater,
 }
 
 impl<F: Form> Overlap<F> {
@@ -51,7 +51,7 @@ impl<F: Form> Overlap<F> {
         self.watching && (!self.held.is_empty() || is_first_output() && !answer::is_ours(task))
     }
 
-    pub(crate) fn judge(&mut self, task: View<F, Task>, received: Received<F>) -> Verdict<F> {
+    pub(crate) fn judge(&mut self, task: View<F, Task>, received: Box<Received<F>>) -> Verdict {
         let ends_turn = match &received.event {
             Event::StatusUpdate(update) => !at!(update.status).state().is_active(),
             other => matches!(other, Event::Task(_)),
@@ -60,7 +60,7 @@ impl<F: Form> Overlap<F> {
         let (mut id, mut run) = (None, Vec::new());
         for artifact in self.held.iter().filter_map(|held| output(&held.event)) {
             if *id.get_or_insert(at!(artifact.artifact_id)) == at!(artifact.artifact_id) {
-                run.extend(at!(artifact.parts).items());
+                at!(artifact.parts).items().for_each(|part| run.push(part));
             }
         }
         let known = at!(task.artifacts).items().find(|known| Some(at!(known.artifact_id)) == id);
@@ -79,11 +79,17 @@ impl<F: Form> Overlap<F> {
         };
         self.watching = false;
         self.doubts = if is_doubtful { self.doubts.saturating_add(1) } else { 0 };
-        let held = mem::take(&mut self.held);
         match self.doubts {
-            0 => Verdict::New(held),
+            0 => Verdict::New,
             1..=MOST_DOUBTS => Verdict::Resubscribe,
-            _ => Verdict::CheckLater(held),
+            _ => Verdict::CheckLater,
+        }
+    }
+
+    /// Puts the events held back where they came from.
+    pub(crate) fn release(&mut self, events: &mut Events<F>) {
+        while let Some(received) = self.held.pop() {
+            events.put_back(received);
         }
     }
 }

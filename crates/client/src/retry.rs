@@ -1,5 +1,6 @@
+use crate::Notice;
 use crate::error::Failure;
-use crate::{Builder, Notice};
+use crate::settings::Settings;
 use a2a_edge_core::http::Headers;
 use futures::future::{AbortHandle, Abortable};
 use std::time::Duration;
@@ -35,7 +36,7 @@ impl Backoff {
     /// Waits before another try, or hands `cause` back when the tries are used up.
     pub(crate) async fn after(
         &mut self,
-        settings: &Builder,
+        settings: &Settings,
         cause: Failure,
     ) -> Result<(), Failure> {
         let asked = cause.retry_after().unwrap_or_default();
@@ -55,7 +56,7 @@ impl Backoff {
     }
 
     /// Says that the failures are over, if there were any.
-    pub(crate) fn succeeded(&self, settings: &Builder) {
+    pub(crate) fn succeeded(&self, settings: &Settings) {
         if self.failures > 0 {
             (settings.on_notice)(Notice::Reconnected {});
         }
@@ -63,10 +64,16 @@ impl Backoff {
 }
 
 /// 250 ms, doubling up to 10 s. Jitter keeps the clients of a restarted agent from returning at once.
-pub(crate) fn delay(settings: &Builder, round: u32) -> Duration {
+pub(crate) fn delay(settings: &Settings, round: u32) -> Duration {
     let full = (250_u32 << round.min(6)).min(10_000);
     let jitter = settings.transport.random() as u32 % (full / 4);
     Duration::from_millis((full - jitter).into())
+}
+
+/// Whole milliseconds, up to 49 days.
+pub fn millis(duration: Duration) -> u32 {
+    let seconds = u32::try_from(duration.as_secs()).unwrap_or(u32::MAX);
+    seconds.saturating_mul(1000).saturating_add(duration.subsec_millis())
 }
 
 /// The wait that `Retry-After` asks for, in seconds or until a date.

@@ -26,7 +26,7 @@ impl Update {
 /// A task's events, which go on until it finishes or pauses.
 ///
 /// A stream that ends or falls silent before then is reopened, or replaced by polling.
-pub struct Updates(pub(crate) Follower<Typed>);
+pub struct Updates(pub(crate) Box<Follower<Typed>>);
 
 impl Updates {
     /// All the events so far, folded. `None` before the first, and after a direct reply.
@@ -43,13 +43,14 @@ impl Updates {
     }
 
     /// Reads to the end, and gives the task. `None` if the agent replied directly.
-    pub async fn finish(self) -> Result<Option<Task>, Error> {
-        Ok(self.0.finish().await?.map(|task| task.0))
+    pub async fn finish(mut self) -> Result<Option<Task>, Error> {
+        while self.0.next().await?.is_some() {}
+        Ok(self.0.take_task().map(|task| task.0))
     }
 
     /// The next update, or `None` after the last. An error is the last.
     pub async fn next(&mut self) -> Option<Result<Update, Error>> {
-        Some(self.0.next().await?.map(Update::of).map_err(Error::from))
+        Some(self.0.next().await.transpose()?.map(Update::of).map_err(Error::from))
     }
 
     /// The next update if it has already arrived, for handling a burst in one go.

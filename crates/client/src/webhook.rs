@@ -1,6 +1,6 @@
 //! The receiving side of push notifications.
 
-use a2a_edge_core::http::Headers;
+use a2a_edge_core::http::{Headers, split_around};
 use a2a_edge_core::wire::form::{Form, Typed, View};
 use a2a_edge_core::wire::{Binding, Codec, Event, Host, Native, Version};
 use a2a_edge_core::wire::{DELIVERY_ID_HEADER, NOTIFICATION_TOKEN_HEADER};
@@ -42,9 +42,12 @@ pub fn receive_as<F: Form>(
     authenticate(config, headers)?;
     let unreadable =
         |cause: &str| Error::invalid_params("body", &format!("is not an event. {cause}"));
-    let read = |version| Codec::new(host, Binding::HttpJson, version).read_event(body);
-    let event = read(Version::V1_0)
-        .and_then(|event| event.map_or_else(|| read(Version::V0_3), |it| Ok(Some(it))))
+    let event = Codec::new(host, Binding::HttpJson, Version::V1_0)
+        .read_event(body)
+        .and_then(|event| match event {
+            None => Codec::new(host, Binding::HttpJson, Version::V0_3).read_event(body),
+            event => Ok(event),
+        })
         .map_err(|cause| unreadable(cause.message()))?
         .ok_or_else(|| unreadable("It has no task, message, statusUpdate or artifactUpdate"))?;
     if at!(config.task_id).some_text().is_some_and(|expected| event.task_id() != Some(expected)) {
@@ -78,7 +81,7 @@ fn authenticate<F: Form>(
         return Err(refuse(NOTIFICATION_TOKEN_HEADER));
     }
     if let Some((scheme, secret)) = credentials {
-        let header = headers.get("Authorization").and_then(|header| header.split_once(' '));
+        let header = headers.get("Authorization").and_then(|header| split_around(header, " "));
         let (given_scheme, given) = header.unwrap_or_default();
         if !(given_scheme.eq_ignore_ascii_case(scheme) & same(given.trim(), secret)) {
             return Err(refuse("Authorization"));

@@ -152,7 +152,7 @@ impl FromIterator<(String, String)> for Headers {
 /// A media type without its parameters, in lower case.
 #[doc(hidden)]
 pub fn essence(media_type: &str) -> String {
-    media_type.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
+    split_or_all(media_type, ";").0.trim().to_ascii_lowercase()
 }
 
 /// A request that could not be sent, or a response that broke off.
@@ -219,4 +219,10 @@ pub fn split_around<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)>
         let (before, rest) = text.split_at_checked(start)?;
         Some((before, rest.strip_prefix(mark)?))
     })
+}
+
+/// [`split_around`], or all of `text` and nothing.
+#[doc(hidden)]
+pub fn split_or_all<'a>(text: &'a str, mark: &str) -> (&'a str, &'a str) {
+    split_around(text, mark).unwrap_or((text, ""))
 }

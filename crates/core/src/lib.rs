@@ -38,3 +38,7 @@ pub const STREAM_CURSORS: &str = "urn:a2a-edge:stream-cursors:v1";
 /// The extension by which an answer names its question: under this key, the answer's metadata holds
 /// the question's message id. The agent refuses the answer unless that question is still open.
 pub const NAMED_QUESTIONS: &str = "urn:a2a-edge:named-questions:v1";
+
+/// The hosts that name this computer. Plain HTTP to them is as secure as HTTPS.
+#[doc(hidden)]
+pub const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];

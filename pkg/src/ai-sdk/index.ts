@@ -8,7 +8,7 @@ import { Delivery, type Progress } from "../conversation/delivery.js";
 import { CONVERSATIONS } from "../conversation/stored.js";
 import { findTask, isActive, isPaused } from "../conversation/task-state.js";
 import { A2AError } from "../error.js";
-import { newId } from "../generated/client.js";
+import { newId } from "../boundary/id.js";
 import type { Metadata } from "../model.js";
 import { toChunks, type A2AMetadata, type Answer } from "./chunks.js";
 import { toolAnswers, toParts } from "./parts.js";

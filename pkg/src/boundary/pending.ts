@@ -8,22 +8,28 @@ export async function* answers<T>(
 ): AsyncGenerator<T, void, undefined> {
   signal?.throwIfAborted();
   let pending: Pending | undefined;
+  let wake: ((_?: unknown) => void) | undefined;
   const free = () => {
     pending?.free();
     pending = undefined;
+    wake?.();
   };
-  signal?.addEventListener("abort", free);
+  // A hook may abort in the middle of a poll, when the work cannot be freed.
+  const abort = () => queueMicrotask(free);
+  signal?.addEventListener("abort", abort);
   try {
     pending = start();
-    while (pending) {
-      const answer = await pending.next();
-      if (answer === undefined || !pending) break;
-      yield answer;
+    while (pending && !signal?.aborted) {
+      const woken = new Promise((resolve) => (wake = resolve));
+      const answer = pending.poll(wake as () => void);
+      if (answer === undefined || signal?.aborted) break;
+      if (answer === null) await woken;
+      else yield answer;
     }
   } catch (thrown) {
     if (!signal?.aborted) throw fromBoundary(thrown);
   } finally {
-    signal?.removeEventListener("abort", free);
+    signal?.removeEventListener("abort", abort);
     free();
   }
   signal?.throwIfAborted();

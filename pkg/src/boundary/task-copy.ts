@@ -6,7 +6,7 @@ import { VersionedList } from "./versioned-list.js";
 
 type ArtifactHead = Omit<a2a.Artifact, "parts">;
 
-export type Patch = [...Change, Closing, [Interim["type"], string, boolean] | null];
+export type Patch = [...Change, Closing, ...([] | [Interim["type"], string, boolean])];
 
 type Change =
   | [a2a.StreamResponse, "none", 0, null]
@@ -20,7 +20,7 @@ type Change =
 export function withText([{ artifactUpdate }, , index]: [a2a.StreamResponse, ...unknown[]], text: string): Patch {
   const update = artifactUpdate as a2a.TaskArtifactUpdateEvent;
   const artifact = { ...update.artifact, parts: [{ ...update.artifact.parts[0], text } as a2a.Part] };
-  return [{ artifactUpdate: { ...update, artifact } }, "extend", index as number, null, 0, null];
+  return [{ artifactUpdate: { ...update, artifact } }, "extend", index as number, null, 0];
 }
 
 interface OpenArtifact {

@@ -32,7 +32,7 @@ export async function* follow(
       if (patch[1] === "task") copy = new TaskCopy(patch[3] ?? patch[0].task, patch[4]);
       else copy?.apply(patch);
       const update: Update = { event: patch[0], task: copy?.snapshot() };
-      if (patch[5]) update.interim = { type: patch[5][0], text: patch[5][1], replace: patch[5][2] };
+      if (patch.length === 8) update.interim = { type: patch[5], text: patch[6], replace: patch[7] };
       yield update;
     }
   }

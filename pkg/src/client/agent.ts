@@ -3,7 +3,7 @@ import type { Connection, Pending } from "../generated/client.js";
 import type * as a2a from "../model.js";
 import { answers, onlyAnswer } from "../boundary/pending.js";
 import { readResult, toJson } from "../boundary/json.js";
-import { relayNotices, type Notice } from "./settings.js";
+import { callSettings, relayNotices, type Fetch, type Hooks, type Notice } from "./settings.js";
 import { follow, type Update } from "../boundary/updates.js";
 
 export interface CallOptions {
@@ -36,6 +36,14 @@ export type CardSignature =
   | { status: "invalid"; reason: string }
   | { status: "verified"; keyId: string; uncovered: string[] };
 
+/** @internal */
+export interface Authorized {
+  url: string;
+  headers: Headers;
+  redirect: RequestRedirect;
+  token: string | undefined;
+}
+
 type Updates = AsyncGenerator<Update, void, undefined>;
 
 /** A connection to one agent, from `connect`. */
@@ -52,10 +60,17 @@ export class Agent {
   readonly signature: CardSignature;
   // A function of the connection, since a private field cannot be read through Vue's proxies.
   private readonly start: (operation: string, params: object, options: CallOptions) => Pending;
+  /** @internal The connection's `fetch` option. */
+  readonly fetch: Fetch | undefined;
+  /**
+   * @internal Where a request for `path`, under the interface's URL, goes, and with which credentials. After a 401,
+   * ask again with the `token` that was refused.
+   */
+  readonly authorize: (path: string, refused?: string) => Promise<Authorized>;
 
   /** @internal */
-  constructor(connection: Connection) {
-    const [card, chosen, [status, subject, uncovered], cardUrl] = JSON.parse(connection.describe());
+  constructor(connection: Connection, hooks: Hooks) {
+    const [card, chosen, cardUrl, usesTokens, status, subject, ...uncovered] = JSON.parse(connection.describe());
     this.card = card;
     this.servedCard = JSON.parse(new TextDecoder().decode(connection.servedCard()));
     this.cardUrl = cardUrl;
@@ -64,7 +79,13 @@ export class Agent {
     if (status === "invalid") this.signature = { status, reason: subject };
     if (status === "verified") this.signature = { status, keyId: subject, uncovered };
     this.start = (operation, params, options) =>
-      connection.call(operation, toJson(params), { ...options, onNotice: relayNotices(options.onNotice) });
+      connection.call(operation, toJson(params), callSettings(options), relayNotices(options.onNotice));
+    this.fetch = hooks.fetch;
+    this.authorize = async (path, refused) => {
+      const token = usesTokens ? await hooks.tokenSource?.(refused) : undefined;
+      const [url, headers, follows] = JSON.parse(connection.authorise(under(chosen.url, path), token));
+      return { url, headers: new Headers(headers), redirect: follows ? "follow" : "manual", token };
+    };
   }
 
   /** Sends a message, and by default waits until the task finishes or pauses. */
@@ -158,6 +179,12 @@ export class Agent {
       return answers(() => this.start(operation, ready, options), options.signal);
     }, options.signal);
   }
+}
+
+/** The queries of both are kept. */
+function under(base: string, path: string): string {
+  const [directory = "", query] = base.split(/\?(.*)/);
+  return `${directory.replace(/\/*$/, "/")}${path}${query ? (path.includes("?") ? "&" : "?") + query : ""}`;
 }
 
 function tasksIn(result: a2a.Task & { task?: a2a.Task; tasks?: a2a.Task[] }): a2a.Task[] {

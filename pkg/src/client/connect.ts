@@ -16,14 +16,14 @@ export async function connect(address: AgentAddress, options: ConnectOptions = {
   const url = absolute(isUrl ? address : (options.cardUrl ?? ""));
   const card = isUrl ? undefined : JSON.stringify(address ?? null);
   let discovering = true;
-  const settings = toSettings(options);
+  const { json, hooks } = toSettings(options);
   // Browsers have an HTTP cache of their own.
-  if (!("location" in globalThis)) settings.fetch = cachingCards(options.fetch, () => discovering);
+  if (!("location" in globalThis)) hooks.fetch = cachingCards(options.fetch, () => discovering);
   if (isAdded(options.binding)) {
-    settings.fetch = options.binding.translate(settings.fetch ?? ((url, init) => fetch(url, init)));
+    hooks.fetch = options.binding.translate(hooks.fetch ?? ((url, init) => fetch(url, init)));
   }
   try {
-    return new Agent(await onlyAnswer(() => boundary.connect(url, card, settings), options.signal));
+    return new Agent(await onlyAnswer(() => boundary.connect(url, card, json, hooks), options.signal), hooks);
   } finally {
     discovering = false;
   }

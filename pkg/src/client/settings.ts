@@ -1,3 +1,4 @@
+import { toJson } from "../boundary/json.js";
 import { invalid, readFailure, type A2AError } from "../error.js";
 import type { Retry } from "../generated/client.js";
 
@@ -85,19 +86,79 @@ export interface ConnectOptions {
   onNotice?: ((notice: Notice) => void) | undefined;
 }
 
-/** @internal The options in the shape that crates/client-wasm/src/options.rs reads. */
+type Rule = [problem: string, holds: (value: unknown) => boolean];
+
+const isText = (value: unknown) => typeof value === "string";
+const TEXT: Rule = ["must be a string", isText];
+const TEXTS: Rule = ["must be an array of strings", (value) => Array.isArray(value) && [...value].every(isText)];
+const COUNT: Rule = ["must be a number, zero or more", (value) => typeof value === "number" && value >= 0];
+const FUNCTION: Rule = ["must be a function", (value) => typeof value === "function"];
+
+/** The JSON that crates/client-wasm/src/options.rs reads: each option that a rule names, unless it is unset. */
+function checked(options: object, rules: Record<string, Rule>): string {
+  const known: Record<string, unknown> = {};
+  for (const [name, [problem, holds]] of Object.entries(rules)) {
+    const value = (options as typeof known)[name] ?? undefined;
+    if (value !== undefined && !holds(value)) throw invalid(name, problem);
+    // `Infinity` becomes the largest count, and so means no limit.
+    known[name] = typeof value === "number" ? Math.min(value, 2 ** 32 - 1) >>> 0 : value;
+  }
+  return toJson(known);
+}
+
+const CALL_RULES = { timeoutMs: COUNT, retries: COUNT, onNotice: FUNCTION };
+
+/** @internal */
+export function callSettings(options: object): string {
+  return checked(options, { ...CALL_RULES, questionId: TEXT });
+}
+
+/** @internal The options that are data, as JSON, and those that are functions. */
 export function toSettings(options: ConnectOptions) {
   const { auth, binding, verify, fetch, onNotice, onExchange } = options;
-  if (fetch && typeof fetch !== "function") throw invalid("fetch", "must be a function");
-  return {
+  const settings = {
     ...options,
     ...credentials(typeof auth === "string" || typeof auth === "function" ? { bearer: auth } : auth),
     ...(verify && typeof verify === "object" && verification(verify)),
-    ...(isAdded(binding) && { binding: binding.name, translatesGrpcWeb: true }),
-    headers: checkedHeaders(options.headers),
+    ...(isAdded(binding) && { binding: binding.name, addedBinding: binding.name }),
+    headers: [...checkedHeaders(options.headers)].flat(),
+  };
+  const json = checked(settings, {
+    ...CALL_RULES,
+    idleTimeoutMs: COUNT,
+    maxReplyBytes: COUNT,
+    maxTaskBytes: COUNT,
+    binding: TEXT,
+    addedBinding: TEXT,
+    protocolVersion: TEXT,
+    bearer: TEXT,
+    apiKey: TEXT,
+    basic: TEXTS,
+    schemes: TEXTS,
+    headers: TEXTS,
+    extensions: TEXTS,
+    trustedOrigins: TEXTS,
+    keys: TEXTS,
+    keySets: TEXTS,
+    verify: ["must be optional or required", (value) => value === "optional" || value === "required"],
+    fetch: FUNCTION,
+    onExchange: FUNCTION,
+  });
+  const hooks: Hooks = {
+    fetch,
+    tokenSource: settings.tokenSource,
     onNotice: relayNotices(onNotice),
     onExchange: onExchange && relayExchanges(onExchange),
   };
+  return { json, hooks };
+}
+
+/** @internal */
+export interface Hooks {
+  fetch: Fetch | undefined;
+  tokenSource: ((refused: string | undefined) => Promise<string>) | undefined;
+  onNotice: unknown;
+  onExchange: unknown;
 }
 
 /** @internal */
@@ -112,9 +173,8 @@ function credentials(held: Credentials | undefined) {
     throw invalid("auth", "must be a token, or an object with bearer, apiKey, basic or schemes");
   }
   return {
-    ...(typeof bearer === "function"
-      ? { tokenSource: async (refused: string | undefined) => bearer({ refused }) }
-      : { bearer }),
+    tokenSource: typeof bearer === "function" ? async (refused: string | undefined) => bearer({ refused }) : undefined,
+    bearer: typeof bearer === "function" ? undefined : bearer,
     apiKey,
     basic: basic && [basic.username, basic.password],
     schemes: schemes && Object.entries(schemes).flat(),
@@ -150,12 +210,14 @@ export function relayNotices(onNotice: ConnectOptions["onNotice"]) {
 
 /** Gives the headers back, with any that the hook set. */
 function relayExchanges(onExchange: (step: Exchange) => void) {
-  return (id: number, type: Exchange["type"], subject: string & Uint8Array): Headers | undefined => {
+  return (type: Exchange["type"], subject: string & Uint8Array, id: number): Headers | undefined => {
     if (type === "data") return void onExchange({ id, type, bytes: subject });
     if (type === "failure") return void onExchange({ id, type, message: subject });
-    const [fields, status, method, url, body] = JSON.parse(subject);
+    const [fields, methodOrStatus, url, body] = JSON.parse(subject);
     const headers = new Headers(fields);
-    onExchange(type === "request" ? { id, type, method, url, headers, body } : { id, type, status, headers });
+    onExchange(
+      type === "request" ? { id, type, method: methodOrStatus, url, headers, body } : { id, type, status: methodOrStatus, headers },
+    );
     return headers;
   };
 }

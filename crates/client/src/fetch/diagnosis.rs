@@ -1,68 +1,73 @@
 //! Why a `fetch` probably failed. Node says so in a code; browsers say nothing, on purpose.
 
-use super::{FetchTransport, failure, member};
+use super::{FetchTransport, call, describe, global, member, to_text};
 use crate::address::Address;
 use a2a_edge_core::http::{self, TransportError};
-use js_sys::{Function, JSON, Promise, futures::JsFuture};
+use js_sys::{JSON, futures::JsFuture};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// Describes what `fetch` threw, which may prove that the request never went.
-pub(super) fn of_exception(exception: JsValue) -> TransportError {
-    let advice = match member(&member(&exception, "cause"), "code").as_string().as_deref() {
-        Some("ECONNREFUSED") => "The server is not running, or the port is wrong",
-        Some("ENOTFOUND" | "EAI_AGAIN") => "The host's name is wrong, or there is no network",
-        _ => return failure(exception),
-    };
-    TransportError::unsent(format_args!("{}. {advice}", failure(exception)))
-}
-
-/// In a browser, adds the likely cause to the failure of a request for `url`.
+/// Describes what `fetch` threw for `url`, with the likely cause.
 pub(super) async fn explain(
     transport: &FetchTransport,
-    cause: TransportError,
+    exception: JsValue,
     url: &str,
 ) -> TransportError {
-    let global = js_sys::global();
-    let (Some(page), Some(target)) = (member(&global, "origin").as_string(), Address::parse(url))
-    else {
-        return cause;
+    let advice = match to_text(&member(&member(&exception, "cause"), "code")).as_str() {
+        "ECONNREFUSED" => ". The server is not running, or the port is wrong",
+        "ENOTFOUND" | "EAI_AGAIN" => ". The host's name is wrong, or there is no network",
+        _ => "",
     };
-    let advice = if member(&member(&global, "navigator"), "onLine") == JsValue::FALSE {
-        "This device is offline".into()
-    } else if page == target.origin || !is_up(transport, &target.origin).await {
-        let mut advice =
-            format!("The server at {} is not running, or cannot be reached", target.origin);
-        if page.starts_with("https:") && target.origin.starts_with("http:") {
-            advice += ", or the browser keeps this HTTPS page from calling plain HTTP";
-        } else if page != target.origin {
-            advice += ", or a content security policy's connect-src forbids it";
-        }
-        advice
-    } else if http::split_around(&page, "-extension:").is_some() {
-        "The server is up, so the extension probably lacks the host permission for it".into()
+    let mut words = describe(exception) + advice;
+    if let Some(page) = global("origin").as_string()
+        && let Some(Address { origin, .. }) = &Address::parse(url)
+    {
+        let is_offline = to_text(&member(&global("navigator"), "onLine")) == "false";
+        let is_up = !is_offline
+            && page != *origin
+            && matches!(
+                http::within(transport, PROBE_TIMEOUT, probe(transport, origin)).await,
+                Some(Ok(_))
+            );
+        let [before, subject, after, more] = match is_offline {
+            true => ["This device is offline", "", "", ""],
+            false => advise(&page, origin, is_up),
+        };
+        words = [&words, ". ", before, subject, after, more].concat();
+    }
+    // Those codes prove that the request never went.
+    if advice.is_empty() { TransportError::new(&*words) } else { TransportError::unsent(&*words) }
+}
+
+fn advise<'a>(page: &'a str, server: &'a str, is_up: bool) -> [&'a str; 4] {
+    if !is_up {
+        let other_cause = if page.starts_with("https:") && server.starts_with("http:") {
+            ", or the browser keeps this HTTPS page from calling plain HTTP"
+        } else if page != server {
+            ", or a content security policy's connect-src forbids it"
+        } else {
+            ""
+        };
+        ["The server at ", server, " is not running, or cannot be reached", other_cause]
+    } else if http::split_around(page, "-extension:").is_some() {
+        ["The server is up, so the extension probably lacks the host permission for it", "", "", ""]
     } else {
-        format!(
+        [
             "The server is up, so CORS probably blocked the call. Check the path; the agent must \
-             allow the origin {page} and the headers A2A-Version, Content-Type and any that carry \
-             credentials"
-        )
-    };
-    cause.reworded(format!("{cause}. {advice}"))
+             allow the origin ",
+            page,
+            " and the headers A2A-Version, Content-Type and any that carry credentials",
+            "",
+        ]
+    }
 }
 
 /// A request whose response the page may not read needs no CORS, and fails only if nothing answers.
-async fn is_up(transport: &FetchTransport, origin: &str) -> bool {
-    let probe = async {
-        let global = || member(&js_sys::global(), "fetch").unchecked_into::<Function>();
-        let init = JSON::parse(
-            r#"{"method":"HEAD","mode":"no-cors","credentials":"omit","cache":"no-store"}"#,
-        )?;
-        let fetch = transport.custom.clone().unwrap_or_else(global);
-        let answer = fetch.call2(&JsValue::UNDEFINED, &origin.into(), &init)?;
-        JsFuture::from(Promise::resolve(&answer)).await
-    };
-    matches!(http::within(transport, PROBE_TIMEOUT, probe).await, Some(Ok(_)))
+fn probe(transport: &FetchTransport, origin: &str) -> JsFuture {
+    let init = r#"{"method":"HEAD","mode":"no-cors","credentials":"omit","cache":"no-store"}"#;
+    let own = global("fetch");
+    let fetch = transport.custom.as_ref().unwrap_or(own.unchecked_ref());
+    call(fetch, origin, &JSON::parse(init).unwrap_or_default())
 }

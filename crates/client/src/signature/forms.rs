@@ -4,17 +4,18 @@ use a2a_edge_core::wire::{self, Host, Node};
 
 pub(super) struct Form {
     value: Node<'static>,
-    pub(super) canonical: Vec<u8>,
+    /// Its canonical JSON, in base64url.
+    pub(super) payload: String,
 }
 
 /// The distinct forms, the fullest first.
 pub(super) fn of(host: &dyn Host, served: &Node<'static>) -> Vec<Form> {
     let mut forms: Vec<Form> = Vec::new();
     for value in wire::signed_forms(host, served) {
-        if let Some(canonical) = canonicalise(host, &value)
-            && forms.iter().all(|form| form.canonical != canonical)
+        if forms.iter().all(|form| form.value != value)
+            && let Some(json) = canonicalise(host, &value)
         {
-            forms.push(Form { value, canonical });
+            forms.push(Form { value, payload: super::to_base64url(host, &json) });
         }
     }
     forms

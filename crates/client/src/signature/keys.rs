@@ -2,59 +2,50 @@
 
 use super::{Verification, parse, text};
 use crate::address::Address;
-use crate::credentials::Authority;
-use crate::exchange::{self, REPLY_TIMEOUT};
-use crate::{Builder, dispatch};
+use crate::error::Failure;
+use crate::reply::Reply;
 use a2a_edge_core::http::Request;
-use a2a_edge_core::wire::{Node, text::to_string};
+use a2a_edge_core::wire::{Host, Node, text::to_string};
 
 /// Each key costs a check of each form.
 const MOST_KEYS: usize = 8;
 
-/// The JSON of each.
-pub(super) async fn find(
-    trust: &Verification,
-    settings: &Builder,
-    header: &Node<'_>,
-    card: &Address,
-) -> Result<Vec<String>, String> {
-    let key_id = text(header, "kid");
-    let fitting = |keys: &[Node]| {
-        let mut fitting = Vec::new();
-        for key in
-            keys.iter().filter(|key| ["", key_id].contains(&text(key, "kid"))).take(MOST_KEYS)
-        {
-            fitting.push(to_string(settings.host, key));
+/// The JSON of each key that has the header's id, or none.
+pub(super) fn fitting(host: &dyn Host, keys: &[Node], header: &Node) -> Vec<String> {
+    let mut fitting = Vec::new();
+    for key in keys {
+        let id = text(key, "kid");
+        if fitting.len() < MOST_KEYS && (id.is_empty() || id == text(header, "kid")) {
+            fitting.push(to_string(host, key));
         }
-        fitting
-    };
-    let mut keys = fitting(&trust.pinned);
-    let trusts_origin = trust.pinned.is_empty() && trust.key_sets.is_empty();
-    let is_trusted = |set: &Address| {
-        (trusts_origin && set.origin == card.origin)
-            || trust.key_sets.iter().any(|url| Address::parse(url).as_ref() == Some(set))
-    };
-    if keys.is_empty()
-        && let Some(set) = Address::parse(text(header, "jku")).filter(is_trusted)
-    {
-        keys = fitting(&download(settings, &set.url()).await?);
     }
-    if keys.is_empty() { Err(format!("no trusted key has the id \"{key_id}\"")) } else { Ok(keys) }
+    fitting
 }
 
-async fn download(settings: &Builder, url: &str) -> Result<Vec<Node<'static>>, String> {
-    let fetch = async {
-        let mut request = Request::new("GET", url);
-        // An open redirect on a trusted origin would otherwise lead to anyone's keys.
-        request.follow_redirects = false;
-        let response = dispatch::send(settings, &Authority::default(), request).await?;
-        Ok((response.is_success(), exchange::read_body(settings, response).await?))
+/// The request for the key set that the header names, if that is trusted.
+pub(super) fn request(trust: &Verification, header: &Node, card_url: &str) -> Option<Request> {
+    let set = Address::parse(text(header, "jku"))?;
+    let mut request = Request::new("GET", set.url().as_str());
+    // An open redirect on a trusted origin would otherwise lead to anyone's keys.
+    request.follow_redirects = false;
+    let is_trusted = if trust.pinned.is_empty() && trust.key_sets.is_empty() {
+        set.origin == Address::parse(card_url)?.origin
+    } else {
+        trust.key_sets.contains(&request.url)
     };
-    let fetched = exchange::timed(settings, REPLY_TIMEOUT, fetch).await;
-    let (succeeded, body) = fetched.map_err(|cause| format!("{url} did not load. {cause}"))?;
-    let set = parse(settings.host, &body).filter(|_| succeeded).unwrap_or_default();
-    match set.get("keys") {
-        Some(Node::List(keys)) => Ok(keys.clone()),
+    is_trusted.then_some(request)
+}
+
+/// The keys that fit, of the set in the reply to that request.
+pub(super) fn downloaded(
+    host: &dyn Host,
+    reply: Result<Box<Reply>, Failure>,
+    header: &Node,
+) -> Result<Vec<String>, String> {
+    let url = text(header, "jku");
+    let reply = reply.map_err(|cause| format!("{url} did not load. {cause}"))?;
+    match parse(host, &reply.body).get("keys") {
+        Some(Node::List(keys)) if reply.is_success => Ok(fitting(host, keys, header)),
         _ => Err(format!("{url} is not a key set")),
     }
 }

@@ -8,10 +8,12 @@ mod web_crypto;
 #[cfg(target_arch = "wasm32")]
 pub use web_crypto::WebCrypto;
 
-use crate::address::Address;
+use crate::credentials::Authority;
 use crate::discovery::{self, Found};
 use crate::error::Failure;
-use crate::{Builder, Error};
+use crate::reply;
+use crate::settings::Settings;
+use crate::{Address, Error};
 use a2a_edge_core::wire::form::{Tree, View};
 use a2a_edge_core::wire::{self, Host, Native, Node};
 use a2a_edge_core::{AgentCardSignature, at};
@@ -126,77 +128,91 @@ impl Verification {
     #[doc(hidden)]
     #[must_use]
     pub fn pin_json(mut self, host: &dyn Host, key: &[u8]) -> Self {
-        self.pinned.push(parse(host, key).unwrap_or_default());
+        self.pinned.push(parse(host, key));
         self
     }
 
     /// Trusts the key set at this URL, and no longer the card's own origin.
     #[must_use]
     pub fn trust_key_set(mut self, url: &str) -> Self {
-        self.key_sets.push(url.into());
+        // One that is no URL matches nothing, and still ends the trust in the card's origin.
+        self.key_sets.push(Address::parse(url).map(|set| set.url()).unwrap_or_default());
         self
     }
 
     /// Leaves the card as the check read it, since JSON with a repeated name has two readings.
     pub(crate) async fn check(
         &self,
-        settings: &Builder,
+        settings: &Settings,
         found: &mut Found,
-    ) -> Result<Signature, Failure> {
-        let (host, found_at) = (settings.host, discovery::address(&found.url)?);
-        let served = parse(host, &found.json).unwrap_or_default();
+    ) -> Result<(), Failure> {
+        let host = settings.host;
+        let served = parse(host, &found.json);
         found.card = wire::read_card_as(host, served.clone()).map_err(discovery::unreadable)?;
         let (card, forms) = (found.card.view(), forms::of(host, &served));
-        let mut outcome = Signature::Unsigned;
+        let outcome = &mut found.signature;
+        *outcome = Signature::Unsigned;
         for signature in at!(card.signatures).items().take(MOST_SIGNATURES) {
-            match self.check_one(settings, signature, &forms, &found_at).await {
-                Ok((key_id, form)) => {
+            let header = from_base64url(host, at!(signature.protected).text());
+            let header = header.map(|json| parse(host, &json)).unwrap_or_default();
+            match self.check_one(settings, signature, &header, &forms, &found.url).await {
+                Ok(form) => {
                     let uncovered = form.uncovered(&served);
                     let is_whole = uncovered.is_empty();
-                    outcome = Signature::Verified { key_id, uncovered };
+                    *outcome =
+                        Signature::Verified { key_id: text(&header, "kid").into(), uncovered };
                     if is_whole {
                         break;
                     }
                 }
-                Err(reason) if outcome == Signature::Unsigned => {
-                    outcome = Signature::Invalid(reason);
+                Err(reason) if matches!(outcome, Signature::Unsigned) => {
+                    *outcome = Signature::Invalid(reason);
                 }
                 Err(_) => {}
             }
         }
-        match outcome {
-            Signature::Unsigned if self.required => {
-                Err(Error::Unverified("it is unsigned".into()).into())
-            }
-            Signature::Invalid(reason) if self.required => Err(Error::Unverified(reason).into()),
-            outcome => Ok(outcome),
-        }
+        let reason = match outcome {
+            Signature::Unsigned if self.required => "it is unsigned",
+            Signature::Invalid(reason) if self.required => reason,
+            _ => return Ok(()),
+        };
+        Err(Error::Unverified(reason.into()).into())
     }
 
+    /// The form that a trusted key signed.
     async fn check_one<'a>(
         &self,
-        settings: &Builder,
+        settings: &Settings,
         signature: View<'_, Tree, AgentCardSignature>,
+        header: &Node<'static>,
         forms: &'a [Form],
-        found_at: &Address,
-    ) -> Result<(String, &'a Form), String> {
-        let (host, protected) = (settings.host, at!(signature.protected).text());
-        let header = from_base64url(host, protected).and_then(|json| parse(host, &json));
-        let bytes = from_base64url(host, at!(signature.signature).text());
-        let (header, bytes) = header.zip(bytes).ok_or("a signature is not a JWS")?;
-        let algorithm = text(&header, "alg");
+        card_url: &str,
+    ) -> Result<&'a Form, String> {
+        let bytes = from_base64url(settings.host, at!(signature.signature).text());
+        let bytes = bytes.filter(|_| *header != Node::Null).ok_or("a signature is not a JWS")?;
+        let algorithm = text(header, "alg");
         if !ALGORITHMS.contains(&algorithm) {
             return Err(format!("the algorithm \"{algorithm}\" is not accepted"));
         }
         if header.get("crit").is_some() {
             return Err("a signature has a critical header that this client does not know".into());
         }
-        let mut reason = String::from("the signature does not match the card");
-        for key in keys::find(self, settings, &header, found_at).await? {
+        let mut keys = keys::fitting(settings.host, &self.pinned, header);
+        if keys.is_empty()
+            && let Some(request) = keys::request(self, header, card_url)
+        {
+            let reply = reply::fetch(settings, &Authority::default(), Ok(request)).await;
+            keys = keys::downloaded(settings.host, reply, header)?;
+        }
+        let mut reason = match keys.len() {
+            0 => format!("no trusted key has the id \"{}\"", text(header, "kid")),
+            _ => "the signature does not match the card".into(),
+        };
+        for key in &keys {
             for form in forms {
-                let input = [protected, ".", &to_base64url(host, &form.canonical)].concat();
-                match self.verifier.verify(algorithm, &key, input.as_bytes(), &bytes).await {
-                    Ok(true) => return Ok((text(&header, "kid").into(), form)),
+                let input = [at!(signature.protected).text(), ".", &form.payload].concat();
+                match self.verifier.verify(algorithm, key, input.as_bytes(), &bytes).await {
+                    Ok(true) => return Ok(form),
                     Ok(false) => {}
                     Err(cause) => reason = format!("the key cannot be used: {cause}"),
                 }
@@ -206,8 +222,9 @@ impl Verification {
     }
 }
 
-fn parse(host: &dyn Host, json: &[u8]) -> Option<Node<'static>> {
-    host.parse(json).ok().map(Node::into_sorted)
+/// `null` for what is not JSON.
+fn parse(host: &dyn Host, json: &[u8]) -> Node<'static> {
+    host.parse(json).unwrap_or_default().into_sorted()
 }
 
 /// A member's text, or nothing.
@@ -216,7 +233,7 @@ fn text<'a>(object: &'a Node, name: &str) -> &'a str {
 }
 
 fn to_base64url(host: &dyn Host, bytes: &[u8]) -> String {
-    swap_alphabets(host.encode_base64(bytes).trim_end_matches('='))
+    swap_alphabets(&host.encode_base64(bytes))
 }
 
 /// Strictly: each signature has one spelling.
@@ -225,15 +242,16 @@ fn from_base64url(host: &dyn Host, text: &str) -> Option<Vec<u8>> {
     (to_base64url(host, &bytes) == text).then_some(bytes)
 }
 
+/// Also drops the padding.
 fn swap_alphabets(text: &str) -> String {
     let mut swapped = String::new();
-    for symbol in text.chars() {
+    for symbol in text.bytes().filter(|symbol| *symbol != b'=') {
         swapped.push(match symbol {
-            '+' => '-',
-            '-' => '+',
-            '/' => '_',
-            '_' => '/',
-            other => other,
+            b'+' => '-',
+            b'-' => '+',
+            b'/' => '_',
+            b'_' => '/',
+            other => other.into(),
         });
     }
     swapped

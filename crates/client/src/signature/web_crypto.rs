@@ -1,7 +1,7 @@
 use super::{JsonVerifier, Verification, Verifier};
-use crate::fetch::failure;
+use crate::fetch::{describe, settled};
 use futures::future::LocalBoxFuture;
-use js_sys::{Array, JSON, Promise, Uint8Array, futures::JsFuture};
+use js_sys::{Array, JSON, Uint8Array};
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
@@ -14,16 +14,20 @@ extern "C" {
         algorithm: &JsValue,
         extractable: bool,
         usages: &Array,
-    ) -> Result<Promise, JsValue>;
+    ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"], js_name = verify)]
     fn subtle_verify(
         algorithm: &JsValue,
         key: &JsValue,
-        signature: Vec<u8>,
-        input: Vec<u8>,
-    ) -> Result<Promise, JsValue>;
+        signature: &Uint8Array,
+        input: &Uint8Array,
+    ) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_namespace = ["crypto", "subtle"], js_name = sign)]
-    fn subtle_sign(algorithm: &JsValue, key: &JsValue, input: Vec<u8>) -> Result<Promise, JsValue>;
+    fn subtle_sign(
+        algorithm: &JsValue,
+        key: &JsValue,
+        input: &Uint8Array,
+    ) -> Result<JsValue, JsValue>;
 }
 
 /// The host's `crypto.subtle`, which pages have only in a secure context.
@@ -53,12 +57,11 @@ impl JsonVerifier for WebCrypto {
         signature: &'a [u8],
     ) -> LocalBoxFuture<'a, Result<bool, String>> {
         Box::pin(async move {
-            let verified = async {
-                let (algorithm, key) = import(algorithm, key, "verify").await?;
-                let verify = subtle_verify(&algorithm, &key, signature.into(), input.into())?;
-                Ok(JsFuture::from(verify).await?.is_truthy())
-            };
-            verified.await.map_err(|cause| failure(cause).to_string())
+            let algorithm = JSON::parse(&parameters(algorithm)).map_err(describe)?;
+            let key = settled(import(&algorithm, key, "verify")).await.map_err(describe)?;
+            let verified =
+                settled(subtle_verify(&algorithm, &key, &signature.into(), &input.into()));
+            Ok(verified.await.map_err(describe)?.is_truthy())
         })
     }
 }
@@ -73,21 +76,16 @@ impl WebCrypto {
     /// Signs with a private JSON Web Key. It is here for `a2a-edge-worker`.
     #[doc(hidden)]
     pub async fn sign(algorithm: &str, key: &Value, input: &[u8]) -> Result<Vec<u8>, String> {
-        let signed = async {
-            let (algorithm, key) = import(algorithm, &key.to_string(), "sign").await?;
-            let signature = JsFuture::from(subtle_sign(&algorithm, &key, input.into())?).await?;
-            Ok(Uint8Array::new(&signature).to_vec())
-        };
-        signed.await.map_err(|cause| failure(cause).to_string())
+        let algorithm = JSON::parse(&parameters(algorithm)).map_err(describe)?;
+        let key = settled(import(&algorithm, &key.to_string(), "sign")).await.map_err(describe)?;
+        let signature =
+            settled(subtle_sign(&algorithm, &key, &input.into())).await.map_err(describe)?;
+        Ok(Uint8Array::new(&signature).to_vec())
     }
 }
 
-/// WebCrypto's parameters for the algorithm, and its key.
-async fn import(algorithm: &str, key: &str, usage: &str) -> Result<(JsValue, JsValue), JsValue> {
-    let algorithm = JSON::parse(&parameters(algorithm))?;
-    let import =
-        import_key("jwk", &JSON::parse(key)?, &algorithm, false, &Array::of1(&usage.into()))?;
-    Ok((algorithm, JsFuture::from(import).await?))
+fn import(algorithm: &JsValue, key: &str, usage: &str) -> Result<JsValue, JsValue> {
+    import_key("jwk", &JSON::parse(key)?, algorithm, false, &Array::of1(&usage.into()))
 }
 
 /// The JSON of WebCrypto's parameters, for import and verification alike. Each reads what it needs.

@@ -37,11 +37,15 @@ macro_rules! model {
         }
 
         impl crate::json::Model for $name {
-            const KIND: crate::json::Kind = crate::json::Kind::Record(&crate::json::Table {
-                always: &[$(member!($always: $always_type)),*],
-                if_set: &[$(member!($set: $set_type $(=> $set_kind)?)),*],
-                prepare: model!(@prepare $($prepare)?),
-            });
+            const KIND: crate::json::Kind = {
+                // A constant would be copied into each table that refers to it.
+                static TABLE: crate::json::Table = crate::json::Table {
+                    always: &[$(member!($always: $always_type)),*],
+                    if_set: &[$(member!($set: $set_type $(=> $set_kind)?)),*],
+                    prepare: model!(@prepare $($prepare)?),
+                };
+                crate::json::Kind::Record(&TABLE)
+            };
 
             fn from_normal(node: crate::json::Node) -> Option<Self> {
                 let mut members = crate::json::Members::of(node)?;

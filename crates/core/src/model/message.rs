@@ -47,7 +47,7 @@ pub enum Role {
     Agent,
 }
 
-const ROLES: Enumeration = Enumeration {
+static ROLES: Enumeration = Enumeration {
     prefix: "ROLE_",
     names: &["ROLE_UNSPECIFIED", "ROLE_USER", "ROLE_AGENT"],
     aliases: &[],

@@ -166,7 +166,7 @@ impl Model for Parts {
 }
 
 /// What follows a part's content.
-const LABELS: Table = Table {
+static LABELS: Table = Table {
     always: &[],
     if_set: &[
         member!(filename: Option<String>),

@@ -28,7 +28,7 @@ pub enum SecurityScheme {
 }
 
 /// Each kind of scheme: its member in 1.0, its `type` in OpenAPI and 0.3, and what it holds.
-pub(crate) const SCHEMES: [(&str, &str, &Kind); 5] = [
+pub(crate) static SCHEMES: [(&str, &str, &Kind); 5] = [
     ("apiKeySecurityScheme", "apiKey", &ApiKeySecurityScheme::KIND),
     ("httpAuthSecurityScheme", "http", &HttpAuthSecurityScheme::KIND),
     ("oauth2SecurityScheme", "oauth2", &OAuth2SecurityScheme::KIND),

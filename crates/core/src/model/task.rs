@@ -114,7 +114,7 @@ pub enum TaskState {
     AuthRequired = 8,
 }
 
-const STATES: Enumeration = Enumeration {
+static STATES: Enumeration = Enumeration {
     prefix: "TASK_STATE_",
     names: &[
         "TASK_STATE_UNSPECIFIED",
@@ -154,7 +154,9 @@ impl TaskState {
         Self::ALL.get(number.checked_sub(1)?).copied()
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in JSON.
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
         STATES.names.get(self as usize).copied().unwrap_or_default()
     }
 

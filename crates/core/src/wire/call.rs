@@ -132,8 +132,8 @@ impl TreeCall {
     }
 
     /// The parameters.
-    pub fn into_params(self) -> Node<'static> {
-        self.params
+    pub fn params(&self) -> &Node<'static> {
+        &self.params
     }
 
     /// The request of a call that sends a message.

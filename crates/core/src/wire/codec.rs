@@ -3,7 +3,7 @@
 use super::form::{Form, Owned};
 use super::{Binding, Event, Host, Model, Node, Operation, TreeCall, Version, text};
 use super::{EVENT_STREAM, GRPC_SERVICE_PATH, JSON, VERSION_HEADER, json_rpc, reply, rest, v0_3};
-use crate::http::Request;
+use crate::http::{Request, split_or_all};
 use crate::json::{Invalid, Normaliser};
 use crate::{AgentCard, Error, ListTaskPushNotificationConfigsResponse, ListTasksResponse};
 use crate::{Task, TaskPushNotificationConfig};
@@ -129,7 +129,7 @@ impl Codec {
 
     /// The transport turns this into protobuf, and the response back into HTTP+JSON.
     fn grpc_call_as_json(self, url: &str, call: &TreeCall) -> Request {
-        let (base, query) = url.split_once('?').unwrap_or((url, ""));
+        let (base, query) = split_or_all(url, "?");
         let mark = if base.len() < url.len() { "?" } else { "" };
         let (base, method) = (base.trim_end_matches('/'), call.operation.name());
         let mut request =

@@ -1,5 +1,6 @@
 //! The error object, which JSON-RPC and `google.rpc.Status` fill differently.
 
+use crate::http::split_around;
 use crate::json::{Fields, Node, same_name};
 use crate::{Error, ErrorKind};
 use alloc::{string::String, vec, vec::Vec};
@@ -55,7 +56,11 @@ pub(super) fn read(error: Node, http_status: u16) -> Error {
 
 /// Reads RFC 9457 problem details whose `type` names an A2A error, as in the example of §6.4.
 pub(super) fn read_problem(problem: &mut Fields) -> Option<Error> {
-    let kind = kind_named(problem.peek("type")?.as_str()?.rsplit('/').next()?)?;
+    let mut name = problem.peek("type")?.as_str()?;
+    while let Some((_, rest)) = split_around(name, "/") {
+        name = rest;
+    }
+    let kind = kind_named(name)?;
     Some(Error::new(kind, problem.take_text("detail").unwrap_or(kind.reason().into())))
 }
 

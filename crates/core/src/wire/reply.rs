@@ -146,5 +146,6 @@ fn foreign_reply(status: u16, body: &[u8]) -> Error {
     };
     let start = String::from_utf8_lossy(body.get(..200).unwrap_or(body).trim_ascii());
     let start = if start.is_empty() { "an empty body" } else { &start };
+    let status = u32::from(status);
     Error::new(kind, format!("HTTP {status} with no A2A reply: {start}"))
 }

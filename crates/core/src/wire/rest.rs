@@ -3,10 +3,11 @@
 use super::opaque::Finish;
 use super::v0_3::ROUTE_PREFIX;
 use super::{A2A_JSON, Call, JsonLimits, Operation, TreeCall, Version};
-use crate::http::Request;
+use crate::http::{Request, split_around, split_or_all};
 use crate::json::{Fields, Host, Native, Node, same_name, text};
 use crate::{Error, ErrorKind};
 use alloc::{format, string::String};
+use core::mem;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 /// Everything but RFC 3986's unreserved characters.
@@ -68,52 +69,51 @@ pub(super) fn address(
     let route = routes(version).find(|route| route.0 == operation);
     let no_route = || Error::new(ErrorKind::MethodNotFound, operation.name());
     let &(_, method, template) = route.ok_or_else(no_route)?;
-    let (base, base_query) = base.split_once('?').unwrap_or((base, ""));
+    let (base, base_query) = split_or_all(base, "?");
     let mut url = String::from(base.trim_end_matches('/'));
     if version == Version::V0_3 {
         url.push_str(ROUTE_PREFIX);
     }
-    if let Some(tenant) = params.get("tenant").and_then(Node::as_str) {
-        push_segment(&mut url, "tenant", tenant)?;
+    url.push_str("/");
+    if params.get("tenant").is_some_and(|tenant| !tenant.is_null()) {
+        push_segment(&mut url, "tenant", params)?;
+        url.push_str("/");
     }
-    for segment in template.split('/') {
-        match variable(segment) {
-            Some((name, verb)) => {
-                let value = params.get(name).and_then(Node::as_str);
-                push_segment(&mut url, name, value.unwrap_or_default())?;
-                url.push_str(verb);
-            }
-            None => url.extend(["/", segment]),
+    let mut rest = template;
+    while let Some((literal, variable)) = split_around(rest, "{") {
+        let name;
+        (name, rest) = split_or_all(variable, "}");
+        url.push_str(literal);
+        push_segment(&mut url, name, params)?;
+    }
+    url.push_str(rest);
+    let mut joint = "?";
+    if !base_query.is_empty() {
+        url.push_str(mem::replace(&mut joint, "&"));
+        url.push_str(base_query);
+    }
+    for (name, value) in if method == "POST" { &[] } else { params.members() } {
+        let is_in_path = split_around(template, &["{", name, "}"].concat()).is_some();
+        let is_scalar = matches!(value, Node::Text(_) | Node::Bool(_) | Node::Number(_));
+        if is_scalar && !is_in_path && name != "tenant" {
+            url = [&*url, mem::replace(&mut joint, "&"), name, "="].concat();
+            push_escaped(&mut url, value.as_str().unwrap_or(&text::to_string(host, value)));
         }
     }
-    let mut query = String::from(base_query);
-    if method != "POST" {
-        let is_in_path = |name: &str| {
-            name == "tenant" || template.split('/').filter_map(variable).any(|it| it.0 == name)
-        };
-        for (name, value) in params.members().iter().filter(|(name, _)| !is_in_path(name)) {
-            let value = match value {
-                Node::Text(text) => String::from(&**text),
-                Node::Bool(_) | Node::Number(_) => text::to_string(host, value),
-                _ => continue,
-            };
-            query.extend([if query.is_empty() { "" } else { "&" }, name, "="]);
-            query.extend(utf8_percent_encode(&value, ESCAPED));
-        }
-    }
-    if !query.is_empty() {
-        url.extend(["?", &query]);
-    }
-    Ok(Request::new(method, url))
+    Ok(Request::new(method, url.as_str()))
 }
 
-fn push_segment(url: &mut String, name: &str, value: &str) -> Result<(), Error> {
+fn push_escaped(url: &mut String, text: &str) {
+    utf8_percent_encode(text, ESCAPED).for_each(|piece| url.push_str(piece));
+}
+
+fn push_segment(url: &mut String, name: &str, params: &Node) -> Result<(), Error> {
+    let value = params.get(name).and_then(Node::as_str).unwrap_or_default();
     // URL parsers remove these segments, escaped or not, and the call would reach another route.
     if matches!(value, "" | "." | "..") {
         return Err(Error::invalid_params(name, "is required, and cannot be . or .. in a URL"));
     }
-    url.push('/');
-    url.extend(utf8_percent_encode(value, ESCAPED));
+    push_escaped(url, value);
     Ok(())
 }
 

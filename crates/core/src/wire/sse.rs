@@ -83,12 +83,13 @@ impl Decoder {
         }
         // The strict check is several times faster than the lossy one.
         let line = str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Into::into);
-        let (field, value) = line.split_once(':').unwrap_or((&line, ""));
+        let (field, value) = crate::http::split_or_all(&line, ":");
         let value = value.strip_prefix(' ').unwrap_or(value);
         match field {
             "data" => {
                 self.event.data.reserve(value.len() + 1);
-                self.event.data.extend([value, "\n"]);
+                self.event.data.push_str(value);
+                self.event.data.push('\n');
             }
             "id" => self.event.id = value.into(),
             "event" => self.event.name = value.into(),

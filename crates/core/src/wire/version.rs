@@ -26,10 +26,10 @@ impl Version {
     /// The version that `name` means. The patch number never counts.
     /// Version 0.2 has the methods and values of 0.3, and counts as it.
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut numbers = name.trim().trim_start_matches(['v', 'V']).split('.');
-        match (numbers.next()?, numbers.next()) {
-            ("1", None | Some("0")) => Some(Self::V1_0),
-            ("0", Some("2" | "3")) => Some(Self::V0_3),
+        let name = name.trim().as_bytes();
+        match if let [b'v' | b'V', numbers @ ..] = name { numbers } else { name } {
+            b"1" | b"1.0" | [b'1', b'.', b'0', b'.', ..] => Some(Self::V1_0),
+            [b'0', b'.', b'2' | b'3'] | [b'0', b'.', b'2' | b'3', b'.', ..] => Some(Self::V0_3),
             _ => None,
         }
     }

@@ -72,9 +72,10 @@ fn bare_event<'a>(event: &mut Fields<'a>) -> Node<'a> {
 /// `TASK_STATE_INPUT_REQUIRED` was `input-required`.
 fn lower_case(fields: &mut Fields, name: &str, prefix: &str) {
     if let Some(Node::Text(value)) = fields.peek(name) {
-        let letters = value.chars().skip(prefix.len());
-        let old: String =
-            letters.map(|it| if it == '_' { '-' } else { it.to_ascii_lowercase() }).collect();
+        let mut old = String::new();
+        for letter in value.bytes().skip(prefix.len()) {
+            old.push(if letter == b'_' { '-' } else { letter.to_ascii_lowercase().into() });
+        }
         *value = old.into();
     }
 }
