@@ -21,11 +21,16 @@ pub mod testing;
 
 pub use a2a_edge_client as client;
 pub use a2a_edge_core as protocol;
-pub use agent::{Agent, ArtifactWriter, Card, Closing, Delegated, Incoming, Remote, Skill, Turn};
+pub use agent::{
+    Agent, ArtifactWriter, Card, Closing, Delegated, Incoming, Remote, Skill, StepOptions, Turn,
+};
 pub use auth::signing::Signing;
 pub use base::{Caller, Failure, Result};
-pub use engine::Outcome;
-pub use front::{Approval, Tasks};
+pub use command::{
+    AttemptReport, EventReport, Internals, StepKind, StepReport, StepStatus, TaskPhase,
+};
+pub use engine::{Outcome, outbox::StateChange};
+pub use front::{Approval, Export, Tasks};
 pub use host::{Extension, Host, Hosted};
 pub use settings::{Limits, Rate, UrlPolicy};
 
@@ -38,9 +43,9 @@ pub mod adapter {
     pub use crate::base::memory::{Memory, Reservation};
     pub use crate::base::platform::{
         ClientCertificate, Crypto, Database, ObjectFacts, ObjectPlatform, Platform, RunScope,
-        Source, Sql,
+        Source, Span, Sql,
     };
     pub use crate::engine::{Output, OutputPart, fail_polled_agent};
-    pub use crate::front::{Handled, Mount};
+    pub use crate::front::{Handled, Mount, authenticate};
     pub use crate::object::Object;
 }

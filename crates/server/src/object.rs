@@ -5,10 +5,10 @@ use crate::base::platform::ObjectPlatform;
 use crate::base::shard::ObjectKey;
 use crate::command::{Action, Command, Responder};
 use crate::engine::webhooks::{self, Form};
-use crate::engine::{Engine, WATCHDOG_MILLIS, delete, gate, rate, read, sweep::sweep};
+use crate::engine::{Engine, WATCHDOG_MILLIS, delete, gate, outbox, rate, read, sweep::sweep};
 use crate::host::Host;
 use crate::log::Detail;
-use crate::settings::Limits;
+use crate::settings::{Counted, Limits};
 use crate::store::{Result, Store};
 use a2a_edge_core::http::Response;
 use a2a_edge_core::wire::{self, Call, Operation, Version, v0_3};
@@ -51,7 +51,7 @@ impl Object {
         let engine = self.engine(Some(&command.object))?.ok_or_else(not_served)?;
         let name = match &command.action {
             Action::Call(name) => name,
-            _ => return manage(engine, command, params.trim_ascii()),
+            _ => return manage(engine, command, params.trim_ascii()).await,
         };
         let operation = Operation::from_name(name).ok_or_else(not_served)?;
         let memory = self.hold(operation, params.len()).await?;
@@ -109,7 +109,15 @@ impl Object {
         })?;
         let (settings, runner, platform) =
             (hosted.settings.clone(), hosted.agent.clone(), self.platform.clone());
-        let engine = Engine::new(key, settings, runner, webhook_form, platform, store);
+        let engine = Engine::new(
+            key,
+            settings,
+            runner,
+            (webhook_form, hosted.sinks.clone()),
+            platform,
+            store,
+        );
+        outbox::reconcile(&engine)?;
         let engine = self.engine.get_or_init(|| Rc::new(engine));
         sweep(engine);
         Ok(Some(engine))
@@ -162,7 +170,11 @@ async fn call_engine(engine: &Rc<Engine>, command: &Command, call: Call) -> Resu
     }
 }
 
-fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result<Response> {
+async fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result<Response> {
+    let responder = &command.responder;
+    let count = |what, is_counted| {
+        Ok(responder.result(&rate::count_call(engine, command, what, is_counted)?))
+    };
     match &command.action {
         Action::FindContext(context) if read::has_context(engine, context)? => Ok(()),
         Action::FindContext(_) => {
@@ -172,12 +184,19 @@ fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result<Respo
         Action::Approve { task, turn } => {
             gate::resume(engine, command, (task, Some(*turn)), params)
         }
-        Action::Count { is_message } => {
-            return Ok(command.responder.result(&rate::count_call(engine, command, *is_message)?));
+        Action::Event { task, name, id } => {
+            gate::send_event(engine, command, (task, name, id.as_deref()), params)
         }
+        Action::Count { is_message: true } => return count(Counted::Message, true),
+        Action::Count { is_message: false } => return count(Counted::Call, true),
+        Action::CountAuthentication { has_failed } => {
+            return count(Counted::FailedAuthentication, *has_failed);
+        }
+        Action::Internals(task) => return Ok(responder.result(&read::internals(engine, task)?)),
+        Action::Export => return read::export(engine, responder),
         Action::DeleteTask(task) => delete::task(engine, command, task),
-        Action::DeleteAll => delete::everything(engine),
+        Action::DeleteAll => return Ok(responder.result(&delete::everything(engine).await?)),
         Action::Call(_) => Err(not_served()),
     }?;
-    Ok(command.responder.result(&Metadata::new()))
+    Ok(responder.result(&Metadata::new()))
 }

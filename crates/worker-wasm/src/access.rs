@@ -33,6 +33,7 @@ impl From<ExtensionSettings> for Extension {
 pub(crate) struct RateSettings {
     calls: Option<u32>,
     messages: Option<u32>,
+    failed_authentications: Option<u32>,
     period_ms: u64,
 }
 
@@ -41,10 +42,13 @@ impl TryFrom<RateSettings> for Rate {
 
     fn try_from(rate: RateSettings) -> Result<Self, Failure> {
         let period = Duration::from_millis(rate.period_ms);
-        match (rate.calls, rate.messages) {
-            (Some(count), None) => Ok(Self::calls(count, period)),
-            (None, Some(count)) => Ok(Self::messages(count, period)),
-            _ => Err(Failure::new("rateLimits: each counts either calls or messages")),
+        match (rate.calls, rate.messages, rate.failed_authentications) {
+            (Some(count), None, None) => Ok(Self::calls(count, period)),
+            (None, Some(count), None) => Ok(Self::messages(count, period)),
+            (None, None, Some(count)) => Ok(Self::failed_authentications(count, period)),
+            _ => Err(Failure::new(
+                "rateLimits: each counts either calls, messages or failedAuthentications",
+            )),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! The agent whose methods are JavaScript's.
 
-use crate::json;
-use crate::{run::Run, run_state::RunState};
-use a2a_edge_core::wire::opaque;
+use crate::{card::WithEach, json};
+use crate::{
+    run::{Run, duration},
+    run_state::RunState,
+};
+use a2a_edge_core::{Metadata, wire::opaque};
 use a2a_edge_worker::adapter::{Output, TextAgent};
 use a2a_edge_worker::prelude::*;
 use futures::future::LocalBoxFuture;
@@ -25,6 +28,8 @@ extern "C" {
     pub(crate) fn skill_of(this: &Mounted, message: &str) -> Option<String>;
     #[wasm_bindgen(method)]
     pub(crate) fn authenticate(this: &Mounted, number: usize, credential: JsValue) -> Promise;
+    #[wasm_bindgen(method, js_name = onStateChange)]
+    pub(crate) fn on_state_change(this: &Mounted, change: JsValue, env: &JsValue) -> Promise;
     #[wasm_bindgen(method)]
     pub(crate) fn report(this: &Mounted, hook: &str, problem: &str);
     #[wasm_bindgen(method)]
@@ -69,33 +74,38 @@ impl TextAgent for JavaScriptAgent {
                 return Ok(None);
             }
             let parts = self.call("reply", RunState::of_reply(incoming.clone())).await?;
-            output(&incoming, parts)
+            Ok(status(&incoming, parts)?.0)
         })
     }
 
     fn run(&self, turn: Turn) -> LocalBoxFuture<'_, Result<Outcome>> {
         Box::pin(async move {
-            // `[kind, parts]`, or nothing.
+            // `[kind, status, timeoutMs]`, or nothing.
             let ending = self.call("run", RunState::of_turn(turn.clone())).await?;
             let Ok(ending) = ending.dyn_into::<Array>() else { return Ok(Outcome::completed()) };
+            let (message, metadata) = status(&turn, ending.get(1))?;
             let outcome = match ending.get(0).as_string().unwrap_or_default().as_str() {
-                "ask" => Outcome::ask(""),
-                "needAuth" => Outcome::need_auth(""),
                 "awaitAuth" => Outcome::await_auth(""),
-                "rejected" => Outcome::rejected(""),
-                "failed" => Outcome::failed(""),
-                _ => Outcome::completed(),
+                "ask" => Outcome::with_status(TaskState::InputRequired, metadata),
+                "needAuth" => Outcome::with_status(TaskState::AuthRequired, metadata),
+                "rejected" => Outcome::with_status(TaskState::Rejected, metadata),
+                "failed" => Outcome::with_status(TaskState::Failed, metadata),
+                "canceled" => Outcome::with_status(TaskState::Canceled, metadata),
+                _ => Outcome::with_status(TaskState::Completed, metadata),
             };
-            Ok(output(&turn, ending.get(1))?.into_iter().fold(outcome, Outcome::with_output))
+            let timeout = ending.get(2).as_f64().map(duration).transpose()?;
+            Ok(outcome
+                .with_each(message, Outcome::with_output)
+                .with_each(timeout, Outcome::timeout))
         })
     }
 }
 
-/// The JSON of parts, if there is any. What is surely too large never enters this memory.
-fn output(incoming: &Incoming, parts: JsValue) -> Result<Option<Output>> {
-    let Ok(parts) = parts.dyn_into::<JsString>() else { return Ok(None) };
-    incoming.check_output_size(parts.length() as usize)?;
-    json::read_output(parts.into()).map(Some)
+/// What is surely too large never enters this memory.
+fn status(incoming: &Incoming, json: JsValue) -> Result<(Option<Output>, Metadata)> {
+    let Ok(json) = json.dyn_into::<JsString>() else { return Ok(Default::default()) };
+    incoming.check_output_size(json.length() as usize)?;
+    json::read_status(json.into())
 }
 
 impl JavaScriptAgent {

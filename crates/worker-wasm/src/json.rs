@@ -1,6 +1,6 @@
 //! JSON text in both directions.
 
-use a2a_edge_core::wire;
+use a2a_edge_core::{Message, Metadata, wire};
 use a2a_edge_worker::adapter::{Output, OutputPart, mend_half_characters};
 use a2a_edge_worker::{Failure, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -21,8 +21,19 @@ pub(crate) fn well_formed(json: impl Into<Vec<u8>>) -> Vec<u8> {
     json
 }
 
-pub(crate) fn read_output(parts: String) -> Result<Output> {
-    OutputPart::read_all(&well_formed(parts)).map(Output::of)
+/// A status's message and its event's metadata, from a list of parts or from an object of both.
+pub(crate) fn read_status(json: String) -> Result<(Option<Output>, Metadata)> {
+    #[derive(Deserialize)]
+    struct Status {
+        message: Option<Message>,
+        #[serde(default)]
+        metadata: Metadata,
+    }
+    if json.starts_with('{') {
+        let Status { message, metadata } = read("status", &json)?;
+        return Ok((message.map(Output::from), metadata));
+    }
+    Ok((Some(Output::of(OutputPart::read_all(&well_formed(json))?)), Metadata::new()))
 }
 
 /// A failure names the member at fault, under `name`.
@@ -37,20 +48,10 @@ pub(crate) fn read<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
         })
 }
 
-#[derive(Serialize, Deserialize)]
-struct Thrown {
-    text: String,
-    public: bool,
-}
-
 pub(crate) fn throw(failure: Failure) -> JsValue {
-    write(&Thrown { text: failure.to_string(), public: failure.is_public() })
+    text(&failure.to_json())
 }
 
 pub(crate) fn catch(thrown: JsValue) -> Failure {
-    match read("the failure", &thrown.as_string().unwrap_or_default()) {
-        Ok(Thrown { text, public: true }) => Failure::public(text),
-        Ok(Thrown { text, public: false }) => Failure::new(text),
-        Err(unreadable) => unreadable,
-    }
+    Failure::from_json(&well_formed(thrown.as_string().unwrap_or_default()))
 }

@@ -5,11 +5,7 @@
 use crate::card::WithEach;
 use crate::{json, run_state::RunState};
 use a2a_edge_core::Metadata;
-use a2a_edge_worker::{
-    ArtifactWriter,
-    adapter::{Output, OutputPart},
-    prelude::*,
-};
+use a2a_edge_worker::{ArtifactWriter, adapter::OutputPart, prelude::*};
 use futures::future::{self, Either, FutureExt};
 use js_sys::futures::{JsFuture, future_to_promise};
 use js_sys::{Function, JsString, Promise, Uint8Array};
@@ -26,6 +22,23 @@ struct ArtifactOptions {
     id: Option<a2a_edge_core::Id>,
     join_text: Option<bool>,
     close_whole: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct StepSettings {
+    retries: Option<u32>,
+    backoff_ms: Option<f64>,
+    timeout_ms: Option<f64>,
+}
+
+/// Tells JavaScript that an attempt is over, however it ended.
+struct Attempt(Function);
+
+impl Drop for Attempt {
+    fn drop(&mut self) {
+        let _ = self.0.call0(&JsValue::UNDEFINED);
+    }
 }
 
 /// JavaScript's handle on a call.
@@ -46,21 +59,28 @@ impl Run {
         }))
     }
 
-    /// `content` is text, or else the JSON of parts. Nearly every write is done at once, and then
-    /// costs no promise.
+    /// `content` is text, or else the JSON of parts. `from` is the section whose code is writing.
     fn emit<Work: Future<Output = Result<()>> + 'static>(
         &self,
-        (content, is_text): (JsString, bool),
+        (content, is_text, from): (JsString, bool, usize),
         write: impl FnOnce(Vec<OutputPart>) -> Result<Work>,
     ) -> Written {
-        let begin = || {
-            self.0.turn(0)?.check_write_size(content.length() as usize)?;
-            match String::from(content) {
+        self.store(content, |content| {
+            self.0.turn(from)?.execute(|| match content {
                 text if is_text => write(vec![OutputPart::text(text)]),
                 parts => write(OutputPart::read_all(&json::well_formed(parts))?),
-            }
-        };
-        let mut written = Box::pin(begin().map_err(json::throw)?);
+            })
+        })
+    }
+
+    /// Nearly every write is done at once, and then costs no promise.
+    fn store<Work: Future<Output = Result<()>> + 'static>(
+        &self,
+        content: JsString,
+        write: impl FnOnce(String) -> Result<Work>,
+    ) -> Written {
+        let fits = self.0.turn(0).and_then(|turn| turn.check_write_size(content.length() as usize));
+        let mut written = Box::pin(fits.and_then(|()| write(content.into())).map_err(json::throw)?);
         match written.as_mut().now_or_never() {
             Some(result) => result.map(|()| None).map_err(json::throw),
             None => Ok(Some(self.promise(written.map(done)))),
@@ -74,7 +94,7 @@ fn done(result: Result<()>) -> Result<JsValue> {
     result.map(|()| JsValue::UNDEFINED)
 }
 
-fn duration(millis: f64) -> Result<Duration> {
+pub(crate) fn duration(millis: f64) -> Result<Duration> {
     Duration::try_from_secs_f64(millis.max(0.0) / 1000.0)
         .ok()
         .filter(|_| !millis.is_nan())
@@ -103,10 +123,11 @@ impl Run {
         artifact: usize,
         content: JsString,
         is_text: bool,
+        from: usize,
         replaces: bool,
         last: bool,
     ) -> Result<Option<Promise>, JsValue> {
-        self.emit((content, is_text), |parts| {
+        self.emit((content, is_text, from), |parts| {
             let mut artifacts = self.0.artifacts.borrow_mut();
             let artifact =
                 artifacts.get_mut(artifact).ok_or_else(|| Failure::new("no such artifact"))?;
@@ -119,14 +140,22 @@ impl Run {
         section: usize,
         content: JsString,
         is_text: bool,
+        from: usize,
     ) -> Result<Option<Promise>, JsValue> {
-        self.emit((content, is_text), |parts| Ok(self.0.turn(section)?.say_parts(parts)))
+        self.emit((content, is_text, from), |parts| Ok(self.0.turn(section)?.say_parts(parts)))
     }
 
-    pub fn progress(&self, parts: JsString) -> Result<Option<Promise>, JsValue> {
-        self.emit((parts, false), |parts| {
-            let (turn, output) = (self.0.turn(0)?, Output::of(parts));
-            Ok(async move { turn.progress_with(output).await })
+    pub fn progress(&self, section: usize, status: JsString) -> Result<Option<Promise>, JsValue> {
+        self.store(status, |status| {
+            let (turn, (message, metadata)) = (self.0.turn(section)?, json::read_status(status)?);
+            Ok(async move { turn.report(message, metadata).await })
+        })
+    }
+
+    pub fn publish(&self, event: JsString) -> Result<Option<Promise>, JsValue> {
+        self.store(event, |event| {
+            let (turn, event) = (self.0.turn(0)?, json::read("event", &event)?);
+            Ok(async move { turn.publish(event).await })
         })
     }
 
@@ -177,6 +206,15 @@ impl Run {
         self.promise(async move { done(turn?.durable_sleep(name, duration(millis)?).await) })
     }
 
+    #[wasm_bindgen(js_name = waitForEvent)]
+    pub fn wait_for_event(&self, section: usize, name: String, millis: Option<f64>) -> Promise {
+        let turn = self.0.turn(section);
+        self.promise(async move {
+            let timeout = millis.map(duration).transpose()?;
+            Ok(json::text(&turn?.wait_for_event_json(&name, timeout).await?))
+        })
+    }
+
     pub fn delegate(
         &self,
         section: usize,
@@ -193,20 +231,34 @@ impl Run {
         })
     }
 
-    /// `work` is given the step's section, and promises the JSON of its result.
-    pub fn step(&self, section: usize, name: String, work: Function) -> Promise {
+    /// `work` is given each attempt's section and number, and promises the JSON of its result. `end`
+    /// is called when the engine has no more use for that attempt.
+    pub fn step(
+        &self,
+        section: usize,
+        name: String,
+        options: String,
+        work: Function,
+        end: Function,
+    ) -> Promise {
         let state = self.0.clone();
         self.promise(async move {
-            let work = async |step: Turn| {
+            let StepSettings { retries, backoff_ms, timeout_ms } = json::read("options", &options)?;
+            let options = (StepOptions::new().with_each(retries, StepOptions::retries))
+                .with_each(backoff_ms.map(duration).transpose()?, StepOptions::backoff)
+                .with_each(timeout_ms.map(duration).transpose()?, StepOptions::timeout);
+            let attempt = async |step: Turn| {
+                let (number, _attempt) = (step.attempt_number(), Attempt(end.clone()));
                 state.turns.borrow_mut().push(step);
                 let section = state.turns.borrow().len() - 1;
-                let result =
-                    work.call1(&JsValue::UNDEFINED, &section.into()).map_err(json::catch)?;
-                let result =
-                    JsFuture::from(Promise::resolve(&result)).await.map_err(json::catch)?;
-                Ok(result.as_string().unwrap_or_default().into_bytes())
+                let result = work.call2(&JsValue::UNDEFINED, &section.into(), &number.into());
+                let result = JsFuture::from(Promise::resolve(&result.map_err(json::catch)?)).await;
+                Ok(result.map_err(json::catch)?.as_string().unwrap_or_default().into_bytes())
             };
-            Ok(str::from_utf8(&state.turn(section)?.step_json(name, work).await?)?.into())
+            let turn = state.turn(section)?;
+            Ok(json::text(
+                &turn.step_json(name, options, &mut |step| Box::pin(attempt(step))).await?,
+            ))
         })
     }
 }

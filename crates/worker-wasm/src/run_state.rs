@@ -32,7 +32,8 @@ struct Facts<'a> {
     traceparent: Option<&'a str>,
     accepted_output_modes: &'a [String],
     request_metadata: &'a RawValue,
-    task_id: Option<&'a Id>,
+    task_id: &'a Id,
+    timed_out: bool,
     paused_in: Option<TaskState>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resumed_with: Option<&'a RawValue>,
@@ -66,7 +67,8 @@ impl RunState {
             traceparent: incoming.traceparent(),
             accepted_output_modes: incoming.accepted_output_modes(),
             request_metadata: serde_json::from_slice(incoming.request_metadata_json().as_bytes())?,
-            task_id: turn.map(Turn::task_id),
+            task_id: incoming.upcoming_task_id(),
+            timed_out: turn.is_some_and(Turn::timed_out),
             paused_in: turn.and_then(Turn::paused_in),
             resumed_with: turn
                 .and_then(Turn::resumed_with_json)

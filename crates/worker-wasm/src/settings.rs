@@ -5,10 +5,10 @@ use crate::agent::{JavaScriptAgent, Mounted};
 use crate::auth::WayIn;
 use crate::caller::CallerFacts;
 use crate::card::{CardSettings, WithEach};
-use crate::json;
+use crate::{json, tasks};
 use a2a_edge_worker::{Caller, Card, Closing, Failure, Host, Hosted, Limits, Result, UrlPolicy};
 use serde::Deserialize;
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -23,6 +23,9 @@ struct Settings {
     sign_card: Option<SigningSettings>,
     approval_secret: Option<String>,
     audit_log: Option<bool>,
+    view: Option<String>,
+    #[serde(default)]
+    operators: BTreeMap<String, String>,
     limits: Option<LimitSettings>,
     #[serde(default)]
     shards: Vec<Shards>,
@@ -40,6 +43,7 @@ struct Settings {
     reply: bool,
     extended_card: bool,
     skill_of: bool,
+    on_state_change: bool,
     resumable: Option<bool>,
 }
 
@@ -141,6 +145,7 @@ fn hosted(settings: Settings, mounted: Mounted) -> Result<Hosted> {
     let extended_card =
         settings.extended_card.then(|| access::extended_card(mounted.clone(), card.clone()));
     let skill_of = settings.skill_of.then(|| access::skill_of(mounted.clone()));
+    let hook = settings.on_state_change.then(|| tasks::state_hook(mounted.clone()));
     let shares = settings.share_anonymous_tasks.filter(|shares| *shares);
     let (replies, resumable) = (settings.reply, settings.resumable);
     Ok(Hosted::of_text_agent(
@@ -157,6 +162,9 @@ fn hosted(settings: Settings, mounted: Mounted) -> Result<Hosted> {
     .with_each(settings.sign_card.map(Into::into), Hosted::sign_card)
     .with_each(settings.approval_secret, |hosted, secret| hosted.approval_secret(&secret))
     .with_each(settings.audit_log, Hosted::audit_log)
+    .with_each(settings.view, |hosted, binding| hosted.view(&binding))
+    .with_each(settings.operators, |hosted, (name, secret)| hosted.operator(&name, &secret))
+    .with_each(hook, Hosted::on_state_change)
     .with_each(settings.limits, |hosted, changes| hosted.limits(|limits| changes.apply(limits)))
     .with_each(settings.shards, |hosted, of| hosted.shards(Caller::from(of.caller), of.count))
     .with_each(settings.origins, Hosted::origins)

@@ -1,17 +1,17 @@
 use a2a_edge_server::adapter::RunScope;
-use a2a_edge_server::{Failure, Incoming, Result};
+use a2a_edge_server::{Failure, Incoming, Result, StateChange};
 use std::cell::{Cell, OnceCell};
 use worker::{AbortController, AbortSignal, Env, Fetch, Request, Response};
 #[cfg(target_arch = "wasm32")]
 use {a2a_edge_client::fetch::FetchTransport, a2a_edge_core::http::Transport, std::rc::Rc};
 
-/// What a [`Turn`](crate::Turn) or an [`Incoming`] has on a Worker. In memory, each method fails.
+/// What a [`Turn`](crate::Turn), an [`Incoming`] or a [`StateChange`] has on a Worker. In memory, each method fails.
 #[allow(async_fn_in_trait)] // A Worker has one thread, so no future needs to be `Send`.
 pub trait OnWorker: sealed::Sealed {
     /// The Worker's bindings, variables and secrets.
     fn env(&self) -> Result<&Env>;
 
-    /// Aborted when the run is over, as when its task is canceled.
+    /// Aborted when the run is over, as when its task is canceled, or when a step times out.
     fn signal(&self) -> Result<AbortSignal>;
 
     /// `fetch` with that signal, so that a cancel ends the request and its response's body.
@@ -21,26 +21,41 @@ pub trait OnWorker: sealed::Sealed {
     }
 }
 
-impl OnWorker for Incoming {
+impl<T: sealed::Sealed> OnWorker for T {
     fn env(&self) -> Result<&Env> {
-        Ok(&scope(self)?.env)
+        Ok(&on_worker(self.scope())?.env)
     }
 
     fn signal(&self) -> Result<AbortSignal> {
-        Ok(scope(self)?.signal())
+        Ok(on_worker(self.scope())?.signal())
     }
 }
 
 mod sealed {
-    pub trait Sealed {}
-    impl Sealed for a2a_edge_server::Incoming {}
+    use super::{Incoming, StateChange, WorkerScope};
+
+    pub trait Sealed {
+        fn scope(&self) -> Option<&WorkerScope>;
+    }
+
+    impl Sealed for Incoming {
+        fn scope(&self) -> Option<&WorkerScope> {
+            self.platform_scope()
+        }
+    }
+
+    impl Sealed for StateChange {
+        fn scope(&self) -> Option<&WorkerScope> {
+            self.platform_scope()
+        }
+    }
 }
 
-fn scope(incoming: &Incoming) -> Result<&WorkerScope> {
-    incoming.platform_scope().ok_or_else(|| Failure::new("this agent is not running on a Worker"))
+fn on_worker(scope: Option<&WorkerScope>) -> Result<&WorkerScope> {
+    scope.ok_or_else(|| Failure::new("this agent is not running on a Worker"))
 }
 
-pub(crate) struct WorkerScope {
+pub struct WorkerScope {
     env: Env,
     /// Made at first use, since most runs never need one.
     signal: OnceCell<AbortSignal>,

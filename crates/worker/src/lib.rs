@@ -35,7 +35,7 @@ pub use bindings::OnWorker;
 #[doc(hidden)]
 pub use not_found::not_found;
 #[cfg(target_arch = "wasm32")]
-pub use runtime::{approval, tasks};
+pub use runtime::{approval, authenticate, tasks};
 pub use worker;
 
 /// What most agents need.
@@ -43,7 +43,8 @@ pub mod prelude {
     pub use crate::OnWorker;
     pub use a2a_edge_core::{Content, Message, Part, Parts, Task, TaskState};
     pub use a2a_edge_server::{
-        Agent, Caller, Card, Failure, Host, Hosted, Incoming, Outcome, Remote, Result, Skill, Turn,
+        Agent, Caller, Card, Failure, Host, Hosted, Incoming, Outcome, Remote, Result, Skill,
+        StepOptions, Turn,
     };
 }
 
@@ -63,6 +64,17 @@ pub fn approval(
     _handle: &str,
 ) -> Result<Approval, protocol::Error> {
     Err(not_a_worker())
+}
+
+/// Who sent a request to one of the application's own routes. There is no Worker on this target, so
+/// it refuses; under `cargo test`, use `Simulation::authenticate`.
+#[cfg(not(target_arch = "wasm32"))]
+pub async fn authenticate(
+    _: &worker::Env,
+    _agent_id: &str,
+    _: &worker::Request,
+) -> Result<auth::Identity, worker::Response> {
+    Err(worker::Response::builder().with_status(500).empty())
 }
 
 #[cfg(not(target_arch = "wasm32"))]

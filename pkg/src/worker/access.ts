@@ -14,8 +14,11 @@ export interface Access<Env> {
   extendedCard?(identity: Identity & Required<Grants>): Card;
   /** The protocol extensions that callers can activate with the header `A2A-Extensions`. */
   extensions?: readonly AgentExtension[] | undefined;
-  /** How fast each caller may make calls of any kind, or send messages. Every limit must hold. */
-  rateLimits?: readonly (({ calls: number } | { messages: number }) & { periodMs: number })[] | undefined;
+  /**
+   * How fast each caller may make calls of any kind or send messages, and how fast one address may
+   * present wrong credentials. Every limit must hold.
+   */
+  rateLimits?: readonly (({ calls: number } | { messages: number } | { failedAuthentications: number }) & { periodMs: number })[] | undefined;
   /** Signs cards that are asked for at these hosts, with the private JSON Web Key in each secret. */
   signCard?: { hosts: readonly string[]; secrets: readonly string[] } | undefined;
   /** The name of the secret, of 32 random characters or more, that seals approval handles. */

@@ -17,7 +17,7 @@ export class MountedAgent {
   readonly #authenticators: ((credential: Credential<never>) => unknown)[] = [];
 
   constructor(path: string, id: string, definition: AgentDefinition<never>) {
-    const { auth, reply, extendedCard, skillOf, resumable = false } = definition;
+    const { auth, reply, extendedCard, skillOf, onStateChange, resumable = false } = definition;
     if (typeof definition.run !== "function") {
       throw new TypeError(`The agent at ${path}: run must be a function`);
     }
@@ -31,6 +31,7 @@ export class MountedAgent {
       reply: reply !== undefined,
       extendedCard: extendedCard !== undefined,
       skillOf: skillOf !== undefined,
+      onStateChange: onStateChange !== undefined,
       resumable,
     });
   }
@@ -38,7 +39,7 @@ export class MountedAgent {
   begin(hook: "run" | "reply", run: Run, facts: string, message: string, env: never): Session {
     return new Session(run, (session) => {
       const surroundings = { session, facts: { ...JSON.parse(facts), message: JSON.parse(message) }, env };
-      return hook === "run" ? this.#run(new Turn(surroundings, 0)) : this.#reply(new Incoming(surroundings));
+      return hook === "run" ? this.#run(new Turn(surroundings)) : this.#reply(new Incoming(surroundings));
     });
   }
 
@@ -68,6 +69,14 @@ export class MountedAgent {
       .catch((error: unknown) => Promise.reject(toEngine(error)));
   }
 
+  onStateChange(facts: string, env: never): Promise<unknown> {
+    const [id, taskId, contextId, caller, tenant, state, at] = JSON.parse(facts);
+    const change = { id, taskId, contextId, caller, tenant: tenant ?? undefined, state, at };
+    return Promise.resolve()
+      .then(() => this.#definition.onStateChange?.(change, env))
+      .catch((error: unknown) => Promise.reject(toEngine(error)));
+  }
+
   report(hook: string, detail: string): void {
     console.error(JSON.stringify({ event: "hook_failed", path: this.path, hook, detail }));
   }
@@ -92,6 +101,7 @@ export class MountedAgent {
 
   async #reply(incoming: Incoming<never>): Promise<string | undefined> {
     const reply = await this.#definition.reply?.(incoming);
+    if (reply instanceof Outcome) return (await reply.toEngine())[1];
     return reply === undefined || reply === null ? undefined : JSON.stringify(await toParts(reply));
   }
 

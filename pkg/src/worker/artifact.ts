@@ -26,11 +26,11 @@ export class ArtifactWriter {
   readonly #chunks: ChunkWriter;
 
   /** @internal */
-  constructor(session: Session, section: number, name: string, options: ArtifactOptions) {
+  constructor(session: Session, section: number, name: string, options: ArtifactOptions, signal: () => AbortSignal) {
     const [title, settings] = [String(name), JSON.stringify(options)];
     const id = session.call((run) => run.artifact(section, title, settings));
     const isText = TEXTUAL.test(options.mediaType ?? "");
-    this.#chunks = new ChunkWriter(session, (run, ...chunk) => run.write(id, ...chunk), isText);
+    this.#chunks = new ChunkWriter(session, (run, ...chunk) => run.write(id, ...chunk), isText, signal);
   }
 
   /**

@@ -1,23 +1,26 @@
 import type { Run } from "../generated/worker/engine.js";
 import { asBytes, toParts, type Output } from "./output.js";
+import { currentSection } from "./sections.js";
 import type { Session } from "./session.js";
 
 /** Chunks that come one after another. */
 export type Source = AsyncIterable<Output> | ReadableStream<Output> | Generator<Output>;
 
-/** `content` is text, or else the JSON of parts. */
-type Send = (run: Run, content: string, isText: boolean, replaces: boolean, last: boolean) => Promise<unknown> | undefined;
+/** `content` is text, or else the JSON of parts. `from` is the section whose code is writing. */
+type Send = (run: Run, content: string, isText: boolean, from: number, replaces: boolean, last: boolean) => Promise<unknown> | undefined;
 
 /** @internal Turns what an agent writes into chunks for the engine. */
 export class ChunkWriter {
   readonly #session: Session;
+  readonly #signal: () => AbortSignal;
   readonly #send: Send;
   readonly #isText: boolean;
   #halfCharacter = "";
 
-  /** `isText` says that a source's bytes are UTF-8. */
-  constructor(session: Session, send: Send, isText: boolean) {
+  /** `isText` says that a source's bytes are UTF-8. `signal` cancels a source. */
+  constructor(session: Session, send: Send, isText: boolean, signal: () => AbortSignal) {
     this.#session = session;
+    this.#signal = signal;
     this.#send = send;
     this.#isText = isText;
   }
@@ -31,7 +34,7 @@ export class ChunkWriter {
     if (parts instanceof Promise) return parts.then((read) => this.emit(read, replaces, last));
     const isText = typeof parts === "string";
     const chunk = isText ? parts : JSON.stringify(parts);
-    return this.#session.wait((run) => this.#send(run, chunk, isText, replaces, last));
+    return this.#session.wait((run) => this.#send(run, chunk, isText, currentSection(this.#session), replaces, last));
   }
 
   /** Text cut by index can end in half of a surrogate pair, which UTF-8 cannot hold alone. */
@@ -55,7 +58,7 @@ export class ChunkWriter {
 
   /** A stream that has gone quiet is canceled too, which iterating over it would not do. */
   async *#read(stream: ReadableStream<Output>): AsyncGenerator<Output> {
-    const { signal } = this.#session;
+    const signal = this.#signal();
     const reader = stream.getReader();
     const cancel = () => void reader.cancel(signal.reason).catch(() => {});
     signal.addEventListener("abort", cancel);

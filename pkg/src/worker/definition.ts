@@ -1,4 +1,4 @@
-import type { AgentCard, AgentSkill, Message } from "../model.js";
+import type { AgentCard, AgentSkill, Message, TaskState } from "../model.js";
 import type { Access, Caller } from "./access.js";
 import type { Outcome } from "./outcome.js";
 import type { Output } from "./output.js";
@@ -23,6 +23,18 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
   reply?(incoming: Incoming<Env>): Eventually<Output | undefined>;
   /** Whether a turn is run again after a crash, skipping its finished steps. If not, it fails. */
   resumable?: boolean | ((message: Message) => boolean) | undefined;
+  /**
+   * Is told each time that a task enters a state: in order, at least once, and in the task's object.
+   * If it throws it is tried again as a webhook is, and later changes wait.
+   */
+  onStateChange?(change: StateChange, env: Env): unknown;
+  /** The binding of a D1 database, in which to keep a row for each task of every caller. */
+  view?: string | undefined;
+  /**
+   * Turns the operator's API on: each operator's name, with the name of the secret that holds their
+   * key of 32 random characters or more. Operators can read, cancel and erase every caller's tasks.
+   */
+  operators?: Record<string, string> | undefined;
   limits?: Limits | undefined;
   /**
    * How many objects a caller's tasks are spread over, from 1 to 256. By default a caller has one,
@@ -52,6 +64,19 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
   strictCard?: boolean | undefined;
   /** Lists plain gRPC on the card, at this address. Something there must translate it to gRPC-Web. */
   grpcFrontEnd?: string | undefined;
+}
+
+/** A task has entered a state. */
+export interface StateChange {
+  /** The same when this change is told again, and on no other. */
+  id: string;
+  taskId: string;
+  contextId: string;
+  caller: Caller;
+  tenant: string | undefined;
+  state: TaskState;
+  /** When, in ISO 8601. */
+  at: string;
 }
 
 type Described = "defaultInputModes" | "defaultOutputModes" | "provider" | "documentationUrl" | "iconUrl";
@@ -109,9 +134,9 @@ export interface Limits {
   idleStreamMs?: number;
   /** How long a subscriber may leave a piece of its stream unread: a minute. */
   stalledStreamMs?: number;
-  /** How long a webhook has to answer: 10 seconds. */
+  /** How long a webhook or `onStateChange` has to answer: 10 seconds. */
   webhookTimeoutMs?: number;
-  /** How long one notification is tried: 24 hours. */
+  /** How long one notification, change of state or remote cancel is tried: 24 hours. */
   webhookRetryMs?: number;
   /** How long a finished or paused task is kept after its last change: 30 days. */
   retentionMs?: number;

@@ -1,48 +1,62 @@
-import { toParts, type Output } from "./output.js";
+import { toParts, type Output, type Status } from "./output.js";
+
+export interface PauseOptions {
+  /** If nobody has ended the pause after this long, the next turn starts with `turn.timedOut` set. */
+  timeoutMs?: number | undefined;
+}
+
+type Kind = "completed" | "ask" | "needAuth" | "awaitAuth" | "rejected" | "failed" | "canceled";
 
 /** How a turn ends. */
 export class Outcome {
-  readonly #kind: string;
-  readonly #message: Output | undefined;
+  readonly #kind: Kind;
+  /** What the status holds. Reading a `Blob` for it takes time. */
+  readonly #status: () => unknown;
+  readonly #timeoutMs: number | undefined;
 
-  private constructor(kind: string, message: Output | undefined) {
+  private constructor(kind: Kind, status: () => unknown, { timeoutMs }: PauseOptions = {}) {
     this.#kind = kind;
-    this.#message = message;
+    this.#status = status;
+    this.#timeoutMs = timeoutMs === undefined ? undefined : Number(timeoutMs);
   }
 
   /** The task is done. `message` goes in its final status; results belong in artifacts. */
   static completed(message?: Output): Outcome {
-    return new Outcome("completed", message);
+    return new Outcome("completed", () => (message === undefined ? undefined : toParts(message)));
   }
 
   /** The task pauses in INPUT_REQUIRED. The answer starts its next turn. */
-  static ask(question: Output): Outcome {
-    return new Outcome("ask", question);
+  static ask(question: Output, options?: PauseOptions): Outcome {
+    return new Outcome("ask", () => toParts(question), options);
   }
 
   /** The task pauses in AUTH_REQUIRED. The caller's next message starts its next turn. */
-  static needAuth(instructions: Output): Outcome {
-    return new Outcome("needAuth", instructions);
+  static needAuth(instructions: Output, options?: PauseOptions): Outcome {
+    return new Outcome("needAuth", () => toParts(instructions), options);
   }
 
   /** The task pauses in AUTH_REQUIRED with its streams open, for the application to resume it. */
-  static awaitAuth(instructions: Output): Outcome {
-    return new Outcome("awaitAuth", instructions);
+  static awaitAuth(instructions: Output, options?: PauseOptions): Outcome {
+    return new Outcome("awaitAuth", () => toParts(instructions), options);
   }
 
   /** The agent declines the task. */
   static rejected(reason: Output): Outcome {
-    return new Outcome("rejected", reason);
+    return new Outcome("rejected", () => toParts(reason));
   }
 
   /** The task fails, for a reason that the caller is told. */
   static failed(reason: Output): Outcome {
-    return new Outcome("failed", reason);
+    return new Outcome("failed", () => toParts(reason));
+  }
+
+  /** @internal An ending as another framework made it. */
+  static raw(kind: Exclude<Kind, "awaitAuth">, status: Status): Outcome {
+    return new Outcome(kind, () => status);
   }
 
   /** @internal */
-  async toEngine(): Promise<[kind: string, parts?: string]> {
-    if (this.#message === undefined && this.#kind === "completed") return [this.#kind];
-    return [this.#kind, JSON.stringify(await toParts(this.#message as Output))];
+  async toEngine(): Promise<[kind: string, status: string | undefined, timeoutMs: number | undefined]> {
+    return [this.#kind, JSON.stringify(await this.#status()), this.#timeoutMs];
   }
 }

@@ -1,10 +1,16 @@
 import type { PartInit } from "../content/message.js";
 import { toBase64 } from "../generated/worker/engine.js";
-import type { Part } from "../model.js";
+import type { Message, Metadata, Part } from "../model.js";
 import { ensureStackRoom } from "./stack.js";
 
 /** One part or several. A string is text, and a `Blob`, a `File` or bytes are a file. */
 export type Output = PartInit | readonly PartInit[];
+
+/** @internal A status's message, kept as it is given, and its event's metadata. */
+export interface Status {
+  message?: Message | undefined;
+  metadata?: Metadata | undefined;
+}
 
 /** @internal Only a `Blob` takes time to read. The engine checks the result. */
 export function toParts(output: Output): Part[] | Promise<Part[]> {

@@ -1,5 +1,6 @@
 import type { Run } from "../generated/worker/engine.js";
 import { fromEngine, toEngine } from "./failure.js";
+import { inSection } from "./sections.js";
 import { ensureStackRoom } from "./stack.js";
 
 /** An object can have 10,000 timers. Past that the engine could not set its own. */
@@ -17,9 +18,13 @@ export class Session {
   constructor(run: Run, call: (session: Session) => Promise<unknown>) {
     this.#run = run;
     // The agent starts once the engine has returned, so its code is never on top of the engine's.
-    this.result = Promise.resolve(this)
-      .then(call)
+    this.result = Promise.resolve()
+      .then(() => inSection(this, 0, () => call(this)))
       .catch((error: unknown) => Promise.reject(toEngine(error)));
+  }
+
+  get isOver(): boolean {
+    return !this.#run;
   }
 
   /** Made at first use, since most runs never need one. */
@@ -49,10 +54,10 @@ export class Session {
   }
 
   /** `wait`, for a call that sets a timer. */
-  async sleep(use: (run: Run) => Promise<null | undefined>, ifOver?: () => Promise<never>): Promise<void> {
+  async sleep<T>(use: (run: Run) => Promise<T | null>, ifOver?: () => Promise<never>): Promise<T> {
     if (this.#sleeps >= MOST_SLEEPS) throw new RangeError(`A turn can have at most ${MOST_SLEEPS} sleeps at once`);
     this.#sleeps += 1;
-    await this.wait(use, ifOver).finally(() => (this.#sleeps -= 1));
+    return this.wait(use, ifOver).finally(() => (this.#sleeps -= 1));
   }
 
   #enter<T>(use: (run: Run) => T): T {

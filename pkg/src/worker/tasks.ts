@@ -1,23 +1,43 @@
 import { fromBoundary } from "../error.js";
-import { actOnTasks, openApproval } from "../generated/worker/engine.js";
-import type { Caller } from "./access.js";
+import { actOnTasks, exportTasks, identify, openApproval } from "../generated/worker/engine.js";
+import type { ListTasksRequest, ListTasksResponse, Task } from "../model.js";
+import type { Caller, Grants, Identity } from "./access.js";
+import type { Internals } from "./internals.js";
+import { mountedAgents } from "./mounted.js";
 import { ensureStackRoom } from "./stack.js";
 
 export interface TasksOptions {
   /** The agent's id. By default, `default`. */
   agent?: string | undefined;
-  /** A name, or what `turn.caller` was. By default, the anonymous caller. */
+  /** What `turn.caller` was, or a name. A name is enough where only one issuer can give it. By default, the anonymous caller. */
   caller?: string | Caller | undefined;
   tenant?: string | undefined;
 }
 
 /** One caller's tasks at one agent. Each method rejects with an `A2AError`. */
 export interface Tasks {
+  /** The task as its caller sees it and, if asked, what the caller never sees. */
+  get(taskId: string, options: { internals: true }): Promise<Task & { internals: Internals }>;
+  get(taskId: string, options?: { internals?: boolean | undefined }): Promise<Task>;
+  /** A page of tasks, from the one that changed last. On the last page `nextPageToken` is empty. */
+  list(query?: ListTasksRequest): Promise<ListTasksResponse>;
+  /** Cancels the task, and gives it. */
+  cancel(taskId: string): Promise<Task>;
+  /**
+   * Stores an event with the task, for `turn.waitForEvent` to take now or later. Another event with
+   * the same name and `id` does nothing. It rejects if the task has ended.
+   */
+  sendEvent(taskId: string, name: string, data?: unknown, options?: { id?: string | undefined }): Promise<void>;
+  /** All that is stored for the caller, as JSON Lines. The stream is cut if storage fails. */
+  export(): ReadableStream<Uint8Array>;
   /** Starts a paused task's next turn with no new message. `data` is the turn's `resumedWith`. */
   resume(taskId: string, data?: unknown): Promise<void>;
   /** Deletes a task with its output and webhooks. If it is running, it is stopped. */
   delete(taskId: string): Promise<void>;
-  /** Deletes all that is stored for the caller, in every shard. After an error, call it again. */
+  /**
+   * Deletes all that is stored for the caller, in every shard and in the view. If storage fails, call
+   * it again. If nothing was stored and an issuer or a tenant seems to be missing, it rejects.
+   */
   deleteAll(): Promise<void>;
 }
 
@@ -34,26 +54,63 @@ export interface Approval {
 /** For the application's own routes and handlers. It checks no credentials. */
 export function tasks(env: unknown, { agent = "default", caller = {}, ...rest }: TasksOptions = {}): Tasks {
   const owner = { ...rest, agent, caller: typeof caller === "string" ? { name: caller } : caller };
+  const send = async (order: Order): Promise<void> => void (await act(env, owner, order));
+  const ask = async (order: Order) => JSON.parse((await act(env, owner, order)) ?? "");
   return {
-    resume: (taskId, data) => act(env, { resume: [owner, taskId, data] }),
-    delete: (taskId) => act(env, { delete: [owner, taskId] }),
-    deleteAll: () => act(env, { deleteAll: owner }),
+    async get(id: string, { internals }: { internals?: boolean | undefined } = {}) {
+      const task = await ask({ action: "GetTask", data: { id } });
+      return internals ? { ...task, internals: await ask({ action: "internals", id }) } : task;
+    },
+    list: (query = {}) => ask({ action: "ListTasks", data: query }),
+    cancel: (id) => ask({ action: "CancelTask", data: { id } }),
+    sendEvent: (id, name, data, { id: event } = {}) => send({ action: "sendEvent", id, name, data, event }),
+    export: () => callEngine(() => exportTasks(env, JSON.stringify(owner))),
+    resume: (id, data) => send({ action: "resume", id, data }),
+    delete: (id) => send({ action: "delete", id }),
+    deleteAll: () => send({ action: "deleteAll" }),
   };
+}
+
+/**
+ * Finds who sent a request to one of the application's own routes, by the agent's schemes. If it
+ * gives a `Response`, the request is refused, and that is the answer. The body is not read.
+ */
+export async function authenticate(
+  env: unknown,
+  request: Request,
+  { agent = "default" }: Pick<TasksOptions, "agent"> = {},
+): Promise<(Identity & Required<Grants>) | Response> {
+  for (const mounted of mountedAgents() ?? []) mounted.env = env;
+  const answer: string | Response = await callEngine(() => identify(env, String(agent), request));
+  return typeof answer === "string" ? JSON.parse(answer) : answer;
 }
 
 /** Opens what `turn.approvalHandle` gave, or throws an `A2AError`. */
 export function approval(env: unknown, handle: string, { agent = "default" }: Pick<TasksOptions, "agent"> = {}): Approval {
+  const [caller, tenant, taskId] = JSON.parse(callEngine(() => openApproval(env, String(agent), String(handle))));
+  const resume = async (data: unknown) => void (await act(env, { agent, caller }, { action: "approve", id: handle, data }));
+  return { caller, tenant: tenant ?? undefined, taskId, resume };
+}
+
+/** As crates/worker-wasm/src/tasks.rs reads it. */
+interface Order {
+  action: string;
+  id?: string;
+  name?: string;
+  event?: string | undefined;
+  data?: unknown;
+}
+
+async function act(env: unknown, owner: TasksOptions, order: Order): Promise<string | undefined> {
+  const acting = callEngine(() => actOnTasks(env, JSON.stringify(owner), JSON.stringify(order)));
+  return acting.catch((thrown: unknown) => Promise.reject(fromBoundary(thrown)));
+}
+
+function callEngine<T>(call: () => T): T {
   ensureStackRoom();
   try {
-    const [caller, tenant, taskId] = JSON.parse(openApproval(env, String(agent), String(handle)));
-    const resume = (data: unknown) => act(env, { approve: [agent, handle, data] });
-    return { caller, tenant: tenant ?? undefined, taskId, resume };
+    return call();
   } catch (thrown) {
     throw fromBoundary(thrown);
   }
-}
-
-async function act(env: unknown, order: object): Promise<void> {
-  ensureStackRoom();
-  return actOnTasks(env, JSON.stringify(order)).catch((thrown: unknown) => Promise.reject(fromBoundary(thrown)));
 }

@@ -1,12 +1,12 @@
 import type { MessageInit } from "../content/message.js";
-import type { Message, Metadata, Part, Task, TaskState } from "../model.js";
+import type { Message, Metadata, Part, Task, TaskArtifactUpdateEvent, TaskState } from "../model.js";
 import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
 import type { Caller } from "./access.js";
 import { ChunkWriter, type Source } from "./chunks.js";
 import { writeMessage, writeRemote, type Delegated, type Remote } from "./delegation.js";
-import { toEngine } from "./failure.js";
-import { toParts, type Output } from "./output.js";
+import { toParts, type Output, type Status } from "./output.js";
 import type { Session } from "./session.js";
+import { forever, runStep, type Attempt, type StepOptions } from "./step.js";
 
 /** What `T` is after a trip through JSON, as a step's result takes on every run. */
 export type Stored<T> = T extends { toJSON(): infer Json }
@@ -23,6 +23,8 @@ export interface Surroundings<Env> {
   /** From crates/worker-wasm/src/run_state.rs, which writes `null` for what is unset. */
   facts: Turn;
   env: Env;
+  /** Within a step that has a timeout. */
+  signal?: AbortSignal | undefined;
 }
 
 /** A message as an agent receives it, with its sender and its surroundings. */
@@ -47,10 +49,13 @@ export class Incoming<Env = unknown> {
   readonly requestMetadata: Metadata;
   /** The Worker's bindings, variables and secrets. */
   readonly env: Env;
+  /** @internal The id that the message's task has, or will have if it gets one. */
+  readonly upcomingTaskId: string;
   readonly #session: Session;
+  readonly #signal: AbortSignal | undefined;
 
   /** @internal */
-  constructor({ session, facts, env }: Surroundings<Env>) {
+  constructor({ session, facts, env, signal }: Surroundings<Env>) {
     this.message = facts.message;
     this.contextId = facts.contextId;
     this.caller = facts.caller;
@@ -62,6 +67,8 @@ export class Incoming<Env = unknown> {
     this.acceptedOutputModes = facts.acceptedOutputModes;
     this.requestMetadata = facts.requestMetadata;
     this.env = env;
+    this.upcomingTaskId = facts.taskId;
+    this.#signal = signal;
     this.#session = session;
   }
 
@@ -70,12 +77,12 @@ export class Incoming<Env = unknown> {
     return this.message.parts.flatMap((part) => part.text ?? []).join("\n");
   }
 
-  /** Aborted when the run is over, as when its task is canceled. Pass it to `fetch`. */
+  /** Aborted when the run is over, as when its task is canceled, or when a step times out. Pass it to `fetch`. */
   get signal(): AbortSignal {
-    return this.#session.signal;
+    return this.#signal ?? this.#session.signal;
   }
 
-  /** The conversation's other tasks, oldest first: the latest `limit`, or as many as fit in `taskBytes`. */
+  /** The conversation's other tasks, in the order that they began: the last `limit`, or as many as fit in `taskBytes`. */
   async contextTasks(limit = 10): Promise<Task[]> {
     return JSON.parse(await this.#session.wait((run) => run.contextTasks(limit)));
   }
@@ -103,6 +110,10 @@ export class Turn<Env = unknown> extends Incoming<Env> {
   readonly pausedIn: TaskState | undefined;
   /** What the application resumed the task with, if that began this turn. */
   readonly resumedWith: unknown;
+  /** Whether this turn began because a pause's `timeoutMs` passed. The message is then the previous turn's. */
+  readonly timedOut: boolean;
+  /** Which attempt at its step this is, from 1. Outside all steps it is 1. */
+  readonly attempt: number;
   readonly #surroundings: Surroundings<Env>;
   readonly #session: Session;
   /** Which step this view of the turn belongs to. Outside all steps it is 0. */
@@ -110,12 +121,14 @@ export class Turn<Env = unknown> extends Incoming<Env> {
   #answer: ChunkWriter | undefined;
 
   /** @internal */
-  constructor(surroundings: Surroundings<Env>, section: number) {
+  constructor(surroundings: Surroundings<Env>, { section, number }: Attempt = { section: 0, number: 1 }) {
     super(surroundings);
     const { session, facts } = surroundings;
     this.taskId = facts.taskId;
     this.pausedIn = facts.pausedIn ?? undefined;
     this.resumedWith = facts.resumedWith;
+    this.timedOut = facts.timedOut;
+    this.attempt = number;
     this.#surroundings = surroundings;
     this.#session = session;
     this.#section = section;
@@ -146,56 +159,71 @@ export class Turn<Env = unknown> extends Incoming<Env> {
    * What a step says is an artifact of its own, so that a rerun can replace it.
    */
   async say(content: Output | Source): Promise<void> {
-    this.#answer ??= new ChunkWriter(this.#session, (run, chunk, isText) => run.say(this.#section, chunk, isText), true);
+    this.#answer ??= new ChunkWriter(this.#session, (run, chunk, isText, from) => run.say(this.#section, chunk, isText, from), true, () => this.signal);
     await this.#answer.write(content);
   }
 
   /** Starts a new artifact, which exists from its first write. */
   artifact(name: string, options: ArtifactOptions = {}): ArtifactWriter {
-    return new ArtifactWriter(this.#session, this.#section, name, options);
+    return new ArtifactWriter(this.#session, this.#section, name, options, () => this.signal);
   }
 
-  /** Tells the caller how the work is going, in a WORKING status. */
+  /** Tells the caller how the work is going, in a WORKING status. A rerun does not repeat what it has told. */
   async progress(message: Output): Promise<void> {
     const parts = JSON.stringify(await toParts(message));
-    await this.#session.wait<unknown>((run) => run.progress(parts));
+    await this.#session.wait<unknown>((run) => run.progress(this.#section, parts));
+  }
+
+  /** @internal A WORKING status as another framework made it. */
+  async status(status: Status): Promise<void> {
+    const json = JSON.stringify(status);
+    await this.#session.wait<unknown>((run) => run.progress(this.#section, json));
+  }
+
+  /** @internal An artifact's event as another framework made it. */
+  async chunk(event: Omit<TaskArtifactUpdateEvent, "taskId" | "contextId">): Promise<void> {
+    const json = JSON.stringify({ ...event, taskId: this.taskId, contextId: this.contextId });
+    await this.#session.wait<unknown>((run) => run.publish(json));
   }
 
   /**
-   * Runs `work` and stores its result as JSON. When a resumable turn runs again, a finished step
-   * gives that result without running or emitting; an interrupted one starts over, and its
-   * artifacts replace those that it had begun.
+   * Runs `work`, and stores its result as JSON, or its error. When a resumable turn runs again, a
+   * step that has ended gives the same without running or emitting. An interrupted one starts over,
+   * and its artifacts replace those that it had begun.
    *
-   * `name` must be unique in the turn. Write a step's output through the turn that `work` is given.
+   * `name` must be unique in the turn, but can be used again after a failure. Write a step's output
+   * through the turn that `work` is given.
    */
-  async step<T>(name: string, work: (step: Turn<Env>) => T | Promise<T>): Promise<StepResult<T>> {
-    const thrown: unknown[] = [];
-    const attempt = async (section: number) => {
-      try {
-        // Off the engine's stack, as the agent's code always is.
-        const result = await Promise.resolve(new Turn(this.#surroundings, section)).then(work);
-        return JSON.stringify(result) ?? "null";
-      } catch (error) {
-        thrown.push(error);
-        throw toEngine(error);
-      }
+  step<T>(name: string, work: (step: Turn<Env>) => T | Promise<T>, options: StepOptions = {}): Promise<StepResult<T>> {
+    const attempt = (place: Attempt, timeout?: AbortSignal) => {
+      const signal = timeout ? AbortSignal.any([this.signal, timeout]) : this.#surroundings.signal;
+      return work(new Turn({ ...this.#surroundings, signal }, place));
     };
-    try {
-      return JSON.parse(await this.#session.wait((run) => run.step(this.#section, String(name), attempt)));
-    } catch (error) {
-      throw thrown.length > 0 ? thrown[0] : error;
-    }
+    return runStep(this.#session, this.#section, String(name), attempt, options) as Promise<StepResult<T>>;
   }
 
   /**
-   * Waits until `milliseconds` after the first time that this line was reached.
+   * Waits until `milliseconds` after the first time that this line was reached. `name` is a step's name.
    *
-   * In a resumable turn and outside all steps, a wait of more than ten seconds ends the run and lets
-   * the object sleep: the promise never settles, and an alarm runs the turn again. Anywhere else it
-   * is a plain `sleep`. `name` is a step's name.
+   * When a resumable turn does nothing but wait like this, outside all steps and for more than ten
+   * seconds, its run ends and the object sleeps: the promise never settles, and an alarm runs the
+   * turn again. Otherwise it is a plain `sleep`.
    */
   durableSleep(name: string, milliseconds: number): Promise<void> {
     return this.#session.sleep((run) => run.durableSleep(this.#section, String(name), milliseconds), forever);
+  }
+
+  /**
+   * The data of the oldest event of this name that no wait has taken, or `undefined` after
+   * `timeoutMs`. By default it waits for as long as `limits.retentionMs`. `tasks(…).sendEvent`
+   * delivers an event, before the wait or during it.
+   *
+   * The object sleeps as in `durableSleep`, and a rerun gets the same result. Each call takes one
+   * event, so it can be used in a loop.
+   */
+  async waitForEvent<T = unknown>(name: string, { timeoutMs }: { timeoutMs?: number | undefined } = {}): Promise<T | undefined> {
+    const taken = await this.#session.sleep((run) => run.waitForEvent(this.#section, String(name), timeoutMs), forever);
+    return JSON.parse(taken)[0];
   }
 
   /**
@@ -217,9 +245,4 @@ export class Turn<Env = unknown> extends Incoming<Env> {
     );
     return { ...delegated, text };
   }
-}
-
-/** A run that is put aside has not failed, so the agent's `catch` must not see it. */
-function forever(): Promise<never> {
-  return new Promise(() => {});
 }

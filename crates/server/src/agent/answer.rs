@@ -57,7 +57,8 @@ impl Turn {
             return Ok(outcome);
         }
         // With the artifact's id, a framework that merges by id keeps one copy.
-        let message = self.run.take_unclosed(&id)?;
-        Ok(Outcome { message, message_id: Some(id), ..outcome })
+        let mut message = self.run.take_unclosed(&id)?;
+        message.iter_mut().for_each(|message| message.id = Some(id.clone()));
+        Ok(Outcome { message, ..outcome })
     }
 }

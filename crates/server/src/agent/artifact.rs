@@ -1,8 +1,8 @@
-use super::step::Section;
+use super::section::Section;
 use crate::base::{Failure, Result, json};
 use crate::engine::{Output, OutputPart, Run};
 use crate::log::Chunk;
-use a2a_edge_core::{Id, Metadata, Part, Parts, wire};
+use a2a_edge_core::{Id, Metadata, Part, Parts, TaskArtifactUpdateEvent, wire};
 use futures::{Stream, StreamExt};
 use serde_json::Value;
 use std::rc::{Rc, Weak};
@@ -134,11 +134,10 @@ impl ArtifactWriter {
     }
 
     fn stage(&mut self, mut parts: Vec<OutputPart>, replaces: bool, last: bool) -> Result<()> {
-        // A rerun skips finished steps, and would rebuild this artifact without their chunks.
         let Some(section) = self.section.upgrade().filter(|section| section.may_write()) else {
             let name = self.opening.name.as_deref().unwrap_or_default();
             let rule = "write an artifact only in the step that started it, or outside all steps";
-            return Err(Failure::new(format!("artifact \"{name}\": {rule}")));
+            return Err(Failure::new(format!("artifact \"{name}\": {rule}")).no_retry());
         };
         if let Some(media_type) = &self.media_type {
             parts.iter_mut().for_each(|part| part.default_media_type(media_type));
@@ -157,8 +156,7 @@ impl ArtifactWriter {
                 self.stage_joined(part, marks_last && at + 1 == count)
             })?;
         } else {
-            let Output(json) = Output::of(parts);
-            self.stage_chunk(&json, marks_last, None)?;
+            self.stage_chunk(&Output::of(parts).parts, marks_last, None)?;
         }
         if last {
             self.run.close(Some(&self.opening.id));
@@ -168,7 +166,7 @@ impl ArtifactWriter {
 
     fn stage_joined(&mut self, part: OutputPart, last: bool) -> Result<()> {
         let OutputPart::Text { text, media_type } = part else {
-            return self.stage_chunk(&Output::of([part]).0, last, None);
+            return self.stage_chunk(&Output::of([part]).parts, last, None);
         };
         let mut literal = Vec::new();
         json::append(&mut literal, &text, text.len());
@@ -202,5 +200,29 @@ impl ArtifactWriter {
         }
         self.is_started = true;
         self.run.stage_chunk(chunk, payload, self.closes_whole && !last)
+    }
+}
+
+impl super::Turn {
+    /// For an adapter of another framework, which makes its own events: stores this one as it is.
+    #[doc(hidden)]
+    pub async fn publish(&self, event: TaskArtifactUpdateEvent) -> Result<()> {
+        let TaskArtifactUpdateEvent { artifact, append, last_chunk: last, metadata, .. } = event;
+        let chunk = Chunk {
+            name: artifact.name,
+            description: artifact.description,
+            metadata: artifact.metadata,
+            extensions: artifact.extensions,
+            event_metadata: metadata,
+            append,
+            last,
+            ..Chunk::new(artifact.artifact_id)
+        };
+        let (header, parts) =
+            (wire::to_json(&chunk), Output::of(artifact.parts.into_iter().map(Into::into)).parts);
+        self.run.check_depth(&header).and(self.run.check_depth(&parts))?;
+        self.run.make_room(header.len() + parts.len())?;
+        self.run.stage_chunk(chunk, &parts, false)?;
+        self.run.keep_pace().await
     }
 }

@@ -14,14 +14,15 @@ use std::{any::Any, borrow::Cow, rc::Rc, time::Duration};
 pub struct Incoming {
     pub(super) engine: Rc<Engine>,
     pub(super) received: Rc<Received>,
+    pub(super) scope: Rc<dyn RunScope>,
 }
 
 /// What a caller wrote stays text until the agent asks for it.
 pub(super) struct Received {
     pub(super) driver: Rc<Driver>,
     pub(super) permit: Rc<RunPermit>,
-    scope: Rc<dyn RunScope>,
     context_id: Id,
+    upcoming_task_id: Id,
     pub(super) task_id: Option<Id>,
     pub(super) reference_task_ids: Vec<Id>,
     message_json: RefCell<Rc<String>>,
@@ -34,13 +35,22 @@ pub(super) struct Received {
 
 impl Incoming {
     pub(super) fn new(driver: Rc<Driver>, arrival: Arrival) -> Result<Self> {
-        let Arrival { engine, scope, permit, context_id, message, request, resumed_with } = arrival;
+        let Arrival {
+            engine,
+            scope,
+            permit,
+            context_id,
+            task_id: upcoming_task_id,
+            message,
+            request,
+            resumed_with,
+        } = arrival;
         let MessageText { task_id, reference_task_ids, .. } = MessageText::read(&message)?;
         let received = Received {
             driver,
             permit,
-            scope,
             context_id,
+            upcoming_task_id,
             task_id,
             reference_task_ids,
             message_json: RefCell::new(message),
@@ -53,7 +63,7 @@ impl Incoming {
             resumed_with_json: resumed_with,
             resumed_with: OnceCell::new(),
         };
-        Ok(Self { engine, received: Rc::new(received) })
+        Ok(Self { engine, received: Rc::new(received), scope })
     }
 
     /// The message. Its data and metadata are parsed at the first call, which for many small
@@ -99,6 +109,12 @@ impl Incoming {
     /// The conversation that it belongs to.
     pub fn context_id(&self) -> &Id {
         &self.received.context_id
+    }
+
+    /// For an adapter of another framework: the id that the message's task has, or will have.
+    #[doc(hidden)]
+    pub fn upcoming_task_id(&self) -> &Id {
+        &self.received.upcoming_task_id
     }
 
     /// The media types that the caller can use. Empty means any.
@@ -150,6 +166,6 @@ impl Incoming {
     /// The platform's side of this run, for an adapter's extension traits.
     #[doc(hidden)]
     pub fn platform_scope<T: Any>(&self) -> Option<&T> {
-        (&*self.received.scope as &dyn Any).downcast_ref()
+        (&*self.scope as &dyn Any).downcast_ref()
     }
 }

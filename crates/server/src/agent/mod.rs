@@ -10,8 +10,10 @@ mod file;
 mod incoming;
 mod reading;
 mod remote;
+mod section;
 mod step;
 mod turn;
+mod waiting;
 
 pub use answer::Closing;
 pub use artifact::ArtifactWriter;
@@ -21,6 +23,7 @@ pub use driver::TextAgent;
 pub(crate) use driver::{Driver, read_message, weigh_as_rust};
 pub use incoming::Incoming;
 pub use remote::Remote;
+pub use step::StepOptions;
 pub use turn::Turn;
 
 use crate::base::Result;

@@ -10,8 +10,8 @@ use a2a_edge_core::wire::Call;
 use a2a_edge_core::{ErrorKind, GetTaskRequest, Id, Message, Task};
 
 impl Incoming {
-    /// The conversation's other tasks, oldest first: the latest `limit` of them, or as many as fit
-    /// together in [`task_bytes`](crate::Limits::task_bytes).
+    /// The conversation's other tasks, in the order that they began: the last `limit`, or as many as
+    /// fit together in [`task_bytes`](crate::Limits::task_bytes).
     pub async fn context_tasks(&self, limit: usize) -> Result<Vec<Task>> {
         Ok(serde_json::from_slice(&self.context_tasks_json(limit).await?)?)
     }

@@ -1,175 +1,236 @@
-//! Steps and durable sleep: what a resumable turn does not do twice.
+//! Steps: what a resumable turn does not do twice.
 
-use super::{ArtifactWriter, Turn};
-use crate::base::platform::{millis, until};
-use crate::base::{Failure, Result, shard};
-use crate::engine::StoredStep;
-use a2a_edge_core::Id;
+use super::Turn;
+use super::section::Section;
+use crate::base::platform::{RunScope, millis};
+use crate::base::{Failure, Result, trace::Trace};
+use crate::command::StepKind;
+use crate::engine::{Attempt, Ending};
+use a2a_edge_core::http;
+use futures::future::LocalBoxFuture;
 use serde::{Serialize, de::DeserializeOwned};
-use std::cell::{Cell, RefCell};
-use std::{rc::Rc, time::Duration};
+use std::{fmt, future::poll_fn, pin::pin, rc::Rc, time::Duration};
 
-/// A step, or the part of a turn outside all steps. Artifacts are numbered within their section,
-/// so a rerun gives each the same id, and replaces it.
-#[derive(Default)]
-pub(super) struct Section {
-    /// The names of the steps that lead here.
-    path: Vec<String>,
-    artifacts: Cell<u32>,
-    open_steps: Cell<u32>,
-    is_closed: Cell<bool>,
-    /// What [`Turn::say`] is writing here.
-    pub(super) answer: RefCell<Option<ArtifactWriter>>,
-    answers: Cell<u32>,
-    /// Whether a step inside has said some of the answer.
-    has_step_said: Cell<bool>,
-    /// The artifacts that are repeated whole when the section ends, unless they have been already.
-    pub(super) unclosed: RefCell<Vec<Id>>,
+const LONGEST_BACKOFF: Duration = Duration::from_secs(3600);
+
+/// How a step is tried, for [`Turn::step_with`]. By default it is tried once, for as long as it takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct StepOptions {
+    retries: u32,
+    backoff: Duration,
+    timeout: Option<Duration>,
 }
 
-impl Section {
-    pub(super) fn root() -> Rc<Self> {
-        Self::at(Vec::new())
-    }
-
-    fn at(path: Vec<String>) -> Rc<Self> {
-        Rc::new(Self { path, ..Self::default() })
-    }
-
-    pub(super) fn path_to(&self, name: String) -> Vec<String> {
-        [self.path.as_slice(), &[name]].concat()
-    }
-
-    pub(super) fn next_artifact_id(&self, turn: usize) -> Id {
-        let number = self.artifacts.replace(self.artifacts.get().saturating_add(1));
-        id_at("a", turn, &self.path, number)
-    }
-
-    /// With the end of the task's id, since it can be a message's id too.
-    pub(super) fn next_answer_id(&self, task: &Id, turn: usize) -> Id {
-        let number = self.answers.replace(self.answers.get().saturating_add(1));
-        id_at(&format!("{}-", shard::tag(task)), turn, &self.path, number)
-    }
-
-    /// The id of the answer, if all of it was said here in one artifact.
-    pub(super) fn only_answer(&self) -> Option<Id> {
-        let id = self.answer.borrow().as_ref().map(|answer| answer.artifact_id().clone());
-        id.filter(|_| !self.has_step_said.get())
-    }
-
-    pub(super) fn is_root(&self) -> bool {
-        self.path.is_empty()
-    }
-
-    fn has_said(&self) -> bool {
-        self.answers.get() > 0 || self.has_step_said.get()
-    }
-
-    pub(super) fn may_write(&self) -> bool {
-        self.open_steps.get() == 0 && !self.is_closed.get()
+impl Default for StepOptions {
+    fn default() -> Self {
+        Self { retries: 0, backoff: Duration::from_secs(1), timeout: None }
     }
 }
 
-/// An id that every run of a turn gives to the same thing.
-pub(super) fn id_at(kind: &str, turn: usize, path: &[String], number: u32) -> Id {
-    if path.is_empty() {
-        return Id::joined(&format!("{kind}{turn}"), number);
+impl StepOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
     }
-    let names: Vec<_> = path.iter().map(String::as_bytes).collect();
-    Id::joined(&format!("{kind}{turn}-{:x}", shard::fingerprint(&names) as u64), number)
-}
 
-/// A step from its start until it ends, fails or is dropped.
-struct OpenStep<'a> {
-    parent: &'a Section,
-    section: Rc<Section>,
-}
+    /// How many more attempts follow a failed one.
+    pub fn retries(self, retries: u32) -> Self {
+        Self { retries, ..self }
+    }
 
-impl<'a> OpenStep<'a> {
-    fn new(parent: &'a Section, path: Vec<String>) -> Self {
-        parent.open_steps.set(parent.open_steps.get() + 1);
-        Self { parent, section: Section::at(path) }
+    /// The wait before the first retry: a second. It doubles for each later one, up to an hour.
+    pub fn backoff(self, backoff: Duration) -> Self {
+        Self { backoff, ..self }
+    }
+
+    /// How long each attempt may take. Then its future is dropped, its signal is aborted, and it
+    /// has failed.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// When to try again after this attempt, if at all.
+    fn retry_at(&self, failure: &Failure, attempt: u32, now: i64) -> Option<i64> {
+        let doubled = self.backoff.saturating_mul(1 << (attempt - 1).min(31));
+        let backoff = doubled.min(LONGEST_BACKOFF.max(self.backoff));
+        Some(now + failure.retry_wait(millis(backoff)).filter(|_| attempt <= self.retries)?)
     }
 }
 
-impl Drop for OpenStep<'_> {
+/// One attempt at a step's work, which gives JSON on one line.
+type Work<'a, 'b> = &'b mut dyn FnMut(Turn) -> LocalBoxFuture<'a, Result<Vec<u8>>>;
+
+/// A step, a wait or a delegation, from its call until the agent has its result or drops it.
+pub(super) struct Call<'a>(&'a Turn);
+
+impl Drop for Call<'_> {
     fn drop(&mut self) {
-        self.parent.open_steps.set(self.parent.open_steps.get() - 1);
-        self.section.is_closed.set(true);
+        self.0.section.open_steps.set(self.0.section.open_steps.get() - 1);
+        self.0.run.note_result();
     }
+}
+
+/// An attempt, until it ends or is dropped.
+struct OpenAttempt {
+    section: Rc<Section>,
+    /// Only one with a timeout has a scope of its own.
+    scope: Option<Rc<dyn RunScope>>,
+}
+
+impl Drop for OpenAttempt {
+    fn drop(&mut self) {
+        self.section.is_closed.set(true);
+        self.section.trace.take();
+        self.scope.iter().for_each(|scope| scope.abort());
+    }
+}
+
+fn unreadable(name: &str, cause: serde_json::Error) -> Failure {
+    Failure::new(format!("the result of step \"{name}\": {cause}")).no_retry()
 }
 
 impl Turn {
-    /// Runs `work` and stores its result. When a [resumable](crate::Agent::resumable) turn runs
-    /// again, a finished step gives that result without running or emitting; an interrupted one
-    /// starts over, and its artifacts replace those that it had begun.
+    /// Runs `work`, and stores its result or its failure. When a [resumable](crate::Agent::resumable)
+    /// turn runs again, a step that has ended gives the same without running or emitting. An
+    /// interrupted one starts over, and its artifacts replace those that it had begun.
     ///
-    /// `name` must be unique in the turn. Write a step's output through the turn that `work` is
-    /// given. A step can be cut off after its effects and before its result is stored, so give
-    /// outside services an idempotency key, such as the task's id with the step's name.
+    /// `name` must be unique in the turn, but can be used again after a failure. Write a step's
+    /// output through the turn that `work` is given. A step can be cut off after its effects and
+    /// before its result is stored, so give outside services an idempotency key, such as the task's
+    /// id with the step's name.
     pub async fn step<T: Serialize + DeserializeOwned>(
         &self,
         name: impl Into<String>,
         work: impl AsyncFnOnce(Turn) -> Result<T>,
     ) -> Result<T> {
-        let name = name.into();
-        let unreadable = |cause| Failure::new(format!("the result of step \"{name}\": {cause}"));
-        let work = async |step| serde_json::to_vec(&work(step).await?).map_err(unreadable);
-        // Always read back, so that the first run and a rerun go on with the same value.
-        serde_json::from_slice(&self.step_json(name.clone(), work).await?).map_err(unreadable)
+        let work = std::cell::Cell::new(Some(work));
+        let once = async |step| work.take().ok_or_else(|| Failure::new("it has run"))?(step).await;
+        self.step_with(name, StepOptions::new(), once).await
     }
 
-    /// [`step`](Self::step) for a result that is already JSON, on one line.
+    /// A [`step`](Self::step) with retries or a timeout. Attempts are counted in storage, and a
+    /// long backoff is a [durable sleep](Self::durable_sleep). A failure can
+    /// [forbid](Failure::no_retry) or [put off](Failure::retry_after) the next attempt.
+    pub async fn step_with<T: Serialize + DeserializeOwned>(
+        &self,
+        name: impl Into<String>,
+        options: StepOptions,
+        work: impl AsyncFn(Turn) -> Result<T>,
+    ) -> Result<T> {
+        let name = &name.into();
+        let write =
+            async |step| serde_json::to_vec(&work(step).await?).map_err(|it| unreadable(name, it));
+        let json = self.step_json(name.clone(), options, &mut |step| Box::pin(write(step))).await?;
+        // Always read back, so that the first run and a rerun go on with the same value.
+        serde_json::from_slice(&json).map_err(|cause| unreadable(name, cause))
+    }
+
+    /// [`step_with`](Self::step_with) for a result that is already JSON.
     #[doc(hidden)]
     pub async fn step_json(
         &self,
         name: String,
-        work: impl AsyncFnOnce(Turn) -> Result<Vec<u8>>,
+        options: StepOptions,
+        work: Work<'_, '_>,
     ) -> Result<Vec<u8>> {
-        let path = self.section.path_to(name);
-        if let Some(stored) = self.run.begin_step(&path)? {
-            self.after_step(stored.has_said);
-            return self.hand_over(stored.result).await;
+        let (path, _call) = (self.section.path_to(name), self.call()?);
+        let mut step = self.run.begin_step(&path)?;
+        let mut number = 0;
+        loop {
+            number += 1;
+            let attempt = match step.replay().await? {
+                Some(stored) => stored,
+                None => {
+                    let from = self.run.now();
+                    let attempt = self.attempt(&path, number, options, work).await;
+                    if attempt.ending != Ending::Finished {
+                        self.check_not_given_up()?;
+                    }
+                    let to = self.run.now();
+                    step.store(StepKind::Step, (from, to), &attempt)?;
+                    self.run.keep_order((to, self.run.task.end())).await;
+                    attempt
+                }
+            };
+            if attempt.has_said {
+                self.section.note_step_said();
+            }
+            match attempt.ending {
+                Ending::Failed { retry_at: Some(time) } => self.wait(time, None).await?,
+                _ => return self.hand_over(attempt.into_result()?).await,
+            }
         }
-        let open = OpenStep::new(&self.section, path.clone());
-        let mut inside = self.clone();
-        inside.section = open.section.clone();
-        let result = work(inside).await;
+    }
+
+    async fn attempt(
+        &self,
+        path: &[String],
+        number: u32,
+        options: StepOptions,
+        work: Work<'_, '_>,
+    ) -> Attempt {
+        let (platform, name) = (&*self.engine.platform, path.last().map_or("", String::as_str));
+        let _busy = self.run.work_on(path, StepKind::Step);
+        let trace = self.trace(format_args!("step {name}"));
+        trace.number("a2a.step.attempt", number);
+        let section = self.section.inside(path, number, trace.clone());
+        let open = OpenAttempt { section, scope: options.timeout.map(|_| platform.run_scope()) };
+        let inside = self.inside(open.section.clone(), open.scope.clone());
+        let working = pin!(async {
+            let mut work = open.section.execute(|| work(inside));
+            poll_fn(|context| open.section.execute(|| work.as_mut().poll(context))).await
+        });
+        let result = match options.timeout {
+            Some(timeout) => http::within(platform, timeout, trace.around(working)).await,
+            None => Some(trace.around(working).await),
+        };
         open.section.unclosed.take().iter().for_each(|id| self.run.close(Some(id)));
-        let has_said = open.section.has_said();
-        self.after_step(has_said);
-        let json = result.inspect_err(|_| self.run.abandon_step(&path))?;
-        self.run.finish_step(path, StoredStep { result: &json, has_said })?;
-        Ok(json)
+        let failed = |kind, failure: Failure| {
+            trace.fail(kind);
+            open.section.has_failed.set(true);
+            let retry_at = options.retry_at(&failure, number, self.run.now());
+            Attempt::failed(failure, retry_at)
+        };
+        let attempt = match result {
+            Some(Ok(json)) => Attempt::finished(json),
+            Some(Err(failure)) => failed("failure", failure),
+            None => failed("timeout", Failure::timeout(name, options.timeout.unwrap_or_default())),
+        };
+        Attempt { has_said: open.section.has_said(), ..attempt }
     }
 
-    /// What is said after a step that said something must come after it, and so in a new artifact.
-    fn after_step(&self, has_said: bool) {
-        if has_said {
-            self.section.has_step_said.set(true);
-            self.section.answer.take();
-        }
+    /// Which attempt at its step this is, from 1. Outside all steps it is 1.
+    pub fn attempt_number(&self) -> u32 {
+        self.section.attempt
     }
 
-    /// Waits until `duration` after the first time that this line was reached.
-    ///
-    /// In a resumable turn and outside all steps, a wait of more than ten seconds stops the run and
-    /// lets the object sleep; an alarm runs the turn again, and the task stays WORKING. Anywhere
-    /// else it is a plain [`sleep`](crate::Incoming::sleep). `name` is a step's name.
-    pub async fn durable_sleep(&self, name: impl Into<String>, duration: Duration) -> Result<()> {
-        let now = || self.engine.platform.now();
-        let wake_at = self.step(name, async |_| Ok(now() + millis(duration))).await?;
-        let remaining = until(now(), wake_at);
-        let is_at_rest = self.section.is_root() && self.section.may_write();
-        // A shorter wait gains nothing by stopping.
-        let is_long = remaining > self.engine.platform.facts().sleeps_after;
-        if is_long && is_at_rest && self.received.driver.is_resumable(&self.run, self) {
-            self.run.sleep_until(wake_at)?;
-            return std::future::pending().await;
+    /// For an agent in another language, whose steps the engine does not poll: runs `code` as a
+    /// part of this step.
+    #[doc(hidden)]
+    pub fn execute<T>(&self, code: impl FnOnce() -> T) -> T {
+        self.section.execute(code)
+    }
+
+    pub(super) fn call(&self) -> Result<Call<'_>> {
+        self.check_not_given_up()?;
+        if self.section.open_steps.replace(self.section.open_steps.get() + 1) > 0 {
+            self.run.note_overlap();
         }
-        if !remaining.is_zero() {
-            self.sleep(remaining).await;
-        }
-        Ok(())
+        Ok(Call(self))
+    }
+
+    pub(super) fn check_not_given_up(&self) -> Result<()> {
+        let over = || Failure::new("the step that this belongs to is over").no_retry();
+        if self.section.is_given_up() { Err(over()) } else { Ok(()) }
+    }
+
+    pub(super) fn trace(&self, name: fmt::Arguments) -> Trace {
+        let parent = if self.section.is_root() {
+            self.run.trace()
+        } else {
+            self.section.trace.borrow().clone()
+        };
+        parent.child(&*self.engine.platform, name, self.task_id())
     }
 }

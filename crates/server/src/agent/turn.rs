@@ -1,8 +1,8 @@
-use super::step::Section;
+use super::section::Section;
 use super::{ArtifactWriter, Incoming};
-use crate::base::Result;
+use crate::base::{Result, platform::RunScope};
 use crate::engine::{Output, Run};
-use a2a_edge_core::{Id, Parts, TaskState};
+use a2a_edge_core::{Id, Metadata, Parts, TaskState};
 use serde_json::Value;
 use std::{cell::Cell, ops::Deref, rc::Rc};
 
@@ -23,6 +23,13 @@ impl Turn {
         Self { incoming, run, section: Section::root(), last_answer: Rc::default() }
     }
 
+    /// A step's view of the turn.
+    pub(super) fn inside(&self, section: Rc<Section>, scope: Option<Rc<dyn RunScope>>) -> Self {
+        let mut turn = Self { section, ..self.clone() };
+        turn.incoming.scope = scope.unwrap_or(turn.incoming.scope);
+        turn
+    }
+
     /// The task's id.
     pub fn task_id(&self) -> &Id {
         &self.run.task.id
@@ -32,6 +39,12 @@ impl Turn {
     /// and for a message that was not sent during a pause.
     pub fn paused_in(&self) -> Option<TaskState> {
         self.run.paused_in
+    }
+
+    /// Whether this turn began because a pause's [timeout](crate::Outcome::timeout) passed. The
+    /// turn's message is then the previous turn's.
+    pub fn timed_out(&self) -> bool {
+        self.run.input.timed_out
     }
 
     /// What the application gave to [`Tasks::resume`](crate::Tasks::resume), if that began this
@@ -57,15 +70,20 @@ impl Turn {
         ArtifactWriter::new(self.run.clone(), &self.section, id, name.into())
     }
 
-    /// Tells the caller how the work is going, in a WORKING status.
+    /// Tells the caller how the work is going, in a WORKING status. A rerun of the turn does not
+    /// repeat what it has told already.
     pub async fn progress(&self, message: impl Into<Parts>) -> Result<()> {
-        self.progress_with(message.into().into()).await
+        self.report(Some(message.into().into()), Metadata::new()).await
     }
 
-    /// The same, for parts that are JSON already.
+    /// The same, for a message that is JSON already or for none, and with the event's metadata.
     #[doc(hidden)]
-    pub async fn progress_with(&self, message: Output) -> Result<()> {
-        self.run.report(message).await
+    pub async fn report(&self, message: Option<Output>, metadata: Metadata) -> Result<()> {
+        self.check_not_given_up()?;
+        match &message {
+            Some(message) if self.run.has_reported(message)? => Ok(()),
+            _ => self.run.report(message, metadata).await,
+        }
     }
 
     /// For an agent in another language: fails the task before output that cannot fit is copied.

@@ -37,8 +37,7 @@ impl Certificates {
         if certificate.issuer != self.issuer {
             return Err("is from an authority that this agent does not trust");
         }
-        if self.holders.is_empty() {
-            let issuer = format!("x509:{}", self.issuer);
+        if let Some(issuer) = Authenticator::issuer(self) {
             return Ok(Caller::issued(issuer, certificate.subject).into());
         }
         let listed = self.holders.iter().find(|(_, subject)| *subject == certificate.subject);
@@ -49,6 +48,16 @@ impl Certificates {
 impl Authenticator for Certificates {
     fn gives_tenants(&self) -> bool {
         self.holders.iter().any(|(holder, _)| !holder.tenants.is_empty())
+    }
+
+    fn may_give(&self, caller: &Caller, tenant: &str) -> bool {
+        let is_issued =
+            Authenticator::issuer(self).as_deref() == Some(&caller.issuer) && tenant.is_empty();
+        is_issued || self.holders.iter().any(|(holder, _)| holder.is(caller, tenant))
+    }
+
+    fn issuer(&self) -> Option<String> {
+        self.holders.is_empty().then(|| format!("x509:{}", self.issuer))
     }
 
     fn authenticate<'a>(

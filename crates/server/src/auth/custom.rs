@@ -1,6 +1,6 @@
 use super::{Arrival, Auth, Authenticator, Identity, Place};
 use crate::base::platform::Platform;
-use crate::base::{self, Failure, secrets};
+use crate::base::{self, Caller, Failure, secrets};
 use a2a_edge_core::http::{self, Headers, Request};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::future::LocalBoxFuture;
@@ -61,6 +61,10 @@ struct Custom<F>(F);
 impl<F: AsyncFn(Credential) -> base::Result<Option<Identity>>> Authenticator for Custom<F> {
     fn gives_tenants(&self) -> bool {
         true
+    }
+
+    fn may_give(&self, caller: &Caller, _: &str) -> bool {
+        !caller.is_anonymous()
     }
 
     fn authenticate<'a>(

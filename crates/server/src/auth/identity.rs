@@ -38,6 +38,12 @@ impl Identity {
         self
     }
 
+    pub(super) fn is(&self, caller: &Caller, tenant: &str) -> bool {
+        let is_under = |own: &String| own == tenant;
+        self.caller == *caller
+            && (self.tenants.iter().any(is_under) || (self.tenants.is_empty() && tenant.is_empty()))
+    }
+
     /// Who it is.
     pub fn caller(&self) -> &Caller {
         &self.caller

@@ -1,7 +1,7 @@
 use super::place::Kind;
 use super::{Arrival, Auth, Authenticator, Identity, Place};
 use crate::base::platform::Platform;
-use crate::base::{secrets, shard};
+use crate::base::{Caller, secrets, shard};
 use a2a_edge_core::{Error, ErrorKind};
 use futures::future::{LocalBoxFuture, ready};
 use subtle::ConstantTimeEq;
@@ -28,7 +28,11 @@ impl Keys {
         self
     }
 
-    fn holder_of(&self, given: &str, platform: &dyn Platform) -> Result<Identity, Error> {
+    pub(crate) fn holder_of(
+        &self,
+        given: &str,
+        platform: &dyn Platform,
+    ) -> Result<Identity, Error> {
         // Hashed, so that not even a key's length shows in the time taken.
         let digest = |key: &str| shard::fingerprint(&[key.as_bytes()]).to_be_bytes();
         let given = digest(given);
@@ -63,6 +67,14 @@ impl Authenticator for Keys {
 
     fn gives_tenants(&self) -> bool {
         self.holders.iter().any(|(holder, _)| !holder.tenants.is_empty())
+    }
+
+    fn may_give(&self, caller: &Caller, tenant: &str) -> bool {
+        self.holders.iter().any(|(holder, _)| holder.is(caller, tenant))
+    }
+
+    fn has_key(&self, key: &str, platform: &dyn Platform) -> bool {
+        self.holders.iter().any(|(_, name)| secrets::read(platform, name).as_deref() == Ok(key))
     }
 
     fn authenticate<'a>(

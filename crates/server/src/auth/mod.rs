@@ -28,6 +28,7 @@ pub use jwt::Jwt;
 pub use keys::Keys;
 pub use place::Place;
 
+use crate::base::Caller;
 use crate::base::platform::Platform;
 use crate::base::url::Url;
 use a2a_edge_core::http::Request;
@@ -68,6 +69,19 @@ pub(crate) trait Authenticator {
     }
 
     fn gives_tenants(&self) -> bool;
+
+    /// Whether a credential can be this caller's, under this tenant or, if it is empty, under none.
+    fn may_give(&self, caller: &Caller, tenant: &str) -> bool;
+
+    /// Who vouches for its callers, if it is not the operator who names them.
+    fn issuer(&self) -> Option<String> {
+        None
+    }
+
+    /// Whether this is one of its static keys.
+    fn has_key(&self, _key: &str, _: &dyn Platform) -> bool {
+        false
+    }
 
     /// An error of the kind `Unauthenticated` leaves other ways in open. Any other is final.
     fn authenticate<'a>(

@@ -9,6 +9,7 @@ pub(crate) mod memory;
 pub(crate) mod platform;
 pub(crate) mod secrets;
 pub(crate) mod shard;
+pub(crate) mod trace;
 pub(crate) mod url;
 
 pub use caller::Caller;

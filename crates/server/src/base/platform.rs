@@ -5,7 +5,7 @@ use a2a_edge_client::signature::Verifier;
 use a2a_edge_core::http::{Headers, Response, Transport, TransportError};
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
-use std::{any::Any, borrow::Cow, net::IpAddr, rc::Rc, time::Duration};
+use std::{any::Any, borrow::Cow, fmt, net::IpAddr, rc::Rc, time::Duration};
 
 /// What both the front and the objects need.
 pub trait Platform: Transport {
@@ -24,6 +24,14 @@ pub trait Platform: Transport {
         name: String,
         command: Vec<u8>,
     ) -> LocalBoxFuture<'static, Result<Response, TransportError>>;
+
+    /// Runs statements as one transaction in the shared database with this binding. Each has one
+    /// parameter, which is JSON, or none. It gives the last one's rows, which have one column of text.
+    fn query_view(
+        &self,
+        binding: &str,
+        statements: &[(&str, Option<&str>)],
+    ) -> LocalBoxFuture<'static, Result<Vec<String>, String>>;
 
     /// The budget that the front and all objects in this process share.
     fn memory(&self) -> &Memory;
@@ -99,6 +107,22 @@ pub trait ObjectPlatform: Platform {
 
     /// The platform's side of one run of an agent.
     fn run_scope(&self) -> Rc<dyn RunScope>;
+
+    /// `None` where the work in hand is not traced.
+    fn begin_span(&self, _name: fmt::Arguments) -> Option<Rc<dyn Span>> {
+        None
+    }
+}
+
+/// A span of the platform's tracing. It ends when it is dropped.
+#[allow(missing_docs)]
+pub trait Span {
+    fn set_text(&self, name: &str, value: &str);
+    fn set_number(&self, name: &str, value: u32);
+    /// Sets its status, and its `error.type`.
+    fn fail(&self, kind: &str);
+    /// Spans that begin during `work` are its children.
+    fn enter(&self, work: &mut dyn FnMut());
 }
 
 /// What a platform gives an agent, such as its bindings, for as long as one run lasts.
@@ -148,4 +172,10 @@ pub(crate) fn millis(duration: Duration) -> i64 {
 /// The wait from `now` until `then`; zero if it has passed.
 pub(crate) fn until(now: i64, then: i64) -> Duration {
     Duration::from_millis(u64::try_from(then - now).unwrap_or(0))
+}
+
+/// The wait before another try at what has failed since `since`. So it doubles, up to an hour, and
+/// no count has to be stored.
+pub(crate) fn backoff(since: i64, now: i64) -> i64 {
+    (now - since).clamp(1000, 3_600_000)
 }

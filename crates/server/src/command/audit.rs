@@ -28,7 +28,22 @@ impl Line {
         platform: &dyn Platform,
         headers: &Headers,
     ) -> Self {
-        let mut line = Self::new(settings);
+        Self::new(settings).with_request(platform, headers)
+    }
+
+    /// An operator's request is always logged.
+    pub(crate) fn of_operator(
+        settings: &Settings,
+        platform: &dyn Platform,
+        headers: &Headers,
+    ) -> Self {
+        let mut line = Self(Some(Metadata::new()));
+        line.note("agent", Some(&settings.id));
+        line.with_request(platform, headers)
+    }
+
+    fn with_request(self, platform: &dyn Platform, headers: &Headers) -> Self {
+        let mut line = self;
         if line.0.is_some() {
             line.note("request", Some(&Id::uuid(platform.random())));
             line.note("traceparent", traceparent(headers));
@@ -67,9 +82,13 @@ impl Line {
         status: u16,
         error: Option<ErrorKind>,
     ) {
+        self.note_answer(status, error);
+        self.write(platform, "request");
+    }
+
+    pub(crate) fn note_answer(&mut self, status: u16, error: Option<ErrorKind>) {
         self.note("error", error.map(ErrorKind::reason));
         self.0.as_mut().map(|fields| fields.insert("status".into(), status.into()));
-        self.write(platform, "request");
     }
 
     pub(crate) fn write(mut self, platform: &dyn Platform, event: &str) {

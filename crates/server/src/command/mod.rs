@@ -6,12 +6,16 @@
 mod approval_token;
 pub(crate) mod audit;
 mod context;
+mod internals;
 pub(crate) mod listing;
 mod message;
 mod respond;
 
 pub(crate) use approval_token::ApprovalToken;
 pub(crate) use context::{CallContext, RequestDetails};
+pub use internals::{
+    AttemptReport, EventReport, Internals, StepKind, StepReport, StepStatus, TaskPhase,
+};
 pub(crate) use message::{MessageText, SendText};
 pub(crate) use respond::Responder;
 
@@ -66,7 +70,20 @@ pub(crate) enum Action {
     Count {
         is_message: bool,
     },
+    /// The same for a credential that was checked. A good one is not counted, and can be refused.
+    CountAuthentication {
+        has_failed: bool,
+    },
+    /// The parameters are its data. `id` is what a repeat is known by.
+    Event {
+        task: Id,
+        name: String,
+        id: Option<String>,
+    },
+    Internals(Id),
+    Export,
     DeleteTask(Id),
+    /// Answers with whether the object held anything. An older object answers `{}`.
     DeleteAll,
 }
 
@@ -118,7 +135,16 @@ impl Command {
         platform: &dyn Platform,
         params: &impl Serialize,
     ) -> Result<Response, Error> {
-        let sent = platform.call_object(self.object.name(), self.encode(&wire::to_json(params)));
+        self.send_json(platform, &wire::to_json(params)).await
+    }
+
+    /// The same, for parameters that are JSON already.
+    pub(crate) async fn send_json(
+        self,
+        platform: &dyn Platform,
+        params: &[u8],
+    ) -> Result<Response, Error> {
+        let sent = platform.call_object(self.object.name(), self.encode(params));
         let response = sent.await.map_err(|_| unreachable_object())?;
         if response.is_success() {
             return Ok(response);

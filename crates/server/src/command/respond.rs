@@ -18,6 +18,11 @@ impl Responder {
         Self { framing: Framing::HttpJson { plain_json: false }, headers: Headers::default() }
     }
 
+    /// For routes that belong to no binding.
+    pub(crate) fn plain(headers: Headers) -> Self {
+        Self { framing: Framing::HttpJson { plain_json: true }, headers }
+    }
+
     pub(crate) fn result(&self, result: &impl Serialize) -> Response {
         let (prefix, suffix) = (self.framing.prefix(), self.framing.suffix());
         self.framed(Body::Whole(

@@ -4,7 +4,9 @@
 
 mod alarm;
 pub(crate) mod delete;
+mod errands;
 pub(crate) mod gate;
+pub(crate) mod outbox;
 mod outcome;
 mod output;
 pub(crate) mod rate;
@@ -19,7 +21,7 @@ pub use outcome::Outcome;
 pub use output::{Output, OutputPart};
 pub(crate) use runner::{Arrival, Runner};
 pub use task::fail_polled_agent;
-pub(crate) use task::{Run, StoredStep, TaskWriter};
+pub(crate) use task::{Attempt, Ending, Run, TaskWriter};
 
 use crate::base::platform::ObjectPlatform;
 use crate::base::shard::ObjectKey;
@@ -39,7 +41,9 @@ pub(crate) struct Engine {
     alarm: alarm::Alarm,
     writers: task::Writers,
     gate: gate::Gate,
-    outbox: webhooks::Outbox,
+    webhooks: webhooks::Deliveries,
+    outbox: outbox::Outbox,
+    errands: errands::Errands,
     rates: rate::Counter,
 }
 
@@ -48,14 +52,16 @@ impl Engine {
         key: ObjectKey,
         settings: Settings,
         runner: Rc<dyn Runner>,
-        webhook_forms: webhooks::Forms,
+        (webhook_forms, sinks): (webhooks::Forms, outbox::Sinks),
         platform: Rc<dyn ObjectPlatform>,
         store: Store,
     ) -> Self {
         Self {
             alarm: alarm::Alarm::new(platform.clone()),
             gate: gate::Gate::new(&settings.limits),
-            outbox: webhooks::Outbox::new(webhook_forms),
+            webhooks: webhooks::Deliveries::new(webhook_forms),
+            outbox: outbox::Outbox::new(sinks),
+            errands: errands::Errands::default(),
             store: Rc::new(store),
             writers: task::Writers::default(),
             rates: rate::Counter::default(),
@@ -67,7 +73,12 @@ impl Engine {
     }
 
     fn commit(&self, writes: impl Fn(&Writer) -> Result<()>) -> Result<()> {
-        self.store.commit(&self.key, writes)
+        // A view has all the tasks of an object that is only now made.
+        let view = self.outbox.view().filter(|_| !self.store.has_tables());
+        self.store.commit(&self.key, |writer| {
+            view.map_or(Ok(()), |view| writer.set_view(Some(view)))?;
+            writes(writer)
+        })
     }
 
     pub(crate) fn log(&self, event: &str, task: &Id, detail: Value) {

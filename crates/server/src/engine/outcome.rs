@@ -1,5 +1,6 @@
 use super::Output;
-use a2a_edge_core::{Id, Parts, TaskState};
+use a2a_edge_core::{Metadata, Parts, TaskState};
+use std::time::Duration;
 
 /// How a turn ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -7,14 +8,20 @@ use a2a_edge_core::{Id, Parts, TaskState};
 pub struct Outcome {
     pub(crate) state: TaskState,
     pub(crate) message: Option<Output>,
-    /// By default the message gets a random id.
-    pub(crate) message_id: Option<Id>,
+    pub(crate) metadata: Metadata,
     pub(crate) keeps_streams: bool,
+    pub(crate) timeout: Option<Duration>,
 }
 
 impl Outcome {
     pub(crate) fn new(state: TaskState) -> Self {
-        Self { state, message: None, message_id: None, keeps_streams: false }
+        Self::with_status(state, Metadata::new())
+    }
+
+    /// For an adapter of another framework: a state that is not active, and its event's metadata.
+    #[doc(hidden)]
+    pub fn with_status(state: TaskState, metadata: Metadata) -> Self {
+        Self { state, message: None, metadata, keeps_streams: false, timeout: None }
     }
 
     /// The task is done.
@@ -46,6 +53,13 @@ impl Outcome {
     /// The task fails, for a reason that the caller is told.
     pub fn failed(reason: impl Into<Parts>) -> Self {
         Self::new(TaskState::Failed).with_message(reason)
+    }
+
+    /// If nobody has ended the pause after this long, the next turn starts with
+    /// [`Turn::timed_out`](crate::Turn::timed_out) set. It does nothing for an outcome that ends the task.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
     }
 
     /// Sets the message of the final status. Results belong in artifacts.

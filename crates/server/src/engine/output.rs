@@ -1,15 +1,34 @@
 //! What an agent gives, as JSON text.
 
+use crate::base::platform::Platform;
 use crate::base::{Failure, Result, json};
 use crate::settings::Limits;
 use a2a_edge_core::wire::{self, opaque, opaque::Node};
-use a2a_edge_core::{Content, Id, Part, Parts};
+use a2a_edge_core::{Content, Id, Message, Metadata, Part, Parts};
 use serde::Serialize;
 use std::borrow::Cow;
 
-/// One or more parts, with commas between and no brackets around.
+/// A message of the agent's, before the engine has put its ids in.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Output(pub(crate) Vec<u8>);
+pub struct Output {
+    /// One or more, with commas between and no brackets around.
+    pub(crate) parts: Vec<u8>,
+    /// By default the message gets a random id.
+    pub(crate) id: Option<Id>,
+    extras: Option<Box<Extras>>,
+}
+
+/// What a message can have besides its parts and ids.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Extras {
+    #[serde(skip_serializing_if = "Metadata::is_empty")]
+    metadata: Metadata,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    extensions: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    reference_task_ids: Vec<Id>,
+}
 
 /// A checked part. Text with nothing but a media type stays apart, since it can be joined.
 #[derive(Serialize)]
@@ -92,7 +111,24 @@ impl Output {
             json.extend((!json.is_empty()).then_some(b','));
             json::append(&mut json, &part, part.size());
         }
-        Self(json)
+        Self::of_json(json)
+    }
+
+    pub(crate) fn of_json(parts: Vec<u8>) -> Self {
+        Self { parts, id: None, extras: None }
+    }
+
+    fn extras_json(&self) -> Vec<u8> {
+        self.extras.as_ref().map(wire::to_json).unwrap_or_default()
+    }
+
+    /// About the size of its JSON.
+    pub(crate) fn size(&self) -> usize {
+        self.parts.len() + self.extras_json().len()
+    }
+
+    pub(crate) fn check(&self, limits: &Limits) -> Result<()> {
+        Self::check_depth(&self.parts, limits).and(Self::check_depth(&self.extras_json(), limits))
     }
 
     /// What is stored must be readable again, inside a task inside a listing.
@@ -115,14 +151,27 @@ impl Output {
     }
 
     /// The JSON of an agent's message with these parts, as the core would write it.
-    pub(super) fn into_message(self, id: &Id, context: &Id, task: Option<&Id>) -> Vec<u8> {
-        let mut json = self.0;
+    pub(super) fn into_message(
+        self,
+        on: &dyn Platform,
+        context: &Id,
+        task: Option<&Id>,
+    ) -> Vec<u8> {
+        let extras = self.extras_json();
+        let extras =
+            extras.get(1..).filter(|rest| rest.len() > 1).map(|rest| [b",", rest].concat());
+        let (mut json, id) = (self.parts, &self.id.unwrap_or_else(|| Id::uuid(on.random())));
         let start =
             [br#"{"messageId":"#, &*wire::to_json(id), br#","role":"ROLE_AGENT","parts":["#]
                 .concat();
         let task = task.map(|task| [br#","taskId":"#, &*wire::to_json(task)].concat());
-        let end = [br#"],"contextId":"#, &*wire::to_json(context), &task.unwrap_or_default(), b"}"]
-            .concat();
+        let end = [
+            br#"],"contextId":"#,
+            &*wire::to_json(context),
+            &task.unwrap_or_default(),
+            extras.as_deref().unwrap_or(b"}"),
+        ]
+        .concat();
         json.reserve_exact(start.len() + end.len());
         json.splice(..0, start);
         json.extend(end);
@@ -133,5 +182,14 @@ impl Output {
 impl From<Parts> for Output {
     fn from(parts: Parts) -> Self {
         Self::of(Vec::from(parts).into_iter().map(OutputPart::from))
+    }
+}
+
+/// It keeps all but the message's role, task and context.
+impl From<Message> for Output {
+    fn from(message: Message) -> Self {
+        let Message { message_id, parts, metadata, extensions, reference_task_ids, .. } = message;
+        let extras = Some(Box::new(Extras { metadata, extensions, reference_task_ids }));
+        Self { id: Some(message_id), extras, ..parts.into() }
     }
 }

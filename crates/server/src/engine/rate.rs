@@ -4,7 +4,7 @@
 use super::Engine;
 use crate::base::{platform::millis, shard};
 use crate::command::{Command, Excess};
-use crate::settings::Rate;
+use crate::settings::{Counted, Rate};
 use crate::store::{Result, Usage};
 use a2a_edge_core::Id;
 use std::{cell::RefCell, collections::HashMap};
@@ -12,16 +12,18 @@ use std::{cell::RefCell, collections::HashMap};
 #[derive(Default)]
 pub(super) struct Counter(RefCell<HashMap<Id, Usage>>);
 
-/// Counts one call against every limit or, if any would break, against none.
+/// Counts one call against every limit or, if any would break, against none. Unless it
+/// `is_counted`, it is only refused where one that is would be.
 pub(crate) fn count_call(
     engine: &Engine,
     call: &Command,
-    is_message: bool,
+    what: Counted,
+    is_counted: bool,
 ) -> Result<Option<Excess>> {
     let now = engine.platform.now() * 1000;
     let mut counted = Vec::new();
     let mut longest: Option<(i64, &Rate)> = None;
-    for rate in engine.settings.rates.iter().filter(|rate| rate.counts(is_message)) {
+    for rate in engine.settings.rates.iter().filter(|rate| rate.counts(what)) {
         let name = shard::fingerprint(&[call.address.as_bytes(), rate.to_string().as_bytes()]);
         let key = Id::joined("l1", format_args!("{name:032x}"));
         let known = engine.rates.0.borrow().get(&key).cloned();
@@ -36,7 +38,7 @@ pub(crate) fn count_call(
         if wait > longest.map_or(0, |(wait, _)| wait) {
             longest = Some((wait, rate));
         }
-        counted.push((key, Usage { restored_at, nonce: call.nonce.clone() }));
+        counted.extend(is_counted.then(|| (key, Usage { restored_at, nonce: call.nonce.clone() })));
     }
     if let Some((wait, rate)) = longest {
         let wait_seconds = wait.unsigned_abs().div_ceil(1_000_000);

@@ -14,6 +14,8 @@ pub(crate) struct Arrival {
     pub(crate) scope: Rc<dyn RunScope>,
     pub(crate) permit: Rc<RunPermit>,
     pub(crate) context_id: Id,
+    /// For a message that continues no task, the id that its task will have if it gets one.
+    pub(crate) task_id: Id,
     pub(crate) message: Rc<String>,
     /// The [`RequestDetails`](crate::command::RequestDetails), if there were any.
     pub(crate) request: Option<Rc<String>>,

@@ -1,6 +1,6 @@
 //! What the one alarm does: recover, wake, retry and expire, then set itself for the next deadline.
 
-use super::{Engine, TaskWriter, WATCHDOG_MILLIS, delete, gate, webhooks};
+use super::{Engine, TaskWriter, WATCHDOG_MILLIS, delete, errands, gate, outbox, webhooks};
 use crate::base::platform::millis;
 use crate::lifecycle::{Input, Phase};
 use crate::store::Result;
@@ -20,7 +20,8 @@ pub(crate) fn sweep(engine: &Rc<Engine>) {
         return;
     }
     let now = engine.platform.now();
-    let deadlines = [tend_runs(engine, now), webhooks::tend(engine, now), expire(engine, now)];
+    let deadlines = [tend_runs, errands::tend, webhooks::tend, expire, outbox::tend]
+        .map(|tend| tend(engine, now));
     if engine.store.has_tables() {
         // Whatever failed has been logged, and is tried again.
         let next = |deadline: Result<_>| deadline.unwrap_or(Some(now + WATCHDOG_MILLIS));
@@ -49,7 +50,7 @@ fn wake(engine: &Rc<Engine>, id: &Id) -> Result<Option<i64>> {
     Ok(if let Phase::Running { deadline } = task.phase() { Some(deadline) } else { None })
 }
 
-fn expire(engine: &Engine, now: i64) -> Result<Option<i64>> {
+fn expire(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
     let (store, retention) = (&engine.store, millis(engine.settings.limits.retention));
     let expiry = |changed: i64| changed / 1000 + retention;
     let is_due = |time: Option<i64>| time.is_some_and(|time| time <= now);
@@ -58,13 +59,13 @@ fn expire(engine: &Engine, now: i64) -> Result<Option<i64>> {
     if is_due(next_task) || is_due(next_other) {
         let expired = store.oldest_at_rest(EXPIRY_BATCH)?.into_iter();
         let expired = expired.filter(|head| expiry(head.changed) <= now);
-        delete::tasks(engine, &expired.map(|head| head.id).collect::<Vec<_>>())?;
+        delete::tasks(engine, &expired.map(|head| head.id).collect::<Vec<_>>(), None)?;
         engine.commit(|writer| {
             writer.delete_expired_receipts(now, EXPIRY_BATCH)?;
             writer.delete_restored_usage(now, EXPIRY_BATCH)
         })?;
         if store.is_empty()? {
-            delete::everything(engine)?;
+            delete::storage(engine)?;
         }
         (next_task, next_other) = (oldest()?, store.next_expiry()?);
     }

@@ -10,10 +10,14 @@ use a2a_edge_core::{
 pub(super) const HEADER: &str = "A2A-Extensions";
 
 /// These need no activation.
-const OURS: [(&str, &str); 3] = [
+const OURS: [(&str, &str); 4] = [
     (DUPLICATE_DETECTION, "A message that is sent again, with a UUID for its id, runs once."),
     (STREAM_CURSORS, "A subscription with Last-Event-ID continues after that event."),
     (NAMED_QUESTIONS, "An answer that names its question is refused unless that is still open."),
+    (
+        "urn:a2a-edge:rich-turns:v1",
+        "Reasoning, tool calls and sources are parts apart from the answer.",
+    ),
 ];
 
 pub(super) fn declared(hosted: &Hosted) -> Vec<AgentExtension> {

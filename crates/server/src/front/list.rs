@@ -10,14 +10,15 @@ use a2a_edge_core::{Error, ListTasksRequest};
 use futures::{StreamExt, future::try_join_all, stream};
 use std::{collections::VecDeque, mem};
 
+/// `is_callers` is unset when it is the application that asks.
 pub(super) async fn merge(
     router: &Router,
     request: &ListTasksRequest,
-    responder: &Responder,
+    (responder, is_callers): (&Responder, bool),
 ) -> Result<Response, Error> {
     listing::read_token(&router.owner, request)?;
     let call = &Call::ListTasks(request.clone());
-    let asked = shards(router, request).await?.into_iter().map(async |shard| {
+    let asked = shards(router, request, is_callers).await?.into_iter().map(async |shard| {
         Lines::open(router.send(shard, Action::of(call), call).await?)
             .await
             .ok_or_else(unreachable_object)
@@ -62,7 +63,11 @@ pub(super) async fn merge(
 }
 
 /// Anonymous callers share their objects, so they list only by a context that only they can know.
-async fn shards(router: &Router, request: &ListTasksRequest) -> Result<Vec<u32>, Error> {
+async fn shards(
+    router: &Router,
+    request: &ListTasksRequest,
+    is_callers: bool,
+) -> Result<Vec<u32>, Error> {
     Ok(match &request.context_id {
         Some(context) if router.hosted.settings.is_key(router.caller(), context) => {
             router.shard_of_context(context).await?.into_iter().collect()
@@ -70,7 +75,8 @@ async fn shards(router: &Router, request: &ListTasksRequest) -> Result<Vec<u32>,
         None if router.hosted.settings.owns_objects(router.caller()) => {
             (0..router.shards).collect()
         }
-        _ => Vec::new(),
+        _ if is_callers => Vec::new(),
+        _ => (0..router.shards).collect(),
     })
 }
 

@@ -10,15 +10,16 @@ mod cors;
 mod dialect;
 mod extensions;
 mod list;
+mod operator;
 mod received;
 mod route;
 mod tasks;
 
 pub use approval::Approval;
-pub use tasks::Tasks;
+pub use tasks::{Export, Tasks};
 
-use crate::auth::Arrival;
 use crate::auth::signing::KEY_SET_PATH;
+use crate::auth::{Arrival, Identity};
 use crate::base::memory::Reservation;
 use crate::base::platform::Platform;
 use crate::base::secrets;
@@ -27,7 +28,7 @@ use crate::command::Responder;
 use crate::command::audit;
 use crate::command::{Action, Command, unreachable_object};
 use crate::host::{Host, Hosted};
-use a2a_edge_core::http::{Body, Request, Response};
+use a2a_edge_core::http::{Body, Headers, Request, Response};
 use a2a_edge_core::wire::{self, Call, Framing};
 use a2a_edge_core::{Error, ErrorKind};
 use access::Permit;
@@ -86,13 +87,30 @@ impl Visit<'_> {
         Handled::Respond(response)
     }
 
-    fn refuse(mut self, Refusal { error, header }: Refusal) -> Handled {
-        if let Some((name, value)) = header {
-            self.responder.headers.set(name, value);
-        }
-        let response = self.responder.error(&error);
-        self.answer(response, Some(error.kind()))
+    fn refuse(self, refusal: Refusal) -> Handled {
+        let kind = refusal.error.kind();
+        let response = refusal.respond(self.responder.clone());
+        self.answer(response, Some(kind))
     }
+}
+
+/// Who sent a request to one of the application's own routes, by the schemes of the agent with this
+/// id. A refusal is the response to give.
+pub async fn authenticate(
+    host: &Host,
+    platform: Rc<dyn Platform>,
+    agent_id: &str,
+    request: &Request,
+) -> Result<Identity, Response> {
+    let mut responder = Responder::plain(Headers::default());
+    let identity = async {
+        let hosted = tasks::mounted(host, agent_id)?;
+        responder.headers = cors::headers(hosted, &request.headers);
+        let url = Url::parse(&request.url)
+            .ok_or_else(|| Error::invalid_params("url", "is not absolute"))?;
+        access::authenticate(hosted, &Arrival { platform: &platform, request, url: &url }).await
+    };
+    identity.await.map_err(|refusal| refusal.respond(responder))
 }
 
 impl Mount {
@@ -129,6 +147,18 @@ impl Mount {
         let headers = cors::headers(&self.hosted, &request.headers);
         if request.method == "OPTIONS" {
             return Handled::Respond(cors::preflight(headers, &request.headers));
+        }
+        if let Some(route) =
+            self.route.as_deref().and_then(|route| route.strip_prefix(operator::PATH))
+        {
+            let (arrival, responder) = (
+                Arrival { platform: &platform, request, url: &self.url },
+                Responder::plain(headers),
+            );
+            return Handled::Respond(match &self.hosted.operators {
+                Some((_, serve)) => serve(&self.hosted, arrival, route, body, responder).await,
+                None => responder.error(&operator::off()),
+            });
         }
         let dialect = Dialect::of(request, &self.url, self.route.as_deref());
         let responder = Responder { framing: dialect.framing(&request.headers), headers };
@@ -207,7 +237,7 @@ impl Mount {
         let router =
             route::Router::new(platform.clone(), self.hosted.clone(), identity.caller, tenant);
         if let Call::ListTasks(request) = &call {
-            return list::merge(&router, request, responder).await.map(Handled::Respond);
+            return list::merge(&router, request, (responder, true)).await.map(Handled::Respond);
         }
         let mut command =
             Command::new(&**platform, router.object_for(&call).await?, Action::of(&call));

@@ -1,11 +1,25 @@
 use super::access::Access;
 use crate::agent::{Agent, Card, Closing, Driver, TextAgent};
+use crate::auth::Arrival;
 use crate::base::{Caller, shard};
+use crate::command::Responder;
+use crate::engine::outbox::Sinks;
 use crate::settings::{Limits, Settings, UrlPolicy};
+use a2a_edge_core::http::{Body, Response};
+use futures::future::LocalBoxFuture;
 use std::rc::Rc;
 
 /// The id of an agent that was given none. Part of object names, and so of the stored format.
 const DEFAULT_ID: &str = "default";
+
+/// What answers the routes below a path. It is a pointer, so that a Worker links only what it uses.
+pub(crate) type Service = for<'a> fn(
+    &'a Rc<Hosted>,
+    Arrival<'a>,
+    &'a str,
+    Body,
+    Responder,
+) -> LocalBoxFuture<'a, Response>;
 
 /// An agent with its settings: who may call it, and within what limits.
 pub struct Hosted {
@@ -13,6 +27,9 @@ pub struct Hosted {
     pub(crate) agent: Rc<Driver>,
     pub(crate) card: Card,
     pub(crate) access: Access,
+    pub(crate) sinks: Sinks,
+    /// Each operator's name and secret, and what serves their API.
+    pub(crate) operators: Option<(Vec<(String, String)>, Service)>,
     pub(crate) origins: Option<Vec<String>>,
     pub(crate) grpc_front_end: Option<String>,
     pub(crate) has_strict_card: bool,
@@ -35,6 +52,8 @@ impl Hosted {
             agent: Driver::new(agent),
             card,
             access: Access::default(),
+            sinks: Sinks::default(),
+            operators: None,
             origins: None,
             grpc_front_end: None,
             has_strict_card: false,

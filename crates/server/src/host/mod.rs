@@ -4,6 +4,8 @@ mod access;
 mod extension;
 mod hosted;
 mod mounts;
+mod operating;
+mod owners;
 
 pub use extension::Extension;
 pub use hosted::Hosted;

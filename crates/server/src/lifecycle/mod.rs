@@ -5,9 +5,12 @@ mod progress;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use progress::{Progress, TurnInput};
+pub(crate) use progress::{PendingEvent, Progress, TurnInput};
 
 use a2a_edge_core::{Id, TaskState};
+
+/// How many events may wait to be taken.
+pub(crate) const MOST_EVENTS: usize = 1000;
 
 /// Where a task stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +44,14 @@ pub(crate) enum Input {
     Resume {
         approves_turn: Option<usize>,
     },
+    /// The application's event of this name.
+    Event(String),
     Cancel,
-    /// The run ends its turn in this state. A pause may be a delegation's question.
+    /// The run ends its turn in this state. A pause may be a delegation's question, or have a deadline.
     Finish {
         state: TaskState,
         delegation: Option<Id>,
+        deadline: Option<i64>,
     },
     /// The run stops until this time.
     Sleep {
@@ -75,6 +81,8 @@ pub(crate) enum Refusal {
     NotPausedYet,
     ApprovalUsed,
     NotCancelable(TaskState),
+    TakesNoEvents(TaskState),
+    TooManyEvents,
 }
 
 /// A record to store, after those that the input itself brings.
@@ -88,6 +96,8 @@ pub(crate) enum Write {
     /// The first waiting input's turn begins, and ends this pause if there is one.
     Turn(Option<TaskState>),
     Question(Id),
+    Deadline(i64),
+    TimedOut,
     Retry,
 }
 
@@ -149,17 +159,32 @@ pub(crate) fn decide(situation: &Situation, input: &Input) -> Result<Decision, R
             _ => return Err(Refusal::NotPausedYet),
         },
 
+        (Input::Event(_), Ended(state)) => return Err(Refusal::TakesNoEvents(*state)),
+        (Input::Event(name), _) => match (phase, progress.awaits(name)) {
+            (Waiting { .. }, true) => act([], Effect::Start),
+            (_, false) if progress.events.len() >= MOST_EVENTS => {
+                return Err(Refusal::TooManyEvents);
+            }
+            // It is kept until a wait takes it.
+            _ => nothing(),
+        },
+
         (Input::Cancel, New | Ended(Canceled)) => nothing(),
         (Input::Cancel, Ended(state)) => return Err(Refusal::NotCancelable(*state)),
         (Input::Cancel, _) => act([Write::Status(Canceled)], Effect::Stop),
 
-        (Input::Finish { state, delegation }, Running { .. }) => {
-            finish(progress, *state, delegation.clone())
+        (Input::Finish { state, delegation, deadline }, Running { .. }) => {
+            let about_pause =
+                (delegation.clone().map(Write::Question)).or(deadline.map(Write::Deadline));
+            finish(progress, *state, about_pause.filter(|_| state.is_paused()))
         }
         (Input::Sleep { until }, Running { .. }) => act([], Effect::SleepUntil(*until)),
 
         (Input::Wake, Running { deadline }) if now >= deadline => fail(Cause::OutOfTime),
         (Input::Wake, Waiting { until }) if now >= until => act([], Effect::Start),
+        (Input::Wake, Paused(state)) if progress.deadline.is_some_and(|time| *now >= time) => {
+            act([Write::TimedOut].into_iter().chain(end_pause(*state).writes), Effect::Start)
+        }
         (Input::Wake, Interrupted) => recover(situation),
         (Input::GiveUp(cause), Running { .. } | Waiting { .. } | Interrupted) => fail(*cause),
 
@@ -175,11 +200,11 @@ pub(crate) fn decide(situation: &Situation, input: &Input) -> Result<Decision, R
     })
 }
 
-fn finish(progress: &Progress, state: TaskState, delegation: Option<Id>) -> Decision {
+fn finish(progress: &Progress, state: TaskState, about_pause: Option<Write>) -> Decision {
     if state == TaskState::Completed && progress.has_queue() {
         return act([Write::Outcome(TaskState::Working), Write::Turn(None)], Effect::Start);
     }
-    act(delegation.map(Write::Question).into_iter().chain([Write::Outcome(state)]), Effect::Stop)
+    act(about_pause.into_iter().chain([Write::Outcome(state)]), Effect::Stop)
 }
 
 fn recover(Situation { progress, attempts, .. }: &Situation) -> Decision {

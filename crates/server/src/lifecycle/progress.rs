@@ -5,14 +5,23 @@ use a2a_edge_core::{Id, TaskState};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, VecDeque};
 
-/// A message or a resumption. Each gets one turn.
+/// A message, a resumption or a question's timeout. Each gets one turn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TurnInput {
     pub(crate) message: Span,
     pub(crate) resumable: Option<bool>,
     pub(crate) request: Option<Span>,
     pub(crate) resumed_with: Option<Span>,
+    pub(crate) timed_out: bool,
     pub(crate) cost: Cost,
+}
+
+/// An event that no wait has taken yet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PendingEvent {
+    name: String,
+    pub(crate) at: i64,
+    pub(crate) data: Span,
 }
 
 /// It is stored as a checkpoint, which is only a short cut: one that cannot be read is ignored.
@@ -25,6 +34,8 @@ pub(crate) struct Progress {
     queue: VecDeque<TurnInput>,
     /// While the task is paused, its status's message, which can be empty.
     pub(crate) question: Option<Span>,
+    /// When that pause ends by itself.
+    pub(crate) deadline: Option<i64>,
     /// Counted from 1.
     pub(crate) turn: usize,
     /// The turn that the agent is given: `turn`, unless that only answers a delegation's question.
@@ -33,13 +44,17 @@ pub(crate) struct Progress {
     pub(crate) input: TurnInput,
     pub(crate) paused_in: Option<TaskState>,
     pub(crate) origin_start: usize,
-    /// Restarts since the turn began or a step finished.
+    /// Restarts since the turn began or an attempt at a step ended.
     pub(crate) retries: u32,
     /// The state of each open delegation.
     pub(crate) delegations: BTreeMap<Id, Span>,
     asking: Option<Id>,
     /// The input that answers each delegation's latest question, until the turn ends.
     answers: BTreeMap<Id, TurnInput>,
+    /// Oldest first. They outlast turns.
+    pub(crate) events: Vec<PendingEvent>,
+    /// The event that each of the turn's open waits is for.
+    awaited: Vec<String>,
 }
 
 impl Progress {
@@ -49,6 +64,15 @@ impl Progress {
         input.resumed_with.is_none().then(|| input.message.clone())
     }
 
+    /// The oldest event of this name, if it came in time.
+    pub(crate) fn event(&self, name: &str, deadline: i64) -> Option<&PendingEvent> {
+        self.events.iter().find(|event| event.name == name && event.at <= deadline)
+    }
+
+    pub(crate) fn awaits(&self, name: &str) -> bool {
+        self.awaited.iter().any(|awaited| awaited == name)
+    }
+
     /// Whether messages wait for later turns.
     pub(crate) fn has_queue(&self) -> bool {
         !self.queue.is_empty()
@@ -56,7 +80,8 @@ impl Progress {
 
     /// Whether it is small enough to be worth storing with each pause.
     pub(crate) fn is_brief(&self) -> bool {
-        self.queue.len() + self.delegations.len() + self.answers.len() <= 32
+        let waits = self.events.len() + self.awaited.len();
+        self.queue.len() + self.delegations.len() + self.answers.len() + waits <= 32
     }
 
     pub(crate) fn fold(&mut self, record: &Record, payload: Span) {
@@ -68,7 +93,24 @@ impl Progress {
                 ..TurnInput::default()
             }),
             Record::Resume => {
-                self.enqueue(TurnInput { resumed_with: Some(payload), ..self.input.clone() });
+                let (resumed_with, timed_out) = (Some(payload), false);
+                self.enqueue(TurnInput { resumed_with, timed_out, ..self.input.clone() });
+            }
+            Record::TimedOut => {
+                self.enqueue(TurnInput {
+                    resumed_with: None,
+                    timed_out: true,
+                    ..self.input.clone()
+                });
+            }
+            Record::Deadline(time) => self.deadline = Some(*time),
+            Record::Event { name, at } => {
+                self.events.push(PendingEvent { name: name.clone(), at: *at, data: payload });
+            }
+            Record::Awaits { name, .. } => self.awaited.push(name.clone()),
+            Record::Waited { name, took } => {
+                self.events.retain(|event| Some(event.data.start) != *took);
+                self.awaited.iter().position(|it| it == name).map(|at| self.awaited.remove(at));
             }
             Record::Request => self.change_newest(|input| input.request = Some(payload)),
             Record::Cost(cost) => self.change_newest(|input| input.cost = cost.clone()),
@@ -81,8 +123,9 @@ impl Progress {
                 self.asking = Some(id.clone());
             }
             Record::Retry => self.retries += 1,
-            Record::Step(_) => self.retries = 0,
+            Record::Step(_) | Record::Failed { .. } => self.retries = 0,
             Record::Chunk(_) | Record::Whole { .. } | Record::Said(_) => {}
+            Record::Tried(_) | Record::Overlap | Record::Cause => {}
         }
     }
 
@@ -101,7 +144,7 @@ impl Progress {
     }
 
     fn begin_turn(&mut self, paused_in: Option<TaskState>) {
-        (self.turn, self.retries) = (self.turn + 1, 0);
+        (self.turn, self.retries, self.deadline) = (self.turn + 1, 0, None);
         let input = self.queue.pop_front().unwrap_or_default();
         if let Some(delegation) = self.asking.take() {
             self.answers.insert(delegation, input);
@@ -109,6 +152,7 @@ impl Progress {
             (self.origin, self.origin_start) = (self.turn, self.end);
             (self.input, self.paused_in) = (input, paused_in);
             self.answers.clear();
+            self.awaited.clear();
         }
     }
 }

@@ -9,7 +9,7 @@ fn id(text: &str) -> Id {
 }
 
 fn status(state: TaskState) -> Record {
-    Record::Status(Status { state, at: 0, keeps_streams: false })
+    Record::Status(Status::of(state))
 }
 
 fn message(resumable: bool) -> Record {
@@ -33,7 +33,14 @@ fn states() -> Vec<(&'static str, Phase, Progress)> {
     let running = Phase::Running { deadline: NOW + 1 };
     let paused = |state| first_turn(false, [status(state)]);
     let retried = |count| first_turn(true, (0..count).map(|_| Record::Retry));
+    let asking_until = |time| first_turn(false, [Record::Deadline(time), status(InputRequired)]);
+    let awaits = || Record::Awaits { path: Vec::new(), name: "paid".into(), at: 0, until: NOW + 1 };
+    let events = (0..MOST_EVENTS).map(|_| Record::Event { name: "other".into(), at: 0 });
     vec![
+        ("awaiting", Phase::Waiting { until: NOW + 1 }, first_turn(true, [awaits()])),
+        ("flooded", Phase::Waiting { until: NOW + 1 }, first_turn(true, events.chain([awaits()]))),
+        ("patient", Phase::Paused(InputRequired), asking_until(NOW + 1)),
+        ("unanswered", Phase::Paused(InputRequired), asking_until(NOW)),
         ("new", Phase::New, Progress::default()),
         ("running", running.clone(), plain()),
         ("queueing", running, first_turn(false, [message(false)])),
@@ -53,16 +60,17 @@ fn states() -> Vec<(&'static str, Phase, Progress)> {
 }
 
 const RUNNING: &str = "running queueing overdue";
-const ACTIVE: &str = "running queueing overdue asleep due cut resumable looping";
+const ACTIVE: &str = "running queueing overdue asleep awaiting flooded due cut resumable looping";
 const NOTHING: &str = "[] None";
 
 /// Each input, with its result in each state. `*` stands for the states that no earlier line names.
 fn table() -> Vec<(Input, Vec<(&'static str, &'static str)>)> {
     let naming = |question: Option<&str>| Input::Message { answers: question.map(id) };
-    let finish = |state| Input::Finish { state, delegation: None };
+    let finish = |state| Input::Finish { state, delegation: None, deadline: None };
     let approval = |turn| Input::Resume { approves_turn: Some(turn) };
     let begins = ("new", "[Status(Submitted), Turn(None), Status(Working)] Start");
-    let answered = ("asking", "[Turn(Some(InputRequired)), Status(Working)] Start");
+    let answered =
+        ("asking patient unanswered", "[Turn(Some(InputRequired)), Status(Working)] Start");
     let authorised = ("authorising", "[Turn(Some(AuthRequired)), Status(Working)] Start");
     let to_messages = |rows: &[(&'static str, &'static str)]| {
         let ended = [
@@ -72,6 +80,15 @@ fn table() -> Vec<(Input, Vec<(&'static str, &'static str)>)> {
             ("canceled", "TakesNoMessages(Canceled)"),
         ];
         [&[begins], &ended[..], rows].concat()
+    };
+    let to_events = |row| {
+        let ended = [
+            ("completed", "TakesNoEvents(Completed)"),
+            ("failed", "TakesNoEvents(Failed)"),
+            ("rejected", "TakesNoEvents(Rejected)"),
+            ("canceled", "TakesNoEvents(Canceled)"),
+        ];
+        [&ended[..], &[row, ("*", NOTHING)]].concat()
     };
     let of_a_run = |result| vec![(RUNNING, result), ("*", NOTHING)];
     vec![
@@ -119,15 +136,26 @@ fn table() -> Vec<(Input, Vec<(&'static str, &'static str)>)> {
         (finish(Failed), of_a_run("[Outcome(Failed)] Stop")),
         (finish(Rejected), of_a_run("[Outcome(Rejected)] Stop")),
         (
-            Input::Finish { state: InputRequired, delegation: Some(id("d")) },
+            Input::Finish { state: InputRequired, delegation: Some(id("d")), deadline: None },
             of_a_run("[Question, Outcome(InputRequired)] Stop"),
         ),
+        (
+            Input::Finish { state: InputRequired, delegation: None, deadline: Some(500) },
+            of_a_run("[Deadline(500), Outcome(InputRequired)] Stop"),
+        ),
+        (
+            Input::Finish { state: Failed, delegation: Some(id("d")), deadline: Some(500) },
+            of_a_run("[Outcome(Failed)] Stop"),
+        ),
+        (Input::Event("paid".into()), to_events(("awaiting flooded", "[] Start"))),
+        (Input::Event("other".into()), to_events(("flooded", "TooManyEvents"))),
         (Input::Sleep { until: 500 }, of_a_run("[] SleepUntil(500)")),
         (
             Input::Wake,
             vec![
                 ("overdue", "[Failure(OutOfTime)] Stop"),
                 ("due", "[] Start"),
+                ("unanswered", "[TimedOut, Turn(Some(InputRequired)), Status(Working)] Start"),
                 ("cut", "[Failure(NotResumable)] Stop"),
                 ("resumable", "[Retry] Start"),
                 ("looping", "[Failure(NoProgress { attempts: 3 })] Stop"),

@@ -1,11 +1,12 @@
 //! Writes tasks and events as JSON, a piece at a time, copying their content from the log.
 
+use super::snapshot::ArtifactIndex;
 use super::{Chunk, Entry, Reader, Record, Snapshot, Span, Status};
 use crate::base::memory::{self, Reservation, SMALL_BYTES};
 use crate::store::Result;
 use a2a_edge_core::http::{Body, TransportError};
 use a2a_edge_core::wire::to_json;
-use a2a_edge_core::{Id, StreamResponse, TaskStatus};
+use a2a_edge_core::{Id, Metadata, StreamResponse, TaskStatus};
 use serde::Serialize;
 use std::collections::VecDeque;
 
@@ -16,7 +17,7 @@ enum Item {
     Copy(Span),
     /// The same for each, with commas between.
     List(VecDeque<Span>),
-    Artifacts(VecDeque<Vec<Span>>),
+    Artifacts(VecDeque<ArtifactIndex>),
     Parts(Parts),
 }
 
@@ -74,6 +75,12 @@ impl JsonWriter {
         self
     }
 
+    /// Puts `text` before all that is still to be written.
+    pub(crate) fn prefix(&mut self, text: &str) -> &mut Self {
+        self.first([Item::Text(text.into())]);
+        self
+    }
+
     pub(crate) fn copy(&mut self, span: Span) -> &mut Self {
         self.then(Item::Copy(span))
     }
@@ -99,7 +106,15 @@ impl JsonWriter {
         if !history.is_empty() {
             self.text(r#","history":["#).then(Item::List(history)).text("]");
         }
-        Ok(self.text("}"))
+        Ok(self.metadata(&task.metadata).text("}"))
+    }
+
+    fn metadata(&mut self, metadata: &Metadata) -> &mut Self {
+        if metadata.is_empty() {
+            self
+        } else {
+            self.text(r#","metadata":"#).text(to_json(metadata))
+        }
     }
 
     pub(crate) fn status_event(
@@ -110,7 +125,8 @@ impl JsonWriter {
     ) -> &mut Self {
         let message = (!message.is_empty()).then_some(message);
         self.text(r#"{"statusUpdate":{"taskId":"#).text(to_json(id));
-        self.context_and_status(Some(context), &status.without_message(), message).text("}}")
+        self.context_and_status(Some(context), &status.without_message(), message);
+        self.metadata(&status.metadata).text("}}")
     }
 
     /// What stands before and after the payload of a chunk, in its event.
@@ -205,12 +221,12 @@ impl JsonWriter {
                 self.first([Item::Copy(first)]);
             }
             Item::Artifacts(mut artifacts) => {
-                let Some(spans) = artifacts.pop_front() else { return Ok(()) };
-                // Only an artifact's first chunk describes it.
-                let opening = self.chunk_at(spans.first().map_or(0, |span| span.start))?;
+                let Some(mut index) = artifacts.pop_front() else { return Ok(()) };
+                let opening = self.chunk_at(index.spans.first().map_or(0, |span| span.start))?;
+                let hollow = index.describe(opening);
+                let (before, mut after) = around_parts(&hollow);
                 let parts =
-                    Parts { artifact: opening.id.clone(), spans: spans.into(), ending: None };
-                let (before, mut after) = around_parts(&opening.into_artifact());
+                    Parts { artifact: hollow.artifact_id, spans: index.spans.into(), ending: None };
                 output.extend(before);
                 after.extend((!artifacts.is_empty()).then_some(b','));
                 self.first([Item::Parts(parts), Item::Text(after), Item::Artifacts(artifacts)]);

@@ -12,5 +12,5 @@ mod snapshot;
 pub(crate) use batch::Batch;
 pub(crate) use json_writer::JsonWriter;
 pub(crate) use reader::{Entry, Reader, Span, Tail};
-pub(crate) use record::{Chunk, Cost, Record, Status};
+pub(crate) use record::{Chunk, Cost, Record, Status, Tried};
 pub(crate) use snapshot::{Detail, Snapshot};

@@ -2,6 +2,7 @@
 //!
 //! Payloads are already in wire form, so reading a task out copies them without parsing.
 
+use crate::command::StepKind;
 use a2a_edge_core::{
     Artifact, Id, Metadata, TaskArtifactUpdateEvent, TaskState, TaskStatus, Timestamp,
 };
@@ -32,12 +33,38 @@ pub(crate) enum Record {
     Retry,
     /// The step at this path finished. The payload is its result.
     Step(Vec<String>),
-    /// The step at this path, which finishes next, said some of the answer.
+    /// An attempt at the step at this path failed. The payload is the failure.
+    Failed { path: Vec<String>, retry_at: Option<i64> },
+    /// The times of the attempt that finishes or fails next.
+    Tried(Tried),
+    /// The step at this path, which finishes or fails next, said some of the answer.
     Said(Vec<String>),
+    /// Steps or waits of this turn ran side by side, so the order in which they ended matters.
+    Overlap,
+    /// An event from the application arrived at this time. The payload is its data.
+    Event { name: String, at: i64 },
+    /// The step at this path began to wait for an event.
+    Awaits { path: Vec<String>, name: String, at: i64, until: i64 },
+    /// A wait ended. It took the event whose data starts at this offset, or none.
+    Waited { name: String, took: Option<usize> },
+    /// The pause that follows ends by itself at this time.
+    Deadline(i64),
+    /// An input: nobody ended the pause in time.
+    TimedOut,
+    /// The payload is the failure that ends the task, with what its caller is not told.
+    Cause,
     /// The payload is this delegation's state, or empty once it is closed.
     Delegation(Id),
     /// The pause that follows is this delegation's question, and the next input is its answer.
     Question(Id),
+}
+
+/// A sleep's `to` is when it is due to end.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Tried {
+    pub(crate) kind: StepKind,
+    pub(crate) from: i64,
+    pub(crate) to: i64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,6 +86,9 @@ pub(crate) struct Status {
     /// Whether streams stay open although the task is paused.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) keeps_streams: bool,
+    /// The event's metadata, which joins the task's.
+    #[serde(default, skip_serializing_if = "Metadata::is_empty")]
+    pub(crate) metadata: Metadata,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -70,6 +100,10 @@ pub(crate) struct Chunk {
     pub(crate) description: Option<String>,
     #[serde(default, skip_serializing_if = "Metadata::is_empty")]
     pub(crate) metadata: Metadata,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) extensions: Vec<String>,
+    #[serde(default, skip_serializing_if = "Metadata::is_empty")]
+    pub(crate) event_metadata: Metadata,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) append: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -90,6 +124,11 @@ impl Record {
 }
 
 impl Status {
+    /// Its time is set when it is staged.
+    pub(crate) fn of(state: TaskState) -> Self {
+        Self { state, at: 0, keeps_streams: false, metadata: Metadata::new() }
+    }
+
     pub(crate) fn without_message(&self) -> TaskStatus {
         let mut status = TaskStatus::new(self.state);
         status.timestamp = Some(Timestamp::from_unix_millis(self.at));
@@ -100,7 +139,25 @@ impl Status {
 impl Chunk {
     pub(crate) fn new(id: Id) -> Self {
         let (name, description, metadata, append, last, text, media_type) = Default::default();
-        Self { id, name, description, metadata, append, last, text, media_type }
+        let (extensions, event_metadata) = Default::default();
+        Self {
+            id,
+            name,
+            description,
+            metadata,
+            extensions,
+            event_metadata,
+            append,
+            last,
+            text,
+            media_type,
+        }
+    }
+
+    /// Whether it brings nothing but parts.
+    pub(crate) fn is_bare(&self) -> bool {
+        (self.name.is_none() && self.description.is_none() && self.extensions.is_empty())
+            && (self.metadata.is_empty() && self.event_metadata.is_empty())
     }
 
     /// A chunk that goes on from this one, and says nothing more of the artifact.
@@ -111,7 +168,7 @@ impl Chunk {
 
     /// Whether `next` can be stored in this chunk's record.
     pub(super) fn can_take(&self, next: &Self) -> bool {
-        (next.append && !next.last && !self.last)
+        (next.append && next.is_bare() && !next.last && !self.last)
             && (self.id == next.id && self.text == next.text && self.media_type == next.media_type)
     }
 
@@ -119,14 +176,14 @@ impl Chunk {
     pub(super) fn into_artifact(self) -> Artifact {
         let mut artifact = Artifact::new(self.id, []);
         (artifact.name, artifact.description) = (self.name, self.description);
-        artifact.metadata = self.metadata;
+        (artifact.metadata, artifact.extensions) = (self.metadata, self.extensions);
         artifact
     }
 
-    pub(super) fn without_parts(self, task_id: &Id) -> TaskArtifactUpdateEvent {
-        let flags = (self.append, self.last);
+    pub(super) fn without_parts(mut self, task_id: &Id) -> TaskArtifactUpdateEvent {
+        let rest = (self.append, self.last, std::mem::take(&mut self.event_metadata));
         let mut event = TaskArtifactUpdateEvent::new(task_id, self.into_artifact());
-        (event.append, event.last_chunk) = flags;
+        (event.append, event.last_chunk, event.metadata) = rest;
         event
     }
 }
@@ -159,9 +216,22 @@ mod tests {
             r#"{"step":["outer","inner"]}"#,
             r#"{"delegation":"d"}"#,
             r#"{"question":"d"}"#,
+            r#"{"status":{"state":"TASK_STATE_WORKING","at":1,"metadata":{"k":1}}}"#,
+            r#"{"chunk":{"id":"a","extensions":["e"],"event_metadata":{"k":1}}}"#,
+            r#"{"failed":{"path":["outer"],"retry_at":2}}"#,
+            r#"{"tried":{"kind":"delegation","from":1,"to":2}}"#,
+            r#""overlap""#,
+            r#"{"event":{"name":"n","at":1}}"#,
+            r#"{"awaits":{"path":["p"],"name":"n","at":1,"until":2}}"#,
+            r#"{"waited":{"name":"n","took":3}}"#,
+            r#"{"deadline":1}"#,
+            r#""timed_out""#,
+            r#""cause""#,
         ] {
             reads_whole::<super::Record>(header);
         }
+        let failure = br#"{"text":"t","public":true,"final":true,"timedOut":true,"retryAfterMs":1,"thrown":"{}"}"#;
+        assert_eq!(crate::base::Failure::from_json(failure).to_json(), failure);
         reads_whole::<crate::command::RequestDetails>(concat!(
             r#"{"accepted_output_modes":["text/plain"],"metadata":{"k":1},"standing":"#,
             r#"{"scopes":["s"],"claims":{"c":1},"extensions":["e"],"traceparent":"t"}}"#,

@@ -1,8 +1,8 @@
 use super::{Chunk, Entry, Reader, Record, Span};
 use crate::store::Result;
 use a2a_edge_core::{
-    Artifact, Change, Id, Message, Role, StreamResponse, Task, TaskState, TaskStatus,
-    TaskStatusUpdateEvent,
+    Artifact, Change, Id, Message, Role, StreamResponse, Task, TaskArtifactUpdateEvent, TaskState,
+    TaskStatus, TaskStatusUpdateEvent,
 };
 use std::collections::{HashMap, VecDeque};
 
@@ -35,8 +35,38 @@ pub(crate) struct Snapshot {
     end: usize,
     pub(super) status_message: Option<Span>,
     pub(super) history: VecDeque<Span>,
-    /// The stretches that hold each artifact's chunks. `None` when artifacts were not asked for.
-    pub(super) artifacts: Option<Vec<Vec<Span>>>,
+    /// `None` when artifacts were not asked for.
+    pub(super) artifacts: Option<Vec<ArtifactIndex>>,
+}
+
+pub(super) struct ArtifactIndex {
+    /// The stretches that hold its chunks.
+    pub(super) spans: Vec<Span>,
+    /// What chunks after the first say of it. They seldom say anything.
+    later: Option<Box<Artifact>>,
+}
+
+impl ArtifactIndex {
+    fn at(record: Span) -> Self {
+        Self { spans: vec![record], later: None }
+    }
+
+    /// The artifact with no parts, given its first chunk.
+    pub(super) fn describe(&mut self, opening: Chunk) -> Artifact {
+        let opening = opening.into_artifact();
+        self.later.take().into_iter().fold(opening, |opening, later| appended(opening, *later))
+    }
+}
+
+fn appended(artifact: Artifact, more: Artifact) -> Artifact {
+    let id = artifact.artifact_id.clone();
+    let (mut task, mut event) = (
+        Task::new(&id, TaskStatus::new(TaskState::Working)),
+        TaskArtifactUpdateEvent::new(&id, more),
+    );
+    (task.artifacts, event.append) = (vec![artifact], true);
+    task.apply(StreamResponse::ArtifactUpdate(event));
+    task.artifacts.pop().unwrap_or_else(|| Artifact::new(id, []))
 }
 
 impl Snapshot {
@@ -68,13 +98,13 @@ impl Snapshot {
 
     /// The memory that the index takes.
     pub(super) fn held_bytes(&self) -> usize {
-        let artifacts = self.artifacts.iter().flatten().map(|spans| spans.capacity() + 4);
+        let artifacts = self.artifacts.iter().flatten().map(|it| it.spans.capacity() + 5);
         (self.history.len() + artifacts.sum::<usize>()) * size_of::<Span>()
     }
 
     /// About the size of the task's JSON.
     pub(crate) fn json_bytes(&self) -> usize {
-        let spans = self.artifacts.iter().flatten().flatten().chain(&self.history);
+        let spans = self.artifacts.iter().flatten().flat_map(|it| &it.spans).chain(&self.history);
         let content: usize = spans.chain(&self.status_message).map(|span| span.len() + 8).sum();
         content.min(2 * self.end) + 512
     }
@@ -88,7 +118,9 @@ impl Snapshot {
                 self.keeps_streams = stored.keeps_streams;
                 let mut status = stored.without_message();
                 status.message = (!payload.is_empty()).then(hollow_message);
-                StreamResponse::StatusUpdate(TaskStatusUpdateEvent::new(id, status))
+                let mut update = TaskStatusUpdateEvent::new(id, status);
+                update.metadata = stored.metadata;
+                StreamResponse::StatusUpdate(update)
             }
             _ => return,
         };
@@ -108,17 +140,22 @@ impl Snapshot {
         let Some(artifacts) = &mut self.artifacts else { return };
         let (id, position) = (chunk.id.clone(), positions.get(&chunk.id).copied());
         self.task.artifacts.extend(position.map(|_| Artifact::new(&id, [])));
+        let says = (chunk.append && !chunk.is_bare()).then(|| chunk.clone().into_artifact());
         let event = StreamResponse::ArtifactUpdate(chunk.without_parts(&self.task.id));
         match (self.task.apply(event), position.and_then(|at| artifacts.get_mut(at))) {
-            (Change::ArtifactSet(_), Some(replaced)) => *replaced = vec![record],
+            (Change::ArtifactSet(_), Some(replaced)) => *replaced = ArtifactIndex::at(record),
             (Change::ArtifactSet(_), None) => {
                 positions.insert(id, artifacts.len());
-                artifacts.push(vec![record]);
+                artifacts.push(ArtifactIndex::at(record));
             }
-            (Change::ArtifactExtended(_), Some(spans)) => match spans.last_mut() {
-                Some(last) if record.start - last.end <= GAP_BYTES => last.end = record.end,
-                _ => spans.push(record),
-            },
+            (Change::ArtifactExtended(_), Some(ArtifactIndex { spans, later })) => {
+                let said = later.take_if(|_| says.is_some()).map(|it| *it).into_iter().chain(says);
+                *later = said.reduce(appended).map(Box::new).or(later.take());
+                match spans.last_mut() {
+                    Some(last) if record.start - last.end <= GAP_BYTES => last.end = record.end,
+                    _ => spans.push(record),
+                }
+            }
             _ => {}
         }
         self.task.artifacts.clear();

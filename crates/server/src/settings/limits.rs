@@ -40,9 +40,9 @@ pub struct Limits {
     pub idle_stream: Duration,
     /// How long a subscriber may leave a piece of its stream unread: a minute.
     pub stalled_stream: Duration,
-    /// How long a webhook has to answer: 10 seconds.
+    /// How long a webhook, or the hook for changes of state, has to answer: 10 seconds.
     pub webhook_timeout: Duration,
-    /// How long one notification is tried: 24 hours.
+    /// How long one notification, change of state or remote cancel is tried: 24 hours.
     pub webhook_retry: Duration,
     /// How long a finished or paused task is kept after its last change: 30 days.
     pub retention: Duration,

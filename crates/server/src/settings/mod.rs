@@ -5,6 +5,7 @@ mod rate;
 mod url_policy;
 
 pub use limits::Limits;
+pub(crate) use rate::Counted;
 pub use rate::Rate;
 pub use url_policy::UrlPolicy;
 

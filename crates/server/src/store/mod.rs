@@ -1,5 +1,7 @@
 //! An object's SQL. Nothing is created until the first write, so reading an invented id stores nothing.
 
+mod changes;
+mod errands;
 mod log;
 mod push;
 mod rate_limits;
@@ -8,6 +10,8 @@ mod schema;
 mod spare;
 mod tasks;
 
+pub(crate) use changes::{Change, Sink};
+pub(crate) use errands::Errand;
 pub(crate) use log::{LogRow, ROW_BYTES};
 pub(crate) use push::Subscription;
 pub(crate) use rate_limits::Usage;

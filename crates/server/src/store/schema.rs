@@ -52,6 +52,17 @@ const FORMAT_1: &[&str] = &[
 /// stand beside the old ones.
 const FORMAT_2: &[&str] = &[
     "ALTER TABLE tasks ADD COLUMN checkpoint TEXT",
+    "ALTER TABLE tasks ADD COLUMN created INTEGER",
+    "ALTER TABLE a2a_object ADD COLUMN view TEXT",
+    "CREATE TABLE errands (
+        task TEXT NOT NULL, delegation TEXT NOT NULL, due INTEGER NOT NULL, since INTEGER NOT NULL,
+        PRIMARY KEY (task, delegation)
+    ) WITHOUT ROWID",
+    "CREATE INDEX errands_by_due ON errands (due)",
+    "CREATE TABLE changes (
+        sink INTEGER NOT NULL, number INTEGER NOT NULL, kind INTEGER NOT NULL,
+        task TEXT, context TEXT, state INTEGER, at INTEGER, wake_at INTEGER, PRIMARY KEY (sink, number)
+    ) WITHOUT ROWID",
     "CREATE TABLE spare (bytes BLOB NOT NULL)",
     "CREATE TABLE rate_limits (
         key TEXT PRIMARY KEY, restored_at INTEGER NOT NULL, nonce TEXT NOT NULL
@@ -105,7 +116,7 @@ mod tests {
         let (agent, tenant, caller) = ("agent".into(), String::new(), Caller::named("alice"));
         let owner = ObjectKey { agent, tenant, caller, shard: 0 };
         let (store, _) = Store::open(Simulation::new(Host::new()).bare_object()).unwrap();
-        let task = "INSERT INTO tasks VALUES ('t', 'c', 3, 0, NULL, NULL)";
+        let task = "INSERT INTO tasks (id, context, state, changed) VALUES ('t', 'c', 3, 0)";
         store.commit(&owner, |writer| writer.execute(task, &[])).unwrap();
         (store, owner)
     }

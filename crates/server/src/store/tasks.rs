@@ -7,9 +7,10 @@ use a2a_edge_core::{Id, TaskState};
 const HEAD: &str = "SELECT id, context, state, changed, wake_at FROM tasks";
 /// SUBMITTED and WORKING.
 const ACTIVE: &str = "state IN (1, 2)";
-/// A task is kept until its webhooks have been told how it ended.
+/// A task is kept until its webhooks have been told how it ended, and its errands are done.
 const MAY_EXPIRE: &str = "state NOT IN (1, 2)
-    AND NOT EXISTS (SELECT 1 FROM push WHERE push.task = tasks.id AND due IS NOT NULL)";
+    AND NOT EXISTS (SELECT 1 FROM push WHERE push.task = tasks.id AND due IS NOT NULL)
+    AND NOT EXISTS (SELECT 1 FROM errands WHERE errands.task = tasks.id)";
 
 #[derive(Clone)]
 pub(crate) struct Head {
@@ -30,7 +31,7 @@ pub(crate) struct Filter<'a> {
     pub(crate) changed_since: Option<i64>,
 }
 
-fn head(row: &mut Row) -> Option<Head> {
+pub(super) fn head(row: &mut Row) -> Option<Head> {
     Some(Head {
         id: row.id()?,
         context: row.id()?,
@@ -72,6 +73,20 @@ impl Store {
         let limit = limit.min(i32::MAX as usize);
         let sql = format!("{HEAD} WHERE {clause} ORDER BY changed DESC, id DESC LIMIT {limit}");
         self.select(&sql, &params, head)
+    }
+
+    /// A conversation's tasks, from the one that began last. For a task of format 1, the time of a
+    /// change stands in for that of its start.
+    pub(crate) fn newest_in(&self, context: &Id, limit: usize) -> Result<Vec<Head>> {
+        let sql =
+            format!("{HEAD} WHERE context = ? ORDER BY ifnull(created, changed) DESC LIMIT ?");
+        self.select(&sql, &[text(context), integer(limit.min(i32::MAX as usize))], head)
+    }
+
+    /// For going through every task, in an order that no change disturbs.
+    pub(crate) fn heads_after(&self, id: Option<&Id>, limit: usize) -> Result<Vec<Head>> {
+        let sql = format!("{HEAD} WHERE id > ? ORDER BY id LIMIT ?");
+        self.select(&sql, &[text(id.map_or("", Id::as_str)), integer(limit)], head)
     }
 
     pub(crate) fn count(&self, filter: &Filter) -> Result<i64> {
@@ -116,7 +131,8 @@ impl Store {
 
     /// Whether nothing is left that anyone could ask for.
     pub(crate) fn is_empty(&self) -> Result<bool> {
-        let sql = "SELECT 1 FROM log UNION ALL SELECT 1 FROM rate_limits
+        let sql =
+            "SELECT 1 FROM log UNION ALL SELECT 1 FROM rate_limits UNION ALL SELECT 1 FROM changes
                    UNION ALL SELECT 1 FROM receipts WHERE task IS NULL LIMIT 1";
         Ok(self.number(sql, &[])?.is_none())
     }
@@ -127,9 +143,10 @@ impl Writer<'_> {
     pub(crate) fn put_head(&self, head: &Head, checkpoint: Option<&str>) -> Result<()> {
         let Head { id, context, state, changed, wake_at } = head;
         self.execute(
-            "INSERT INTO tasks (id, context, state, changed, wake_at, checkpoint)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT (id) DO UPDATE
-             SET state = ?3, changed = ?4, wake_at = ?5, checkpoint = ifnull(?6, checkpoint)",
+            "INSERT INTO tasks (id, context, state, changed, wake_at, checkpoint, created)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?4) ON CONFLICT (id) DO UPDATE
+             SET state = ?3, changed = ?4, wake_at = ?5, checkpoint = ifnull(?6, checkpoint),
+             created = ifnull(created, changed)",
             &[
                 text(id),
                 text(context),
@@ -145,6 +162,7 @@ impl Writer<'_> {
     pub(crate) fn delete_task(&self, id: &Id) -> Result<()> {
         self.execute("DELETE FROM tasks WHERE id = ?", &[text(id)])?;
         self.execute("DELETE FROM push WHERE task = ?", &[text(id)])?;
+        self.execute("DELETE FROM errands WHERE task = ?", &[text(id)])?;
         self.delete_log(id)
     }
 }

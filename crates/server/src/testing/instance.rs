@@ -17,6 +17,7 @@ use std::{rc::Rc, time::Duration};
 
 /// How soon the platform rings again when an object dies in its alarm.
 const ALARM_RETRY_MILLIS: i64 = 2000;
+const VIEW_DELAY: Duration = Duration::from_millis(5);
 
 /// A place where a [`Fault`] can strike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,10 @@ pub enum Boundary {
     BeforeCommit,
     /// Just after a transaction is kept. Only a crash can strike here.
     AfterCommit,
+    /// Before an object writes to the [view](crate::Hosted::view).
+    BeforeView,
+    /// After the view has taken that write, before the object hears so.
+    AfterView,
 }
 
 /// Something that goes wrong in an object.
@@ -282,6 +287,15 @@ impl Platform for Front {
     fn call_object(&self, name: String, command: Vec<u8>) -> Answer {
         Box::pin(self.0.clone().call_object(name, command))
     }
+
+    fn query_view(
+        &self,
+        _: &str,
+        statements: &[(&str, Option<&str>)],
+    ) -> LocalBoxFuture<'static, Result<Vec<String>, String>> {
+        let rows = self.0.0.view.batch(statements);
+        Box::pin(self.sleep(VIEW_DELAY).map(|()| rows))
+    }
 }
 
 impl Transport for Instance {
@@ -323,5 +337,17 @@ impl Platform for Instance {
 
     fn call_object(&self, name: String, command: Vec<u8>) -> Answer {
         self.front.call_object(name, command)
+    }
+
+    fn query_view(
+        &self,
+        binding: &str,
+        statements: &[(&str, Option<&str>)],
+    ) -> LocalBoxFuture<'static, Result<Vec<String>, String>> {
+        let written = self.cross(Boundary::BeforeView).and_then(|()| {
+            let rows = self.front.query_view(binding, statements);
+            self.cross(Boundary::AfterView).map(|()| rows)
+        });
+        Box::pin(async { written?.await })
     }
 }

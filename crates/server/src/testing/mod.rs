@@ -9,6 +9,7 @@ mod sqlite;
 
 pub use instance::{Boundary, Fault};
 
+use crate::auth::Identity;
 use crate::base::Caller;
 use crate::base::memory::Memory;
 use crate::base::platform::Platform;
@@ -42,6 +43,8 @@ struct World {
     database_bytes: Cell<Option<u64>>,
     random: RefCell<fastrand::Rng>,
     objects: RefCell<BTreeMap<String, Rc<instance::Site>>>,
+    /// It stands for every binding.
+    view: sqlite::Sqlite,
     secrets: RefCell<BTreeMap<String, String>>,
     outside: RefCell<Option<Outside>>,
     faults: RefCell<Option<Faults>>,
@@ -63,6 +66,7 @@ impl Simulation {
             database_bytes: Cell::default(),
             random: RefCell::new(fastrand::Rng::with_seed(seed)),
             objects: RefCell::default(),
+            view: sqlite::Sqlite::default(),
             secrets: RefCell::default(),
             outside: RefCell::default(),
             faults: RefCell::default(),
@@ -125,6 +129,17 @@ impl Simulation {
             agent_id,
             handle,
         )
+    }
+
+    /// Who sent a request, as one of the application's own routes finds out.
+    pub async fn authenticate(
+        &self,
+        agent_id: &str,
+        request: &Request,
+    ) -> Result<Identity, Response> {
+        let host = self.0.host.borrow().clone();
+        crate::front::authenticate(&host, Rc::new(instance::Front(self.clone())), agent_id, request)
+            .await
     }
 
     /// The lines logged so far.

@@ -59,6 +59,17 @@ impl Sqlite {
         statement.query_map(params_from_iter(params), read)?.collect()
     }
 
+    /// See [`Platform::query_view`](crate::base::platform::Platform::query_view).
+    pub(super) fn batch(&self, statements: &[(&str, Option<&str>)]) -> Result<Vec<String>, String> {
+        self.query("BEGIN", &[])?;
+        let rows = statements.iter().try_fold(Vec::new(), |_, (sql, json)| {
+            self.query(sql, json.map(|json| Sql::Text(json.into())).as_slice())
+        });
+        self.query(if rows.is_ok() { "COMMIT" } else { "ROLLBACK" }, &[])?;
+        let text = |cell| if let Sql::Text(text) = cell { Some(text.into_owned()) } else { None };
+        Ok(rows?.into_iter().flatten().filter_map(text).collect())
+    }
+
     pub(super) fn number(&self, sql: &str) -> u64 {
         match self.query(sql, &[]).unwrap_or_default().concat().first() {
             Some(Sql::Integer(number)) => number.unsigned_abs(),

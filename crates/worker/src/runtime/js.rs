@@ -1,4 +1,4 @@
-//! The imports from `supervisor.js` and `storage.js`, which say what each is for.
+//! The imports from `supervisor.js`, `storage.js` and `services.js`, which say what each is for.
 
 use js_sys::{Array, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -64,8 +64,28 @@ extern "C" {
     pub(super) fn clear(storage: &JsValue) -> Result<(), JsValue>;
 }
 
+#[wasm_bindgen(module = "/src/runtime/services.js", js_namespace = services)]
+extern "C" {
+    #[wasm_bindgen(js_name = queryView)]
+    pub(super) fn query_view(env: &Env, binding: &str, statements: &str) -> Promise;
+    #[wasm_bindgen(js_name = isTraced)]
+    pub(super) fn is_traced() -> bool;
+    #[wasm_bindgen(js_name = startSpan)]
+    pub(super) fn start_span(name: &str) -> Span;
+    #[wasm_bindgen(js_name = enterSpan)]
+    pub(super) fn enter_span(span: &Span, work: &mut dyn FnMut());
+    #[wasm_bindgen(js_name = failSpan)]
+    pub(super) fn fail_span(span: &Span, kind: &str);
+}
+
 #[wasm_bindgen]
 extern "C" {
+    pub(super) type Span;
+    #[wasm_bindgen(method, js_name = setAttribute)]
+    pub(super) fn set_attribute(this: &Span, name: &str, value: JsValue);
+    #[wasm_bindgen(method)]
+    pub(super) fn end(this: &Span);
+
     #[wasm_bindgen(js_name = Response)]
     pub(super) type NewResponse;
     #[wasm_bindgen(constructor, catch, js_class = Response)]

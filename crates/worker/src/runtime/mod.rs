@@ -7,20 +7,21 @@ mod js;
 mod object;
 mod platform;
 mod response;
+mod span;
 
 pub use instance::reviver;
 pub use object::TaskObject;
 
 use a2a_edge_client::fetch::{failure, read_headers, read_stream};
-use a2a_edge_core::http::{Body, Headers, Request};
-use a2a_edge_server::adapter::{Handled, Mount, Platform, fail_polled_agent};
-use a2a_edge_server::{Approval, Caller, Host, Limits, Tasks};
+use a2a_edge_core::http::{Body, Chunks, Headers, Request};
+use a2a_edge_server::adapter::{self, Handled, Mount, Platform, fail_polled_agent};
+use a2a_edge_server::{Approval, Caller, Host, Limits, Tasks, auth::Identity};
 use futures::{StreamExt, stream};
 use js_sys::{Promise, Uint8Array, futures::JsFuture};
 use platform::WorkerPlatform;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
-use wasm_bindgen::{JsValue, closure::Closure};
+use wasm_bindgen::{JsCast, JsValue, closure::Closure};
 use worker::{Context, Env, worker_sys};
 
 thread_local! {
@@ -54,6 +55,44 @@ pub fn tasks(env: &Env, agent_id: &str, caller: Caller) -> Result<Tasks, a2a_edg
 pub fn approval(env: &Env, agent_id: &str, handle: &str) -> Result<Approval, a2a_edge_core::Error> {
     let platform = Rc::new(WorkerPlatform::new(env.clone(), ()));
     with_host(env, |host| Approval::open(host, platform, agent_id, handle))
+}
+
+/// Who sent a request to one of the application's own routes, by the schemes of the agent with this
+/// id. A refusal is the response to give. The body is not read.
+pub async fn authenticate(
+    env: &Env,
+    agent_id: &str,
+    request: &worker::Request,
+) -> Result<Identity, worker::Response> {
+    identify(env, agent_id, request.inner()).await.map_err(worker::Response::from)
+}
+
+/// The same, in the runtime's own types.
+pub async fn identify(
+    env: &Env,
+    agent_id: &str,
+    incoming: &web_sys::Request,
+) -> Result<Identity, web_sys::Response> {
+    let (request, platform) = arrive(incoming, incoming.url(), env);
+    let identity =
+        adapter::authenticate(&with_host(env, Clone::clone), platform, agent_id, &request).await;
+    identity.map_err(|refusal| {
+        let refusal = response::to_js(refusal, Limits::default().stalled_stream);
+        refusal.map_or_else(|_| web_sys::Response::error(), JsCast::unchecked_into)
+    })
+}
+
+/// A stream of these pieces, which is cut if they fail.
+pub fn readable(pieces: Chunks) -> JsValue {
+    response::readable(pieces, Limits::default().stalled_stream)
+}
+
+fn arrive(incoming: &web_sys::Request, url: String, env: &Env) -> (Request, Rc<dyn Platform>) {
+    let mut request = Request::new(&incoming.method(), url);
+    request.headers = read_headers(&incoming.headers());
+    let mut platform = WorkerPlatform::new(env.clone(), ());
+    platform.request = Some(Clone::clone(incoming));
+    (request, Rc::new(platform))
 }
 
 /// The Worker's `fetch` handler.
@@ -96,13 +135,10 @@ async fn serve(
     url: String,
     env: Env,
 ) -> Result<JsValue, JsValue> {
-    let mut request = Request::new(&incoming.method(), url);
-    request.headers = read_headers(&incoming.headers());
+    let (request, platform) = arrive(incoming, url, &env);
     let body = body_of(incoming, &request.headers);
-    let mut platform = WorkerPlatform::new(env.clone(), ());
-    platform.request = Some(Clone::clone(incoming));
     let stall_limit = Limits::default().stalled_stream;
-    match mount.handle(Rc::new(platform), &request, body).await {
+    match mount.handle(platform, &request, body).await {
         Handled::Respond(response) => response::to_js(response, stall_limit),
         Handled::Forward { object, command, unreachable, held } => {
             let unreachable = response::describe(unreachable);

@@ -1,11 +1,11 @@
 use super::database::Storage;
 use super::platform::WorkerPlatform;
-use super::{cloudflare, instance, js, read_whole, response, with_host};
+use super::{cloudflare, instance, js, read_whole, response, span, with_host};
 use crate::bindings::WorkerScope;
-use a2a_edge_server::adapter::{Database, Object, ObjectFacts, ObjectPlatform, RunScope};
+use a2a_edge_server::adapter::{Database, Object, ObjectFacts, ObjectPlatform, RunScope, Span};
 use futures::{FutureExt, future::LocalBoxFuture};
 use js_sys::Promise;
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 use wasm_bindgen::JsValue;
 use worker::{Env, worker_sys::DurableObjectState};
 
@@ -60,5 +60,9 @@ impl ObjectPlatform for WorkerPlatform<InObject> {
 
     fn run_scope(&self) -> Rc<dyn RunScope> {
         Rc::new(WorkerScope::new(self.env.clone()))
+    }
+
+    fn begin_span(&self, name: fmt::Arguments) -> Option<Rc<dyn Span>> {
+        span::begin(name)
     }
 }

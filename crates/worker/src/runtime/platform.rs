@@ -63,6 +63,20 @@ impl<Extra> Platform for WorkerPlatform<Extra> {
         Box::pin(async { Ok(read_response(&answer.await.map_err(failure)?.unchecked_into(), ())) })
     }
 
+    fn query_view(
+        &self,
+        binding: &str,
+        statements: &[(&str, Option<&str>)],
+    ) -> LocalBoxFuture<'static, Result<Vec<String>, String>> {
+        let statements = serde_json::to_string(statements).unwrap_or_default();
+        let rows = JsFuture::from(js::query_view(&self.env, binding, &statements));
+        Box::pin(async {
+            let rows: js_sys::Array =
+                rows.await.map_err(|cause| failure(cause).to_string())?.unchecked_into();
+            Ok(rows.iter().filter_map(|row| row.as_string()).collect())
+        })
+    }
+
     fn memory(&self) -> &Memory {
         &self.memory
     }

@@ -24,13 +24,15 @@ pub(super) fn to_js(response: Response, stall_limit: Duration) -> Result<JsValue
     let body = match body {
         Body::Whole(bytes) if bytes.is_empty() => JsValue::NULL,
         Body::Whole(bytes) => Uint8Array::from(bytes.as_slice()).into(),
-        Body::Chunks(chunks) => {
-            let pipe = Pipe::new(stall_limit.as_millis().min(i32::MAX as u128) as f64);
-            pipe.fed_by(future_to_promise(feed(pipe.clone(), chunks)));
-            pipe.readable()
-        }
+        Body::Chunks(chunks) => readable(chunks, stall_limit),
     };
     Ok(NewResponse::new(&body, &serde_wasm_bindgen::to_value(&Init { status, headers })?)?.into())
+}
+
+pub(super) fn readable(chunks: Chunks, stall_limit: Duration) -> JsValue {
+    let pipe = Pipe::new(stall_limit.as_millis().min(i32::MAX as u128) as f64);
+    pipe.fed_by(future_to_promise(feed(pipe.clone(), chunks)));
+    pipe.readable()
 }
 
 /// Ends as soon as the reader leaves or stalls, which drops `chunks` and all that it holds.

@@ -102,7 +102,10 @@ impl Follower<'_> {
                 && task.status.state.is_active()
                 && let Some(message) = &task.status.message
             {
-                self.turn.progress(message.parts.clone()).await?;
+                self.turn
+                    .run
+                    .report(Some(message.parts.clone().into()), Default::default())
+                    .await?;
             }
         }
         let task = updates.task().cloned().ok_or_else(|| Failure::new("the agent sent nothing"))?;

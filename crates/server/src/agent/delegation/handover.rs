@@ -37,17 +37,13 @@ impl Handover {
     }
 
     pub(crate) async fn cancel(&self, engine: &Engine) -> Result<()> {
-        persist(engine, async || {
-            let client = self.remote.connect(engine, None).await?;
-            let Some(task) = self.find_task(&client).await? else { return Ok(()) };
-            let is_over =
-                |kind| matches!(kind, ErrorKind::TaskNotCancelable | ErrorKind::TaskNotFound);
-            match client.cancel_task(task).await {
-                Err(error) if !error.kind().is_some_and(is_over) => Err(error.into()),
-                _ => Ok(()),
-            }
-        })
-        .await
+        let client = self.remote.connect(engine, None).await?;
+        let Some(task) = self.find_task(&client).await? else { return Ok(()) };
+        let is_over = |kind| matches!(kind, ErrorKind::TaskNotCancelable | ErrorKind::TaskNotFound);
+        match client.cancel_task(task).await {
+            Err(error) if !error.kind().is_some_and(is_over) => Err(error.into()),
+            _ => Ok(()),
+        }
     }
 
     /// If the task's id never arrived, the same message gets it again.

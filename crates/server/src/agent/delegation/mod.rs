@@ -6,8 +6,9 @@ mod handover;
 pub(crate) use handover::Handover;
 
 use super::{Remote, Turn};
-use crate::base::{Failure, Result};
-use crate::engine::StoredStep;
+use crate::base::{Failure, Result, url::Url};
+use crate::command::StepKind;
+use crate::engine::Attempt;
 use a2a_edge_client::{Answer, Outgoing};
 use a2a_edge_core::{Artifact, Id, Message, wire};
 use serde::{Deserialize, Serialize};
@@ -68,7 +69,8 @@ impl Turn {
     ///   skipping its finished steps.
     /// - When a [resumable](crate::Agent::resumable) turn runs again after a crash, it attaches to
     ///   the same remote task. It never opens a second: if that cannot be ruled out, it fails.
-    /// - If this task ends first, in any way, the remote task is canceled.
+    /// - If this task ends first, in any way, the remote task is canceled. That is stored, and tried
+    ///   as often as a webhook is.
     /// - If the remote task does not complete, the result is a public failure with its reason.
     ///   That is stored too, so try again under another name.
     pub async fn delegate(
@@ -77,26 +79,41 @@ impl Turn {
         remote: impl Into<Remote>,
         message: impl Into<Outgoing>,
     ) -> Result<Delegated> {
-        // Not a section, so the turn's artifacts stay writable while several agents work.
-        let path = self.section.path_to(name.into());
-        if let Some(stored) = self.run.begin_step(&path)? {
-            return serde_json::from_slice::<Ending>(&self.hand_over(stored.result).await?)?
-                .into_result();
-        }
-        let id = super::step::id_at("d", self.run.origin, &path, 0);
         let request = message.into().into_request(&*self.engine.platform);
-        match follow::follow(self, &id, Handover::new(remote.into(), request)).await {
+        let json = self.delegate_step(name.into(), Handover::new(remote.into(), request)).await?;
+        serde_json::from_slice::<Ending>(&json)?.into_result()
+    }
+
+    /// The JSON of its [`Ending`].
+    async fn delegate_step(&self, name: String, handover: Handover) -> Result<Vec<u8>> {
+        let (path, _call) = (self.section.path_to(name.clone()), self.call()?);
+        let mut step = self.run.begin_step(&path)?;
+        if let Some(stored) = step.replay().await? {
+            return self.hand_over(stored.into_result()?).await;
+        }
+        let (busy, from) = (self.run.work_on(&path, StepKind::Delegation), self.run.now());
+        let trace = self.trace(format_args!("delegate {name}"));
+        trace.text("gen_ai.operation.name", "invoke_agent");
+        Url::parse(handover.remote.url()).inspect(|url| trace.text("server.address", url.host()));
+        let id = super::section::id_at("d", self.run.origin, &path, 0);
+        let ending = trace.around(std::pin::pin!(follow::follow(self, &id, handover))).await;
+        if !matches!(ending, Ok(Ending::Completed(_))) {
+            trace.fail("failure");
+        }
+        let attempt = match ending {
             Ok(ending) => {
                 self.run.note_delegation(&id, &[])?;
-                let result = wire::to_json(&ending);
-                self.run.finish_step(path, StoredStep { result: &result, has_said: false })?;
-                ending.into_result()
+                Attempt::finished(wire::to_json(&ending))
             }
+            Err(failure) if failure.is_public() => Attempt::failed(failure, None),
             Err(failure) => {
-                self.run.abandon_step(&path);
-                let named = || Failure::new(format!("delegation {path:?}: {failure}"));
-                Err(if failure.is_public() { failure } else { named() })
+                Attempt::failed(Failure::new(format!("delegation {path:?}: {failure}")), None)
             }
-        }
+        };
+        let to = self.run.now();
+        step.store(StepKind::Delegation, (from, to), &attempt)?;
+        drop((busy, trace));
+        self.run.keep_order((to, self.run.task.end())).await;
+        attempt.into_result()
     }
 }

@@ -10,7 +10,7 @@ mod token;
 use super::{Arrival, Auth, Authenticator, Identity, Place};
 use crate::base::platform::Platform;
 use crate::base::url::Url;
-use crate::base::{jose, secrets};
+use crate::base::{Caller, jose, secrets};
 use a2a_edge_core::{
     Error, ErrorKind, OAuth2SecurityScheme, OAuthFlow, OAuthFlows, OpenIdConnectSecurityScheme,
     SecurityScheme,
@@ -153,6 +153,14 @@ impl Authenticator for Jwt {
 
     fn gives_tenants(&self) -> bool {
         self.tenant_claim.is_some()
+    }
+
+    fn may_give(&self, caller: &Caller, tenant: &str) -> bool {
+        caller.issuer == self.issuer && tenant.is_empty() != self.gives_tenants()
+    }
+
+    fn issuer(&self) -> Option<String> {
+        Some(self.issuer.clone())
     }
 
     fn authenticate<'a>(

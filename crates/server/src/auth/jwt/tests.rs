@@ -89,6 +89,14 @@ impl Transport for World {
 }
 
 impl Platform for World {
+    fn query_view(
+        &self,
+        _: &str,
+        _: &[(&str, Option<&str>)],
+    ) -> LocalBoxFuture<'static, Result<Vec<String>, String>> {
+        Box::pin(std::future::pending())
+    }
+
     fn now(&self) -> i64 {
         self.now.get()
     }

@@ -132,7 +132,7 @@ pub(super) fn take_or_wait(
     if given.is_some() && task.end() == 0 {
         return Ok(given);
     }
-    gate.is_past_quota.set(engine.store.size() >= engine.settings.limits.object_bytes);
+    measure(engine);
     let input = task.progress()?.input.clone();
     let bytes = RUN_BYTES + input_bytes(&input);
     let waiter = Waiter { task: task.id.clone(), sender: input.cost.sender, bytes };
@@ -143,9 +143,12 @@ pub(super) fn take_or_wait(
         task.stage_wake_at(None);
         return Ok(permit);
     }
-    let due =
-        if let Phase::Waiting { until } = task.phase() { until } else { engine.platform.now() };
-    task.stage_wake_at(Some(due));
+    let now = engine.platform.now();
+    task.stage_wake_at(Some(if let Phase::Waiting { until } = task.phase() {
+        until.min(now)
+    } else {
+        now
+    }));
     if gate.waiting_ids.borrow_mut().insert(task.id.clone()) {
         gate.waiting.borrow_mut().push_back(waiter);
     }
@@ -189,9 +192,15 @@ fn ceiling(limits: &Limits) -> u64 {
     limits.object_bytes.saturating_add(allowance)
 }
 
+/// The object's size, of which the gate takes note.
+fn measure(engine: &Engine) -> u64 {
+    let size = engine.store.size();
+    engine.gate.is_past_quota.set(size >= engine.settings.limits.object_bytes);
+    size
+}
+
 fn check_size(engine: &Engine, refused_from: u64) -> Result<()> {
-    let (size, limit) = (engine.store.size(), engine.settings.limits.object_bytes);
-    engine.gate.is_past_quota.set(size >= limit);
+    let (size, limit) = (measure(engine), engine.settings.limits.object_bytes);
     if size >= refused_from {
         let message = format!(
             "Your tasks fill their storage quota of {limit} bytes; old ones must expire or be deleted first"

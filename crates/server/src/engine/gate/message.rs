@@ -145,10 +145,11 @@ impl Admission {
         check_quota(engine)?;
         let new_context = || shard::new_context_id(engine.key.shard, engine.platform.random());
         let (permit, context) = (permit?, self.context.clone().unwrap_or_else(new_context));
-        let admitted = match self.ask_for_reply(&context, &permit).await {
+        let id = shard::new_task_id(engine.key.shard, engine.platform.random());
+        let admitted = match self.ask_for_reply((&id, &context), &permit).await {
             Ok(Some(output)) => self.store_reply(output, &context),
-            Ok(None) => return self.create_task(context, Ok(permit)),
-            Err(failure) => self.create_task(context, Err(failure)),
+            Ok(None) => return self.create_task((id, context), Ok(permit)),
+            Err(failure) => self.create_task((id, context), Err(failure)),
         };
         permit.release();
         admitted
@@ -156,7 +157,7 @@ impl Admission {
 
     async fn ask_for_reply(
         self: &Rc<Self>,
-        context: &Id,
+        (id, context): (&Id, &Id),
         permit: &Rc<RunPermit>,
     ) -> crate::base::Result<Option<Output>> {
         let (engine, limits) = (&self.engine, &self.engine.settings.limits);
@@ -166,13 +167,14 @@ impl Admission {
             scope: scope.clone(),
             permit: permit.clone(),
             context_id: context.clone(),
+            task_id: id.clone(),
             message: self.message.clone(),
             request: self.request.clone(),
             resumed_with: None,
         };
-        let (admission, context) = (self.clone(), context.clone());
+        let (admission, ids) = (self.clone(), (id.clone(), context.clone()));
         let on_panic =
-            Rc::new(move |failure| drop(admission.create_task(context.clone(), Err(failure))));
+            Rc::new(move |failure| drop(admission.create_task(ids.clone(), Err(failure))));
         let mut reply = std::pin::pin!(task::guard(on_panic, engine.runner.clone().reply(arrival)));
         let renewing = async {
             loop {
@@ -186,16 +188,16 @@ impl Admission {
         scope.abort();
         let reply =
             reply.unwrap_or_else(|| Err(Failure::public(explain(Cause::OutOfTime, limits))))?;
-        if let Some(Output(json)) = &reply {
-            Output::check_reply_size(json.len(), limits)?;
-            Output::check_depth(json, limits)?;
+        if let Some(reply) = &reply {
+            Output::check_reply_size(reply.size(), limits)?;
+            reply.check(limits)?;
         }
         Ok(reply)
     }
 
     fn store_reply(&self, output: Output, context: &Id) -> Result<Admitted> {
         let engine = &self.engine;
-        let reply = output.into_message(&Id::uuid(engine.platform.random()), context, None);
+        let reply = output.into_message(&*engine.platform, context, None);
         if let Some(window) = self.duplicate_window {
             let receipt = self.receipt(None, window);
             let mut batch = Batch::default();
@@ -213,11 +215,10 @@ impl Admission {
     /// A failure of `reply` makes a failed task, so that it is reported as one of `run` would be.
     fn create_task(
         &self,
-        context: Id,
+        (id, context): (Id, Id),
         start: crate::base::Result<Rc<RunPermit>>,
     ) -> Result<Admitted> {
         let engine = &self.engine;
-        let id = shard::new_task_id(engine.key.shard, engine.platform.random());
         let task = TaskWriter::create(engine, id, context);
         let (input, cargo) = match start {
             Ok(permit) => (

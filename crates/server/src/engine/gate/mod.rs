@@ -1,24 +1,26 @@
 //! The one way to change where a task stands. Every input passes here: the lifecycle decides, and
 //! the gate takes the storage, the running slot and the memory, stores the receipt, and commits.
 
+mod application;
 mod capacity;
 mod message;
 mod slots;
 mod wording;
 
+pub(crate) use application::{resume, send_event};
 pub(crate) use capacity::{Gate, RunPermit, check_output, check_quota};
 pub(crate) use message::send;
-pub(crate) use slots::Slot;
+pub(crate) use slots::{KeyedLock, Slot};
 pub(crate) use wording::{explain, task_too_large};
 
-use super::{Engine, Outcome, Output, Run, TaskWriter};
-use crate::base::Failure;
+use super::{Engine, Outcome, Run, TaskWriter, errands};
+use crate::base::{Failure, platform::millis};
 use crate::command::Command;
 use crate::lifecycle::{self, Cause, Decision, Effect, Input, Phase, Situation, Write};
-use crate::log::{Cost, Record};
-use crate::store::{self, Receipt, Result, Writer};
+use crate::log::{Record, Status};
+use crate::store::{self, Errand, Receipt, Result, Writer};
 use a2a_edge_core::wire::Version;
-use a2a_edge_core::{Id, Parts, TaskPushNotificationConfig, TaskState};
+use a2a_edge_core::{Id, Metadata, Parts, TaskPushNotificationConfig, TaskState};
 use std::rc::Rc;
 
 /// How long the platform may take to repeat a command that does not wait for a task.
@@ -31,7 +33,10 @@ struct Cargo<'a> {
     records: Vec<(Record, &'a [u8])>,
     /// The message of the lifecycle's [`Write::Outcome`]; empty for none.
     outcome: Vec<u8>,
+    metadata: Metadata,
     keeps_streams: bool,
+    /// The JSON of the failure behind that outcome, if there is one.
+    cause: Option<Vec<u8>>,
     receipt: Option<Receipt>,
     webhook: Option<(&'a Id, &'a TaskPushNotificationConfig, Version)>,
     /// Room for the run, taken beforehand. A caller's message always brings it, and so is refused
@@ -50,63 +55,34 @@ pub(super) fn finish(
     result: crate::base::Result<Outcome>,
     delegation: Option<Id>,
 ) {
+    let (now, limits) = (task.engine.platform.now(), &task.engine.settings.limits);
     let checked = result.and_then(|outcome| {
-        if let Some(Output(json)) = &outcome.message {
-            Output::check_depth(json, &task.engine.settings.limits)?;
-        }
-        Ok(outcome)
+        outcome.message.iter().try_for_each(|message| message.check(limits)).map(|()| outcome)
     });
+    let deadline = checked.as_ref().ok().and_then(|it| it.timeout).map(|wait| now + millis(wait));
     let (state, cargo) = outcome_cargo(task, checked);
-    let _ = pass(
-        task,
-        &Input::Finish { state, delegation: delegation.filter(|_| state.is_paused()) },
-        cargo,
-    );
+    let _ = pass(task, &Input::Finish { state, delegation, deadline }, cargo);
 }
 
 fn outcome_cargo(
     task: &TaskWriter,
     result: crate::base::Result<Outcome>,
 ) -> (TaskState, Cargo<'static>) {
-    let failed = |failure: Failure| {
-        task.engine.log("agent_failed", &task.id, failure.to_string().into());
-        Outcome::failed(failure.public_message())
-    };
-    let mut outcome = result.unwrap_or_else(failed);
     // A short message is stored even in a full task.
-    let length = outcome.message.as_ref().map_or(0, |output| output.0.len());
-    if length > 1024
-        && let Err(failure) = check_output(task, length)
-    {
-        outcome = failed(failure);
-    }
-    let Outcome { state, message, message_id, keeps_streams } = outcome;
-    let message = message.map(|output| task.status_message(output, message_id));
-    (state, Cargo { outcome: message.unwrap_or_default(), keeps_streams, ..Cargo::default() })
-}
-
-/// Continues a paused task on the application's word, with no message.
-pub(crate) fn resume(
-    engine: &Rc<Engine>,
-    command: &Command,
-    (id, approves_turn): (&Id, Option<usize>),
-    data: &[u8],
-) -> Result<()> {
-    let receipt = command_receipt(engine, command, Some(id.clone()));
-    if engine.store.receipt(&receipt.key)?.is_some() {
-        return Ok(());
-    }
-    let task = TaskWriter::open(engine, id)?;
-    let too_deep = |_| a2a_edge_core::Error::invalid_params("data", "is nested too deeply");
-    Output::check_depth(data, &engine.settings.limits).map_err(too_deep)?;
-    let mut records = vec![(Record::Resume, data)];
-    let (earlier, weight) = (task.progress()?.input.clone(), engine.runner.weigh(data));
-    if capacity::is_heavy(weight) {
-        let bytes = Some(capacity::input_bytes(&earlier) + weight);
-        records.push((Record::Cost(Cost { bytes, ..earlier.cost }), &[]));
-    }
-    let cargo = Cargo { records, receipt: Some(receipt), ..Cargo::default() };
-    pass(&task, &Input::Resume { approves_turn }, cargo).map(drop)
+    let checked =
+        result.and_then(|outcome| match outcome.message.as_ref().map(super::Output::size) {
+            Some(length @ 1025..) => check_output(task, length).map(|()| outcome),
+            _ => Ok(outcome),
+        });
+    let mut cause = None;
+    let Outcome { state, message, metadata, keeps_streams, .. } =
+        checked.unwrap_or_else(|failure| {
+            task.engine.log("agent_failed", &task.id, failure.to_string().into());
+            cause = Some(Failure::new(&failure).shortened().to_json());
+            Outcome::failed(failure.public_message())
+        });
+    let outcome = message.map(|output| task.status_message(output)).unwrap_or_default();
+    (state, Cargo { outcome, metadata, keeps_streams, cause, ..Cargo::default() })
 }
 
 /// The receipt by which a repeat of `command` is known.
@@ -148,7 +124,9 @@ fn pass(task: &Rc<TaskWriter>, input: &Input, mut cargo: Cargo) -> Result<usize>
         }
         run.stop();
     }
+    let had_deadline = task.progress()?.deadline.is_some();
     let heard_from = stage(task, &cargo, &writes);
+    let errands = errands_of(task, &writes)?;
     let permit = match effect {
         Effect::Start => capacity::take_or_wait(task, permit)?,
         Effect::SleepUntil(time) => {
@@ -161,7 +139,13 @@ fn pass(task: &Rc<TaskWriter>, input: &Input, mut cargo: Cargo) -> Result<usize>
 
     let recovers = phase == Phase::Interrupted && *input == Input::Wake;
     let must_fit = recovers || matches!(input, Input::Cancel | Input::GiveUp(_));
-    let stored = task.commit(|writer| store_cargo(writer, task, &cargo, heard_from, must_fit));
+    let stored = task.commit(|writer| {
+        store_cargo(writer, task, &cargo, heard_from, must_fit)?;
+        if had_deadline && !writes.is_empty() {
+            writer.delete_errand(&task.id, None)?;
+        }
+        errands.iter().try_for_each(|errand| writer.put_errand(errand))
+    });
     if let Err(error) = stored {
         if !matches!(input, Input::GiveUp(_)) {
             after_failure(task, &error);
@@ -174,7 +158,7 @@ fn pass(task: &Rc<TaskWriter>, input: &Input, mut cargo: Cargo) -> Result<usize>
     }
     match permit {
         Some(permit) => Run::start(task, permit),
-        None if task.state().is_terminal() => cancel_delegations(task),
+        None if !errands.is_empty() => drop(errands::cancel_due(engine)),
         None => {}
     }
     Ok(heard_from)
@@ -207,19 +191,30 @@ fn stage(task: &TaskWriter, cargo: &Cargo, writes: &[Write]) -> usize {
     let mut heard_from = task.staged_end();
     for write in writes {
         match write {
-            Write::Status(state) => task.stage_status(*state, &[], false),
-            Write::Outcome(TaskState::Working) if cargo.outcome.is_empty() => {}
-            Write::Outcome(state) => task.stage_status(*state, &cargo.outcome, cargo.keeps_streams),
+            Write::Status(state) => task.stage_status(Status::of(*state), &[]),
+            Write::Outcome(TaskState::Working)
+                if cargo.outcome.is_empty() && cargo.metadata.is_empty() => {}
+            Write::Outcome(state) => {
+                cargo.cause.iter().for_each(|cause| task.stage(&Record::Cause, cause));
+                let (metadata, keeps_streams) = (cargo.metadata.clone(), cargo.keeps_streams);
+                task.stage_status(
+                    Status { metadata, keeps_streams, ..Status::of(*state) },
+                    &cargo.outcome,
+                );
+            }
             Write::Failure(cause) => {
                 let reason = explain(*cause, &task.engine.settings.limits);
                 if !matches!(cause, Cause::NotResumable | Cause::NoProgress { .. }) {
                     task.engine.log("agent_failed", &task.id, reason.as_str().into());
                 }
-                let message = task.status_message(Parts::from(reason).into(), None);
-                task.stage_status(TaskState::Failed, &message, false);
+                task.stage(&Record::Cause, &Failure::new(&reason).to_json());
+                let message = task.status_message(Parts::from(reason).into());
+                task.stage_status(Status::of(TaskState::Failed), &message);
             }
             Write::Turn(paused_in) => task.stage(&Record::Turn(*paused_in), &[]),
             Write::Question(delegation) => task.stage(&Record::Question(delegation.clone()), &[]),
+            Write::Deadline(time) => task.stage(&Record::Deadline(*time), &[]),
+            Write::TimedOut => task.stage(&Record::TimedOut, &[]),
             Write::Retry => task.stage(&Record::Retry, &[]),
         }
         if *write == Write::Status(TaskState::Submitted) {
@@ -245,16 +240,24 @@ fn store_cargo(
     cargo.receipt.iter().try_for_each(|receipt| writer.put_receipt(receipt))
 }
 
-/// For a task that has just ended.
-fn cancel_delegations(task: &TaskWriter) {
-    let Ok(open) = task.progress().map(|progress| progress.delegations.clone()) else { return };
-    for state in open.values().filter_map(|span| task.reader().read(span).ok()) {
-        let (engine, id) = (task.engine.clone(), task.id.clone());
-        let cancel = engine.runner.cancel_delegation(engine.clone(), state);
-        task.engine.platform.spawn(Box::pin(async move {
-            if let Err(failure) = cancel.await {
-                engine.log("remote_cancel_failed", &id, failure.to_string().into());
+/// What the staged `writes` leave to be done later. It sets the alarm for that.
+fn errands_of(task: &TaskWriter, writes: &[Write]) -> Result<Vec<Errand>> {
+    let (engine, mut errands) = (&task.engine, Vec::new());
+    for write in writes {
+        match write {
+            Write::Deadline(time) => {
+                engine.alarm.arm(*time);
+                errands.push(Errand::new(&task.id, None, *time));
             }
-        }));
+            Write::Status(state) | Write::Outcome(state) if !state.is_terminal() => {}
+            Write::Status(_) | Write::Outcome(_) | Write::Failure(_) => {
+                for delegation in task.progress()?.delegations.keys() {
+                    engine.alarm.arm_watchdog();
+                    errands.push(Errand::new(&task.id, Some(delegation), engine.platform.now()));
+                }
+            }
+            _ => {}
+        }
     }
+    Ok(errands)
 }

@@ -66,12 +66,12 @@ impl Drop for Slot {
 
 /// Lets one holder of a key through at a time, so that twin messages do not both miss the receipt.
 #[derive(Default)]
-pub(super) struct KeyedLock(RefCell<HashMap<Id, Vec<oneshot::Sender<()>>>>);
+pub(crate) struct KeyedLock(RefCell<HashMap<Id, Vec<oneshot::Sender<()>>>>);
 
-pub(super) struct Guard<'a>(&'a KeyedLock, &'a Id);
+pub(crate) struct Guard<'a>(&'a KeyedLock, &'a Id);
 
 impl KeyedLock {
-    pub(super) async fn lock<'a>(&'a self, key: &'a Id) -> Guard<'a> {
+    pub(crate) async fn lock<'a>(&'a self, key: &'a Id) -> Guard<'a> {
         while let Some(left) = self.queue_behind(key) {
             let _ = left.await;
         }

@@ -1,7 +1,7 @@
 //! The lifecycle's refusals and failures, as callers read them.
 
 use crate::base::Failure;
-use crate::lifecycle::{Cause, Refusal};
+use crate::lifecycle::{Cause, MOST_EVENTS, Refusal};
 use crate::settings::Limits;
 use a2a_edge_core::{Error, ErrorKind, Id};
 
@@ -19,9 +19,16 @@ pub(super) fn refuse(id: &Id, refusal: Refusal) -> Error {
             "This link has been used, or its task no longer waits for it".into()
         }
         Refusal::NotCancelable(state) => format!("Task {id} has already ended in {state}"),
+        Refusal::TakesNoEvents(state) => {
+            format!("Task {id} has ended in {state}, and takes no more events")
+        }
+        Refusal::TooManyEvents => {
+            format!("Task {id} has {MOST_EVENTS} events that it has not taken yet")
+        }
     };
     let kind = match refusal {
         Refusal::NotPausedYet => ErrorKind::Unavailable,
+        Refusal::TooManyEvents => ErrorKind::ResourceExhausted,
         Refusal::NotCancelable(_) => ErrorKind::TaskNotCancelable,
         _ => ErrorKind::UnsupportedOperation,
     };

@@ -1,10 +1,14 @@
 //! Reading tasks out: as replies, as streams, and for agents.
 
 mod cursor;
+mod export;
+mod internals;
 mod query;
 mod stream;
 mod subscriber;
 
+pub(crate) use export::export;
+pub(crate) use internals::internals;
 pub(crate) use query::{TaskJson, context_tasks, get_task, has_context, list_tasks};
 pub(crate) use stream::subscribe;
 pub(crate) use subscriber::Subscriber;

@@ -32,7 +32,7 @@ impl TaskJson {
     }
 }
 
-fn reader(engine: &Engine, id: &Id) -> Result<Reader> {
+pub(super) fn reader(engine: &Engine, id: &Id) -> Result<Reader> {
     Reader::open(engine.store.clone(), id.clone())
 }
 
@@ -91,15 +91,12 @@ pub(crate) fn list_tasks(
     Ok(responder.framed(JsonWriter::concatenate(first_line, tasks, for_reply(engine))?))
 }
 
-fn in_context(engine: &Engine, context: &Id, limit: usize) -> Result<Vec<Head>> {
-    engine.store.page(&Filter { context: Some(context), ..Filter::default() }, None, limit)
-}
-
 pub(crate) fn has_context(engine: &Engine, context: &Id) -> Result<bool> {
-    Ok(!in_context(engine, context, 1)?.is_empty())
+    let filter = Filter { context: Some(context), ..Filter::default() };
+    Ok(!engine.store.page(&filter, None, 1)?.is_empty())
 }
 
-/// The latest `limit` tasks, or as many as fit in one task's limit, oldest first.
+/// The `limit` tasks that began last, or as many as fit in one task's limit, oldest first.
 pub(crate) fn context_tasks(
     engine: &Engine,
     context: &Id,
@@ -109,7 +106,7 @@ pub(crate) fn context_tasks(
     if !engine.settings.is_key(&engine.key.caller, context) {
         return Ok(Vec::new());
     }
-    let heads = in_context(engine, context, limit.saturating_add(1))?;
+    let heads = engine.store.newest_in(context, limit.saturating_add(1))?;
     let (mut tasks, mut bytes) = (Vec::new(), 0);
     for head in heads.iter().filter(|head| Some(&head.id) != except).take(limit) {
         let reader = reader(engine, &head.id)?;

@@ -1,17 +1,16 @@
 //! One run of one turn: it drives the agent, and commits its output in groups.
 
-use super::{TaskWriter, panic};
+use super::{TaskWriter, panic, replay::Replay, waits::Activities};
 use crate::base::platform::{RunScope, millis, until};
-use crate::base::{Failure, Result};
+use crate::base::{Failure, Result, trace::Trace};
 use crate::engine::gate::{self, RunPermit};
 use crate::engine::{Arrival, Outcome, Output};
 use crate::lifecycle::{Input, TurnInput};
-use crate::log::{Chunk, JsonWriter, Record, Span};
-use a2a_edge_core::{Id, TaskState};
+use crate::log::{Chunk, JsonWriter, Record, Span, Status};
+use a2a_edge_core::{Id, Metadata, TaskState};
 use futures::task::AtomicWaker;
 use futures::{FutureExt, future::LocalBoxFuture};
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
 use std::task::{Context, Poll};
 use std::{future::poll_fn, pin::pin, rc::Rc, time::Duration};
 
@@ -36,26 +35,17 @@ pub(crate) struct Run {
     scope: Rc<dyn RunScope>,
     /// Held for as long as the run may write.
     permit: RefCell<Option<Rc<RunPermit>>>,
-    driver: AtomicWaker,
+    pub(super) driver: AtomicWaker,
     next_commit: Cell<i64>,
-    finished_steps: HashMap<Vec<String>, StoredStep<Span>>,
-    begun_steps: RefCell<HashSet<Vec<String>>>,
+    /// Or the run's start.
+    pub(super) last_commit: Cell<i64>,
+    pub(super) replay: RefCell<Replay>,
+    pub(super) replays_overlap: bool,
+    pub(super) activities: Activities,
+    /// Held until the run stops.
+    trace: RefCell<Trace>,
     /// The artifacts that are still to be repeated whole, and where each starts in the log.
     unclosed: RefCell<Vec<(Id, usize)>>,
-}
-
-/// A step that an earlier run finished.
-#[derive(Default)]
-pub(crate) struct StoredStep<Json> {
-    pub(crate) result: Json,
-    pub(crate) has_said: bool,
-}
-
-/// An open delegation, as JSON.
-pub(crate) struct StoredDelegation {
-    pub(crate) state: Vec<u8>,
-    /// The caller's answer to its question.
-    pub(crate) answer: Option<Vec<u8>>,
 }
 
 impl Run {
@@ -69,16 +59,15 @@ impl Run {
 
     fn load(task: &Rc<TaskWriter>, permit: Rc<RunPermit>) -> crate::store::Result<Self> {
         let (engine, progress) = (&task.engine, task.progress()?);
-        let mut finished_steps = HashMap::<_, StoredStep<Span>>::new();
-        task.reader().scan(progress.origin_start..task.end(), false, |entry| {
-            match entry.record {
-                Record::Step(path) => {
-                    finished_steps.entry(path).or_default().result = entry.payload
-                }
-                Record::Said(path) => finished_steps.entry(path).or_default().has_said = true,
-                _ => {}
-            }
-        })?;
+        let mut replay = Replay::default();
+        let records = progress.origin_start..task.end();
+        task.reader().scan(records, false, |entry| replay.fold(entry.record, entry.payload))?;
+        let agent = &engine.key.agent;
+        let trace = Trace::begin(&*engine.platform, format_args!("invoke_agent {agent}"), &task.id);
+        trace.text("gen_ai.operation.name", "invoke_agent");
+        trace.text("gen_ai.agent.id", agent);
+        trace.text("gen_ai.conversation.id", &task.context);
+        trace.number("a2a.turn", progress.turn as u32);
         Ok(Self {
             task: task.clone(),
             turn: progress.turn,
@@ -91,8 +80,11 @@ impl Run {
             permit: RefCell::new(Some(permit)),
             driver: AtomicWaker::new(),
             next_commit: Cell::new(0),
-            finished_steps,
-            begun_steps: RefCell::default(),
+            last_commit: Cell::new(engine.platform.now()),
+            replays_overlap: replay.has_overlap,
+            replay: RefCell::new(replay),
+            activities: Activities::default(),
+            trace: RefCell::new(trace),
             unclosed: RefCell::default(),
         })
     }
@@ -101,14 +93,19 @@ impl Run {
         let Ok(arrival) = self.load_input() else { return self.stop() };
         let (run, runner) = (self.clone(), self.task.engine.runner.clone());
         let on_panic = Rc::new(move |failure| run.finish(Err(failure)));
-        let mut work = pin!(panic::guard(on_panic, runner.run(arrival, self.clone())));
-        let mut group_timer = None;
+        let (work, trace) =
+            (pin!(panic::guard(on_panic, runner.run(arrival, self.clone()))), self.trace());
+        let mut work = pin!(trace.around(work));
+        let (mut group_timer, mut rest_timer) = (None, None);
         poll_fn(|context| {
             self.driver.register(context.waker());
             if !self.is_over() {
                 match work.as_mut().poll(context) {
                     Poll::Ready(result) => self.finish(result),
-                    Poll::Pending => self.commit_when_due(&mut group_timer, context),
+                    Poll::Pending => {
+                        self.commit_when_due(&mut group_timer, context);
+                        self.sleep_when_idle(&mut rest_timer, context);
+                    }
                 }
             }
             if self.is_over() { Poll::Ready(()) } else { Poll::Pending }
@@ -125,6 +122,7 @@ impl Run {
             scope: self.scope.clone(),
             permit,
             context_id: self.task.context.clone(),
+            task_id: self.task.id.clone(),
             message: Rc::new(text(&self.input.message)?),
             request: self.input.request.as_ref().map(&mut text).transpose()?.map(Rc::new),
             resumed_with: self.input.resumed_with.as_ref().map(&mut text).transpose()?,
@@ -149,11 +147,41 @@ impl Run {
         }
     }
 
-    fn is_over(&self) -> bool {
+    /// It waits for a timer even when it could stop at once, since the agent may be about to begin more.
+    fn sleep_when_idle(
+        &self,
+        timer: &mut Option<(i64, LocalBoxFuture<'static, ()>)>,
+        context: &mut Context,
+    ) {
+        let Some((from, wake_at)) = self.rest().filter(|_| !self.is_over()) else {
+            return *timer = None;
+        };
+        let (platform, now) = (&self.task.engine.platform, self.now());
+        timer.take_if(|(due, _)| *due > from.max(now));
+        let (_, tick) = timer.get_or_insert_with(|| (from, platform.sleep(until(now, from))));
+        if tick.poll_unpin(context).is_ready() {
+            *timer = None;
+            if from > now {
+                return self.driver.wake();
+            }
+            // If that cannot be stored, the watchdog recovers the task.
+            let _ = gate::submit(&self.task, Input::Sleep { until: wake_at });
+        }
+    }
+
+    pub(crate) fn now(&self) -> i64 {
+        self.task.engine.platform.now()
+    }
+
+    pub(crate) fn trace(&self) -> Trace {
+        self.trace.borrow().clone()
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
         self.permit.borrow().is_none()
     }
 
-    fn ensure_running(&self) -> Result<()> {
+    pub(super) fn ensure_running(&self) -> Result<()> {
         if self.is_over() { Err(over()) } else { Ok(()) }
     }
 
@@ -170,6 +198,7 @@ impl Run {
             self.task.run.take();
             self.driver.wake();
             self.scope.abort();
+            self.trace.take();
         }
     }
 
@@ -184,14 +213,11 @@ impl Run {
 
     fn end_turn(&self, result: Result<Outcome>, delegation: Option<Id>) {
         if !self.is_over() {
+            if !result.as_ref().is_ok_and(|outcome| outcome.state != TaskState::Failed) {
+                self.trace().fail("failure");
+            }
             gate::finish(&self.task, result, delegation);
         }
-    }
-
-    /// Stops the run, for the alarm to start again at `until`.
-    pub(crate) fn sleep_until(&self, until: i64) -> Result<()> {
-        self.ensure_running()?;
-        Ok(gate::submit(&self.task, Input::Sleep { until })?)
     }
 
     /// Output past a limit fails the task here and now, so an agent that ignores the error loses
@@ -212,7 +238,8 @@ impl Run {
     pub(crate) fn flush(&self) -> Result<()> {
         self.ensure_running()?;
         if self.task.staged_bytes() > 0 {
-            self.next_commit.set(self.task.engine.platform.now() + GROUP_MILLIS);
+            self.last_commit.set(self.now());
+            self.next_commit.set(self.last_commit.get() + GROUP_MILLIS);
             self.task.commit(|_| Ok(())).inspect_err(|it| gate::after_failure(&self.task, it))?;
         }
         Ok(())
@@ -256,14 +283,19 @@ impl Run {
         let (mut writer, mut parts) = (JsonWriter::new(self.task.reader()), Vec::new());
         writer.parts(id, from..self.task.end());
         self.or_stop(writer.write_to(&mut parts))?;
-        Ok(Some(Output(parts)))
+        Ok(Some(Output::of_json(parts)))
     }
 
-    pub(crate) async fn report(&self, output: Output) -> Result<()> {
-        self.check_depth(&output.0)?;
-        let message = self.task.status_message(output, None);
-        self.make_room(message.len())?;
-        self.task.stage_status(TaskState::Working, &message, false);
+    /// A WORKING status, with its event's metadata.
+    pub(crate) async fn report(&self, output: Option<Output>, metadata: Metadata) -> Result<()> {
+        let limits = &self.task.engine.settings.limits;
+        self.admit(output.iter().try_for_each(|output| output.check(limits)))?;
+        let message = output.map(|output| self.task.status_message(output)).unwrap_or_default();
+        let header =
+            if metadata.is_empty() { Vec::new() } else { a2a_edge_core::wire::to_json(&metadata) };
+        self.check_depth(&header)?;
+        self.make_room(header.len() + message.len())?;
+        self.task.stage_status(Status { metadata, ..Status::of(TaskState::Working) }, &message);
         drop(message);
         self.keep_pace().await
     }
@@ -282,53 +314,12 @@ impl Run {
     }
 
     /// Unreadable storage is no fault of the agent's: stop, and let the watchdog try again.
-    fn or_stop<T>(&self, read: crate::store::Result<T>) -> Result<T> {
+    pub(super) fn or_stop<T>(&self, read: crate::store::Result<T>) -> Result<T> {
         Ok(read.inspect_err(|_| self.stop())?)
     }
 
-    fn read(&self, span: &Span) -> Result<Vec<u8>> {
+    pub(super) fn read(&self, span: &Span) -> Result<Vec<u8>> {
         self.or_stop(self.task.reader().read(span))
-    }
-
-    /// The step, if an earlier run finished it.
-    pub(crate) fn begin_step(&self, path: &[String]) -> Result<Option<StoredStep<Vec<u8>>>> {
-        self.ensure_running()?;
-        if !self.begun_steps.borrow_mut().insert(path.into()) {
-            return Err(Failure::new(format!("two steps of one turn are both named {path:?}")));
-        }
-        let Some(step) = self.finished_steps.get(path) else { return Ok(None) };
-        Ok(Some(StoredStep { result: self.read(&step.result)?, has_said: step.has_said }))
-    }
-
-    /// Frees the names of a failed step and those inside it, for another try.
-    pub(crate) fn abandon_step(&self, path: &[String]) {
-        self.begun_steps.borrow_mut().retain(|begun| !begun.starts_with(path));
-    }
-
-    pub(crate) fn finish_step(&self, path: Vec<String>, step: StoredStep<&[u8]>) -> Result<()> {
-        self.make_room(step.result.len())?;
-        if step.has_said {
-            self.task.stage(&Record::Said(path.clone()), &[]);
-        }
-        self.task.stage(&Record::Step(path), step.result);
-        self.flush()
-    }
-
-    pub(crate) fn open_delegation(&self, id: &Id) -> Result<Option<StoredDelegation>> {
-        let spans = self.or_stop(self.task.progress()).map(|progress| {
-            progress.delegations.get(id).map(|state| (state.clone(), progress.answer_to(id)))
-        });
-        let Some((state, answer)) = spans? else { return Ok(None) };
-        self.flush()?;
-        let answer = answer.map(|span| self.read(&span)).transpose()?;
-        Ok(Some(StoredDelegation { state: self.read(&state)?, answer }))
-    }
-
-    /// Stages a delegation's state. An empty one closes it.
-    pub(crate) fn note_delegation(&self, id: &Id, state: &[u8]) -> Result<()> {
-        self.make_room(state.len())?;
-        self.task.stage(&Record::Delegation(id.clone()), state);
-        Ok(())
     }
 }
 

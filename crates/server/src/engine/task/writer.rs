@@ -3,10 +3,10 @@
 use super::Run;
 use crate::base::memory::Reservation;
 use crate::command::{audit::Line, task_not_found};
-use crate::engine::{Engine, Output, webhooks};
+use crate::engine::{Engine, Output, outbox, webhooks};
 use crate::lifecycle::{Phase, Progress};
 use crate::log::{Batch, Reader, Record, Status, Tail};
-use crate::store::{Head, Result, Writer};
+use crate::store::{Change, Head, Result, Writer};
 use a2a_edge_core::{Id, TaskState};
 use futures::channel::oneshot;
 use std::cell::{Cell, RefCell, RefMut};
@@ -168,16 +168,15 @@ impl TaskWriter {
     }
 
     /// The JSON of a status message for this task.
-    pub(crate) fn status_message(&self, output: Output, id: Option<Id>) -> Vec<u8> {
-        let id = id.unwrap_or_else(|| Id::uuid(self.engine.platform.random()));
-        output.into_message(&id, &self.context, Some(&self.id))
+    pub(crate) fn status_message(&self, output: Output) -> Vec<u8> {
+        output.into_message(&*self.engine.platform, &self.context, Some(&self.id))
     }
 
-    pub(crate) fn stage_status(&self, state: TaskState, message: &[u8], keeps_streams: bool) {
+    pub(crate) fn stage_status(&self, status: Status, message: &[u8]) {
         let mut head = self.head_to_stage();
         let changed = self.engine.writers.next_change(self.engine.platform.now(), head.changed);
-        (head.state, head.changed, head.wake_at) = (state, changed, None);
-        self.stage(&Record::Status(Status { state, at: changed / 1000, keeps_streams }), message);
+        (head.state, head.changed, head.wake_at) = (status.state, changed, None);
+        self.stage(&Record::Status(Status { at: changed / 1000, ..status }), message);
     }
 
     pub(crate) fn stage_wake_at(&self, wake_at: Option<i64>) {
@@ -200,7 +199,10 @@ impl TaskWriter {
         let (batch, head) = (self.staged.take(), self.staged_head.take());
         let engine = &self.engine;
         let notifies = self.has_webhooks.get() && batch.events() > 0;
-        if notifies || head.as_ref().is_some_and(|head| head.state.is_active()) {
+        let hearing = |head| engine.outbox.hearing(&self.head.borrow(), head).collect::<Vec<_>>();
+        let sinks = head.as_ref().map(hearing).unwrap_or_default();
+        if notifies || !sinks.is_empty() || head.as_ref().is_some_and(|head| head.state.is_active())
+        {
             engine.alarm.arm_watchdog();
         }
         let settles = head.as_ref().is_some_and(|head| !head.state.is_active());
@@ -208,7 +210,19 @@ impl TaskWriter {
         let rows = batch.rows(self.generation.get());
         let stored = engine.commit(|writer| {
             more(writer)?;
-            head.iter().try_for_each(|head| writer.put_head(head, checkpoint.as_deref()))?;
+            if let Some(head) = &head {
+                writer.put_head(head, checkpoint.as_deref())?;
+                for sink in &sinks {
+                    // Falling asleep and waking are no new status, so the head has an earlier time.
+                    let changed = head.changed.max(engine.platform.now() * 1000);
+                    outbox::push(
+                        engine,
+                        writer,
+                        *sink,
+                        &Change::Task(Head { changed, ..head.clone() }),
+                    )?;
+                }
+            }
             writer.append_log(&self.id, self.end(), &rows)?;
             if notifies {
                 writer.mark_due(&self.id, engine.platform.now(), settles)
@@ -232,6 +246,7 @@ impl TaskWriter {
         if notifies {
             webhooks::deliver_due(engine);
         }
+        sinks.into_iter().for_each(|sink| outbox::deliver_due(engine, sink));
         Ok(())
     }
 

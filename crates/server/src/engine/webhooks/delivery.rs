@@ -1,7 +1,7 @@
 //! Delivers each webhook its task's events: in order, at least once, and never in the task's way.
 
 use super::notification::{Form, Forms, Notification};
-use crate::base::{memory, platform::millis, shard};
+use crate::base::{memory, platform::millis, shard, trace::Trace, url::Url};
 use crate::engine::{Engine, TaskWriter, WATCHDOG_MILLIS};
 use crate::log::Record;
 use crate::store::{Result, Subscription};
@@ -18,7 +18,7 @@ const FIRST_RETRY_MILLIS: i64 = 1000;
 const LONGEST_RETRY_MILLIS: i64 = 3_600_000;
 
 /// It takes half of what the platform allows an object to send. The rest is the agent's.
-pub(crate) struct Outbox {
+pub(crate) struct Deliveries {
     forms: Forms,
     /// The task and configuration of each notification in flight.
     delivering: RefCell<HashSet<(Id, Id)>>,
@@ -26,7 +26,7 @@ pub(crate) struct Outbox {
     started: Cell<usize>,
 }
 
-impl Outbox {
+impl Deliveries {
     pub(crate) fn new(forms: Forms) -> Self {
         Self { forms, delivering: RefCell::default(), started: Cell::default() }
     }
@@ -34,7 +34,7 @@ impl Outbox {
 
 /// The sweep's part. Gives the time by which it must come again.
 pub(crate) fn tend(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
-    engine.outbox.started.set(0);
+    engine.webhooks.started.set(0);
     deliver_due(engine);
     let is_busy = !engine.store.due_subscriptions(now, 1)?.is_empty();
     let watchdog = is_busy.then_some(now + WATCHDOG_MILLIS);
@@ -43,20 +43,21 @@ pub(crate) fn tend(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
 
 /// Starts what is due, as far as there is room. The alarm is already set for whatever this misses.
 pub(crate) fn deliver_due(engine: &Rc<Engine>) {
-    let (outbox, facts, now) = (&engine.outbox, engine.platform.facts(), engine.platform.now());
+    let (deliveries, facts, now) =
+        (&engine.webhooks, engine.platform.facts(), engine.platform.now());
     for key in engine.store.due_subscriptions(now, facts.pending_requests).unwrap_or_default() {
-        if outbox.started.get() >= facts.requests_per_event / 2 {
+        if deliveries.started.get() >= facts.requests_per_event / 2 {
             // An alarm is a new event, with a new allowance.
             return engine.alarm.arm(now);
         }
-        let has_room = outbox.delivering.borrow().len() < facts.pending_requests / 2;
-        if has_room && outbox.delivering.borrow_mut().insert(key.clone()) {
-            outbox.started.set(outbox.started.get() + 1);
+        let has_room = deliveries.delivering.borrow().len() < facts.pending_requests / 2;
+        if has_room && deliveries.delivering.borrow_mut().insert(key.clone()) {
+            deliveries.started.set(deliveries.started.get() + 1);
             engine.alarm.arm_watchdog();
             let engine = engine.clone();
             engine.platform.clone().spawn(Box::pin(async move {
                 let delivered = deliver(&engine, &key.0, &key.1).await;
-                engine.outbox.delivering.borrow_mut().remove(&key);
+                engine.webhooks.delivering.borrow_mut().remove(&key);
                 // While storage fails, going straight on would spin.
                 if delivered.is_ok() {
                     deliver_due(&engine);
@@ -68,7 +69,7 @@ pub(crate) fn deliver_due(engine: &Rc<Engine>) {
 
 async fn deliver(engine: &Rc<Engine>, task: &Id, id: &Id) -> Result<()> {
     let Some(mut state) = engine.store.subscription(task, id)? else { return Ok(()) };
-    let (task, form) = (TaskWriter::open(engine, task)?, (engine.outbox.forms)(state.version));
+    let (task, form) = (TaskWriter::open(engine, task)?, (engine.webhooks.forms)(state.version));
     let Some(notification) = Notification::next(&task, &state, &form)? else {
         return advance(&task, state, task.end(), false);
     };
@@ -103,6 +104,9 @@ async fn post(
     // Checked again, since the policy may have changed after the configuration was stored.
     let url =
         engine.settings.webhooks.check(&config.url).map_err(|_| "the URL policy refuses it")?;
+    let trace = Trace::begin(&*engine.platform, format_args!("webhook"), &state.task);
+    Url::parse(&url).inspect(|url| trace.text("server.address", url.host()));
+    trace.text("http.request.method", "POST");
     let mut request = Request::new("POST", url);
     (request.body, request.follow_redirects) = (body, false);
     let config_mark = shard::fingerprint(&[state.id.as_bytes()]) as u64;
@@ -119,12 +123,21 @@ async fn post(
         request.headers.set("Authorization", format!("{} {credentials}", info.scheme));
     }
     let timeout = engine.settings.limits.webhook_timeout;
-    match http::within(&*engine.platform, timeout, engine.platform.send(request)).await {
-        Some(Ok(response)) if response.is_success() => Ok(()),
-        Some(Ok(response)) => Err(format!("HTTP {}", response.status)),
-        Some(Err(_)) => Err("no connection".into()),
-        None => Err("no answer in time".into()),
-    }
+    let posting =
+        async { http::within(&*engine.platform, timeout, engine.platform.send(request)).await };
+    let (kind, cause) = match trace.around(std::pin::pin!(posting)).await {
+        Some(Ok(response)) => {
+            trace.number("http.response.status_code", response.status.into());
+            if response.is_success() {
+                return Ok(());
+            }
+            (response.status.to_string(), format!("HTTP {}", response.status))
+        }
+        Some(Err(_)) => ("connection".into(), "no connection".into()),
+        None => ("timeout".into(), "no answer in time".into()),
+    };
+    trace.fail(&kind);
+    Err(cause)
 }
 
 fn advance(task: &TaskWriter, state: Subscription, cursor: usize, pauses: bool) -> Result<()> {

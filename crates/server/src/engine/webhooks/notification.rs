@@ -110,7 +110,9 @@ impl Notification {
 /// If `next` appends to the artifact of `chunk`, whether it is the last to do so.
 fn continues(chunk: &Chunk, next: &Entry) -> Option<bool> {
     match &next.record {
-        Record::Chunk(next) if next.append && next.id == chunk.id => Some(next.last),
+        Record::Chunk(next) if next.append && next.is_bare() && next.id == chunk.id => {
+            Some(next.last)
+        }
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! From a request to its caller. Any one requirement lets a caller in, if all its schemes are met.
 
-use super::Refusal;
+use super::{Refusal, count_authentication};
 use crate::auth::{Arrival, Auth, Identity, Scheme};
 use crate::base::{Caller, secrets};
 use crate::host::Hosted;
@@ -17,6 +17,20 @@ pub(crate) async fn authenticate(
     hosted: &Hosted,
     arrival: &Arrival<'_>,
 ) -> Result<Identity, Refusal> {
+    let identity = identify(hosted, arrival).await;
+    if has_credential(&hosted.access.ways_in, arrival) {
+        let has_failed =
+            identity.as_ref().is_err_and(|it| it.error.kind() == ErrorKind::Unauthenticated);
+        count_authentication(hosted, arrival, has_failed).await?;
+    }
+    identity
+}
+
+fn has_credential(ways: &[Auth], arrival: &Arrival) -> bool {
+    schemes(ways).any(|scheme| scheme.place.read(arrival).is_some())
+}
+
+async fn identify(hosted: &Hosted, arrival: &Arrival<'_>) -> Result<Identity, Refusal> {
     let (ways, platform) = (&hosted.access.ways_in, &**arrival.platform);
     if let Some(problem) = schemes(ways).find_map(|scheme| scheme.authenticator.problem(platform)) {
         return Err(secrets::misconfigured(platform, &problem).into());
@@ -32,7 +46,7 @@ pub(crate) async fn authenticate(
     }
     let is_open = ways.is_empty() || ways.iter().any(Auth::is_anonymous);
     // Whoever presents a credential means to be someone, and must not become no one unawares.
-    if is_open && schemes(ways).all(|scheme| scheme.place.read(arrival).is_none()) {
+    if is_open && !has_credential(ways, arrival) {
         return Ok(Caller::anonymous().into());
     }
     Err(forbidden.unwrap_or_else(|| Refusal::unauthenticated(hosted, &reasons)))

@@ -2,8 +2,9 @@
 
 use super::authenticate;
 use crate::auth::{Auth, Identity, place::Kind};
+use crate::command::Responder;
 use crate::host::Hosted;
-use a2a_edge_core::{Error, ErrorKind};
+use a2a_edge_core::{Error, ErrorKind, http::Response};
 
 const CHALLENGE: &str = "WWW-Authenticate";
 
@@ -20,6 +21,11 @@ impl From<Error> for Refusal {
 }
 
 impl Refusal {
+    pub(crate) fn respond(self, mut responder: Responder) -> Response {
+        self.header.into_iter().for_each(|(name, value)| responder.headers.set(name, value));
+        responder.error(&self.error)
+    }
+
     /// `reasons` say what is wrong with the credentials that were presented, if any were.
     pub(crate) fn unauthenticated(hosted: &Hosted, reasons: &[String]) -> Self {
         let ways = &hosted.access.ways_in;

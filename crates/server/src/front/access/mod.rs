@@ -12,3 +12,4 @@ pub(super) use authenticate::authenticate;
 pub(super) use challenge::Refusal;
 pub(super) use permit::{Permit, issue};
 pub(super) use publish::publish;
+pub(super) use rate::count_authentication;

@@ -2,7 +2,7 @@
 
 use super::{Refusal, rate, skills, tenant};
 use crate::auth::Identity;
-use crate::base::platform::{Platform, Source};
+use crate::base::platform::Platform;
 use crate::command::CallContext;
 use crate::command::audit;
 use crate::front::{checks, extensions, received::Received};
@@ -10,7 +10,6 @@ use crate::host::Hosted;
 use a2a_edge_core::AgentSkill;
 use a2a_edge_core::http::Headers;
 use a2a_edge_core::wire::Call;
-use std::net::IpAddr;
 
 /// A call that may go ahead.
 pub(crate) struct Permit {
@@ -55,7 +54,8 @@ pub(crate) async fn issue(
         context = CallContext { scopes, claims, extensions, traceparent };
     }
     checks::call(hosted, &extra_skills, received)?;
-    let address = if is_anonymous { address(platform.source(request)) } else { String::new() };
+    let address =
+        if is_anonymous { rate::address(platform.source(request)) } else { String::new() };
     rate::count_call(hosted, platform, &identity.caller, &address, call.as_send().is_some())
         .await?;
     Ok(Permit { identity, tenant, address, context })
@@ -69,17 +69,4 @@ fn extended_skills(hosted: &Hosted, identity: &Identity) -> Vec<AgentSkill> {
     let is_shown = may_see_extended_card(hosted, identity);
     let card = hosted.access.extended_card.as_ref().filter(|_| is_shown);
     card.map(|card| card(identity).0.skills).unwrap_or_default()
-}
-
-/// What an anonymous caller's caps count against.
-fn address(source: Source) -> String {
-    match source {
-        Source::Address(address) => match address.to_canonical() {
-            // One subscriber is given a whole /64.
-            IpAddr::V6(address) => format!("{:x}/64", address.to_bits() >> 64),
-            address => address.to_string(),
-        },
-        Source::Service(name) => format!("service {name:.255}"),
-        Source::Unknown => "unknown".into(),
-    }
 }
