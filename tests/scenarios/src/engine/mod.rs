@@ -1,12 +1,17 @@
 //! What takes crashes, or hours: in memory only, on the simulated clock.
 
+mod events;
 mod files;
 mod gate;
 mod group_commit;
 mod limits;
+mod operating;
 mod outbox;
 mod recovery;
 mod retention;
+mod script;
+mod steps;
+mod view;
 
 use crate::harness::{World, simulate};
 use a2a_edge_core::http::{Body, Headers, Response};

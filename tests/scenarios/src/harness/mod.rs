@@ -1,10 +1,12 @@
 //! Runs one scenario on each binding and each platform.
 
 mod events;
+mod operator;
 mod peer;
 mod workerd;
 
 pub use events::{Events, brief};
+pub use operator::{OPERATOR_KEY, Operator};
 pub use peer::{Peer, Refusal, artifact_texts, history_texts, json_body, state, status_text};
 
 use a2a_edge_core::{http::Transport, wire::Binding};
@@ -75,6 +77,7 @@ pub fn simulate(host: Host, seed: u64) -> Simulation {
     for (name, value) in scripted_agents::SECRETS {
         simulation.set_secret(name, value);
     }
+    simulation.set_secret("OPERATOR_KEY", OPERATOR_KEY);
     simulation
 }
 

@@ -1,8 +1,9 @@
 //! An agent that never writes the same text twice, and keeps a journal that no crash erases.
 
 use a2a_edge_worker::prelude::*;
+use serde_json::Value;
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::{rc::Rc, time::Duration};
 
 #[derive(Default)]
@@ -15,6 +16,12 @@ pub struct Journal {
     pub repeats: RefCell<Vec<String>>,
     /// The text of each message that was taken as an answer, here or by the delegated agent.
     pub answers: RefCell<HashSet<String>>,
+    /// By message and place: what each run was given there. It must always be the same.
+    results: RefCell<HashMap<String, String>>,
+    /// By task: the events that its waits gave, by their number.
+    pub events: RefCell<HashMap<String, BTreeMap<usize, Value>>>,
+    /// What the hook was told, as its id, the task and the state.
+    pub changes: RefCell<Vec<(String, String, String)>>,
     running: Cell<usize>,
     pub most_running: Cell<usize>,
 }
@@ -87,6 +94,50 @@ impl Workload {
         }
         Ok(())
     }
+
+    fn expect_same(&self, place: String, result: String) {
+        let first = self.0.results.borrow_mut().entry(place.clone()).or_insert(result.clone()).clone();
+        assert_eq!(first, result, "a rerun was given something else at {place}");
+    }
+
+    /// Two calls of one name, each of up to three attempts that fail, hang or succeed.
+    async fn try_flaky_step(&self, turn: &Turn, id: &str, [count, delay, _]: [usize; 3]) -> Result<()> {
+        let backoff = Duration::from_secs(if delay == 0 { 1 } else { 12 });
+        let options = StepOptions::new().retries(2).backoff(backoff).timeout(Duration::from_millis(200));
+        for call in 0..2 {
+            let work = async |step: Turn| {
+                let (number, name) = (step.attempt_number() as usize, format!("{id} call {call}"));
+                // Only an attempt that was cut off may run again: not one that another has followed.
+                let mut finished = self.0.finished.borrow_mut();
+                if finished.contains(&name) || finished.contains(&format!("{name} after {number}")) {
+                    self.0.repeats.borrow_mut().push(format!("{name}, attempt {number}"));
+                }
+                finished.insert(format!("{name} after {}", number - 1));
+                drop(finished);
+                step.sleep(Duration::from_millis(if number == 2 { 300 } else { 20 })).await;
+                if 3 * call + number > count { Ok(self.unique(0)) } else { Err(Failure::new(self.unique(0))) }
+            };
+            let result = turn.step_with("flaky", options, work).await;
+            // Storage that fails stops the run, and nothing that it was given counts.
+            turn.progress(format!("call {call}")).await?;
+            self.0.finished.borrow_mut().insert(format!("{id} call {call}"));
+            self.expect_same(format!("{id} call {call}"), format!("{result:?}"));
+            if result.is_ok() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    async fn take_events(&self, turn: &Turn) -> Result<()> {
+        for number in 0.. {
+            let event = turn.wait_for_event("tick", Duration::from_secs(40)).await?;
+            self.expect_same(format!("{} event {number}", turn.task_id()), format!("{event:?}"));
+            let Some(data) = event else { break };
+            self.0.events.borrow_mut().entry(turn.task_id().to_string()).or_default().insert(number, data);
+        }
+        Ok(())
+    }
 }
 
 impl Agent for Workload {
@@ -95,7 +146,7 @@ impl Agent for Workload {
     }
 
     fn resumable(&self, message: &Message) -> bool {
-        message.text().starts_with(['s', 'n', 'r'])
+        message.text().starts_with(['s', 'n', 'r', 'f', 'w'])
     }
 
     async fn run(&self, turn: Turn) -> Result<Outcome> {
@@ -114,8 +165,11 @@ impl Agent for Workload {
         if turn.paused_in().is_some() {
             self.0.answers.borrow_mut().insert(text.clone());
         }
-        if kind == "relay" {
-            turn.delegate("only", "https://agents.example/asker", "go").await?;
+        match kind {
+            "relay" => drop(turn.delegate("only", "https://agents.example/asker", "go").await?),
+            "flaky" => self.try_flaky_step(&turn, &id, shape).await?,
+            "wait" => self.take_events(&turn).await?,
+            _ => {}
         }
         if !self.resumable(turn.message()) {
             if !self.0.finished.borrow_mut().insert(format!("run of {id}")) {

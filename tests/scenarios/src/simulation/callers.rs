@@ -2,9 +2,9 @@
 
 use crate::harness::{Events, Peer, Refusal, state, status_text};
 use a2a_edge_core::{ErrorKind, NAMED_QUESTIONS};
-use a2a_edge_worker::testing::Simulation;
+use a2a_edge_worker::{Caller, testing::Simulation};
 use fastrand::Rng;
-use futures::future::{join, join_all, join4};
+use futures::future::{join, join_all, join5};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 
@@ -17,6 +17,8 @@ pub struct Job {
     pub accepted: RefCell<Vec<Value>>,
     /// What was refused a second time: an answer to a named question, or an approval.
     pub refusals: RefCell<Vec<String>>,
+    /// The data of the events that the agent has confirmed.
+    pub events: RefCell<Vec<Value>>,
 }
 
 impl Job {
@@ -27,6 +29,7 @@ impl Job {
             seen: RefCell::default(),
             accepted: RefCell::default(),
             refusals: RefCell::default(),
+            events: RefCell::default(),
         }
     }
 
@@ -55,14 +58,14 @@ impl Job {
     }
 
     pub async fn run(&self, simulation: &Simulation) {
-        let mut first = self.command(&["plain", "ask", "steps", "nap", "grant", "relay"]);
+        let mut first = self.command(&["plain", "ask", "steps", "nap", "grant", "relay", "flaky", "wait"]);
         first["configuration"] =
             json!({ "taskPushNotificationConfig": { "url": "https://hooks.example" } });
         let others = async {
             while self.task_id().is_none() {
                 self.agent.world.sleep(0.02).await;
             }
-            join4(self.subscribe(), self.cancel(), self.follow_up(), self.end_pause(simulation))
+            join5(self.subscribe(), self.cancel(), self.follow_up(), self.end_pause(simulation), self.send_events(simulation))
                 .await
         };
         join(self.send_in_duplicate(first), others).await;
@@ -107,6 +110,22 @@ impl Job {
             let mut params = self.command(&["plain", "steps"]);
             params["message"]["taskId"] = self.task_id().into();
             self.send_in_duplicate(params).await;
+        }
+    }
+
+    /// Each is sent until it is confirmed, and some again after that.
+    async fn send_events(&self, simulation: &Simulation) {
+        let (tasks, task) = (simulation.tasks("workload", Caller::named("alice")).unwrap(), self.task_id().unwrap());
+        let mut number = 0;
+        while self.chance(0.7) {
+            self.dawdle(if self.chance(0.5) { 0.1 } else { 3.0 }).await;
+            match tasks.send_event_once(task.as_str().unwrap(), "tick", number.into(), &number.to_string()).await {
+                Ok(()) if self.chance(0.3) => {}
+                Ok(()) => number += 1,
+                Err(error) if error.kind() == ErrorKind::Unavailable => continue,
+                Err(_) => return,
+            }
+            *self.events.borrow_mut() = (0..number).map(Value::from).collect();
         }
     }
 

@@ -1,14 +1,15 @@
 //! Seeded schedules of callers, cancels, duplicates, slow readers, questions, approvals, sleeps,
-//! delegations, tight limits, crashes and failed commits.
+//! retries, timeouts, events, delegations, tight limits, crashes, failed commits and a failing view.
 //!
 //! `SEED=n cargo test -p scenarios random_schedules` runs one schedule again.
 
 mod agent;
 mod callers;
 mod checks;
+mod durable_checks;
 
 use crate::engine::response;
-use crate::harness::{World, simulate};
+use crate::harness::{Operator, World, simulate};
 use a2a_edge_core::http::{Transport, TransportError};
 use a2a_edge_core::wire::Binding;
 use a2a_edge_worker::testing::{Boundary, Fault, Simulation};
@@ -68,10 +69,17 @@ fn play(
     if is_tight {
         (limits.running_tasks, limits.task_bytes) = (1, 20_000);
     }
+    let heard = journal.clone();
     let hosted = Hosted::new("workload", Workload(journal.clone()))
         .bearer_key("alice", "ALICE_KEY")
         .shards(Caller::named("alice"), if is_tight { 1 } else { random.u32(1..=2) })
         .approval_secret("APPROVALS")
+        .view("VIEW")
+        .operator("ada", "OPERATOR_KEY")
+        .on_state_change(async move |it| {
+            heard.changes.borrow_mut().push((it.id, it.task_id.to_string(), it.state.to_string()));
+            Ok(())
+        })
         .limits(|defaults| *defaults = limits.clone());
     let simulation = simulate(Host::from(hosted).mount("/asker", Asker(journal.clone())), seed);
     simulation.set_secret("APPROVALS", &"a".repeat(32));
@@ -92,7 +100,10 @@ fn play(
         world.sleep(60.0).await;
         simulation.inject_faults(|_| None);
         world.sleep(QUIET_SECONDS).await;
-        checks::all(&simulation, &jobs, &journal, &deliveries.take(), &limits).await
+        // First, since a request to an object would have it deliver what it still owed.
+        let view = Operator::of(&world).list("").await;
+        let endings = checks::all(&simulation, &jobs, &journal, &deliveries.take(), &limits).await;
+        [endings, durable_checks::all(&simulation, &jobs, &journal, &view).await].concat()
     })
 }
 
@@ -115,7 +126,8 @@ fn random_schedules(seeds: std::ops::Range<u64>) {
     // Schedules that all ended alike would prove little.
     let states = ["COMPLETED", "FAILED", "CANCELED", "INPUT_REQUIRED", "AUTH_REQUIRED"];
     let questions = ["early message", "second answer", "second click", "delegated answer"];
-    for ending in states.into_iter().chain(questions).chain(["given up", "replaced", "too large"]) {
+    let durable = ["retried", "timed out", "out of retries", "event taken"];
+    for ending in states.into_iter().chain(questions).chain(durable).chain(["given up", "replaced", "too large"]) {
         assert!(only.is_some() || endings.get(ending) >= Some(&5), "few are {ending}: {endings:?}");
     }
 }
