@@ -77,6 +77,13 @@ test("files go out with their types, and come back whole without replacing one",
   assert.deepEqual(readFileSync(join(cwd, "out/Größe-2.PNG")), bytes);
 });
 
+test("a file that came in chunks is saved as one", async () => {
+  const { task } = await (await connect(open)).send(["a", "bc", "d"].map((chunk) => new File([chunk], "whole.bin")));
+  await cli(["task", open, task.id, "--save", "chunks"], { cwd });
+  assert.deepEqual(readdirSync(join(cwd, "chunks")), ["whole.bin"]);
+  assert.equal(readFileSync(join(cwd, "chunks/whole.bin"), "utf8"), "abcd");
+});
+
 test("an agent's file names choose no folder, and its text steers no terminal", async () => {
   const names = ["../up.txt", "..\\back.txt", ".profile", "..", "red\u001b[31m"];
   const { task } = await (await connect(open)).send(names.map((name) => new File(["x"], name)));

@@ -5,18 +5,6 @@ import { Data } from "./Data";
 import { InlineFile, RemoteFile } from "./Files";
 import { Markdown } from "./Markdown";
 
-/** A streamed text arrives as many parts, cut anywhere. */
-export function joinChunks(parts: Part[]): Part[] {
-  const joined: Part[] = [];
-  for (const part of parts) {
-    const last = joined.at(-1);
-    const sameFile = (["mediaType", "filename"] as const).every((key) => !part[key] || part[key] === last?.[key]);
-    if (last?.text !== undefined && part.text !== undefined && sameFile) last.text += part.text;
-    else joined.push({ ...part });
-  }
-  return joined;
-}
-
 /** Agents write Markdown whether or not they say so. */
 export const isMarkdown = ({ mediaType }: Part) => !mediaType || mediaType.startsWith("text/markdown");
 

@@ -1,7 +1,7 @@
-import { isReasoning, reasoningOf, textOf, type Artifact, type Part } from "a2a-edge";
+import { isReasoning, joinChunks, reasoningOf, textOf, type Artifact, type Part } from "a2a-edge";
 import { useMemo } from "preact/hooks";
 import { download } from "../content/download";
-import { isMarkdown, joinChunks, Parts } from "../content/Parts";
+import { isMarkdown, Parts } from "../content/Parts";
 import { Reasoning } from "../content/Reasoning";
 import { CopyButton } from "../controls/CopyButton";
 
@@ -14,7 +14,7 @@ function suffixOf(part: Part) {
 const filenameFor = (name: string, part: Part) => (/\.[a-z][a-z\d]{0,7}$/i.test(name) ? name : `${name}.${suffixOf(part)}`);
 
 export function ArtifactView({ artifact }: { artifact: Artifact }) {
-  const parts = useMemo(() => joinChunks(artifact.parts.filter((part) => !isReasoning(part))), [artifact]);
+  const parts = useMemo(() => joinChunks({ ...artifact, parts: artifact.parts.filter((part) => !isReasoning(part)) }), [artifact]);
   const reasoning = useMemo(() => reasoningOf(artifact), [artifact]);
   const name = artifact.name || "Artifact";
   // File parts carry their own buttons.

@@ -1,5 +1,5 @@
 // Shows an agent's answer: its text and data on standard output, and the rest as remarks.
-import { closingOf, type Part, type Task, type Update } from "../../index.js";
+import { closingOf, joinChunks, type Part, type Task, type Update } from "../../index.js";
 import { TextTracker } from "../../content/pieces.js";
 import { isActive, isPaused } from "../../conversation/task-state.js";
 import type { Values } from "./command.js";
@@ -51,7 +51,7 @@ export async function showAnswer(
 function newParts({ event, task }: Update, after: Task | undefined): Part[] {
   const earlier = new Set(after?.artifacts?.map((artifact) => JSON.stringify(artifact)));
   const artifacts = task?.artifacts?.filter((artifact) => !earlier.has(JSON.stringify(artifact))) ?? [];
-  return [...artifacts, (task ? closingOf(task) : event.message) ?? []].flat().flatMap(({ parts }) => parts);
+  return [...artifacts, (task ? closingOf(task) : event.message) ?? []].flat().flatMap(joinChunks);
 }
 
 async function showRest(parts: Part[], values: { save?: string; json?: boolean }) {
