@@ -1,5 +1,5 @@
 // The agent that the testing kit's own tests run.
-import { defineAgent, type Turn } from "a2a-edge/worker";
+import { defineAgent, Outcome, type Turn } from "a2a-edge/worker";
 
 export interface Env {
   ORDERS: { fetch(url: string): Promise<Response> };
@@ -9,7 +9,7 @@ const HOUR = 3_600_000;
 
 const call = async (name: string) => (await fetch(`https://shop.test/${name}`)).text();
 
-const COMMANDS: Record<string, (turn: Turn<Env>) => Promise<void>> = {
+const COMMANDS: Record<string, (turn: Turn<Env>) => Promise<Outcome | undefined> | Promise<void>> = {
   async sleep(turn) {
     const before = await turn.step("before", () => Date.now());
     await turn.durableSleep("first", HOUR);
@@ -26,6 +26,16 @@ const COMMANDS: Record<string, (turn: Turn<Env>) => Promise<void>> = {
     await turn.step("pay", () => call("pay"));
     await turn.step("ship", async (step) => step.say(await call("ship")));
   },
+  async retry(turn) {
+    const pay = async ({ signal }: Turn<Env>) => (await fetch("https://shop.test/pay", { signal })).json();
+    await turn.step("pay", pay, { retries: 2, backoffMs: HOUR, timeoutMs: 60_000 });
+  },
+  async wait(turn) {
+    await turn.say((await turn.waitForEvent<string>("shipped", { timeoutMs: 24 * HOUR })) ?? "late");
+  },
+  async ask(turn) {
+    return turn.timedOut ? Outcome.rejected("No answer") : Outcome.ask("Sure?", { timeoutMs: HOUR });
+  },
   async binding(turn) {
     await turn.say(await (await turn.env.ORDERS.fetch("https://orders/")).text());
   },
@@ -41,6 +51,7 @@ const COMMANDS: Record<string, (turn: Turn<Env>) => Promise<void>> = {
 const agent = defineAgent<Env>({
   card: { name: "Simulated", description: "Does what its message names" },
   auth: { custom: ({ value }) => ({ name: value }) },
+  view: "VIEW",
   resumable: (message) => !message.metadata?.once,
   run: (turn) => (COMMANDS[turn.text] ?? (() => turn.say(turn.text)))(turn),
 });

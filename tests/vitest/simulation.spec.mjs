@@ -50,10 +50,37 @@ describe("skipping time", () => {
     expect(stateOf((await sent).task)).toBe("COMPLETED");
   });
 
-  test("a task is deleted when its retention is over", async () => {
-    const { after } = await start("hello");
-    expect(await after(RETENTION - HOUR)).toBe("COMPLETED");
+  test("a step times out, and is tried again after its backoff", async () => {
+    const outbound = vi.fn().mockImplementationOnce(never).mockReturnValueOnce(new Response("not JSON")).mockReturnValue(Response.json("paid"));
+    const { simulation, id, after } = await start("retry", { outbound });
+    expect([await after(70_000), outbound.mock.calls.map(([{ signal }]) => signal.aborted)]).toEqual(["WORKING", [true]]);
+    expect(await after(10 * HOUR)).toBe("COMPLETED");
+    const [{ attempts }] = (await tasks(simulation.env, { caller: "ada" }).get(id, { internals: true })).internals.steps;
+    expect(attempts.map(({ startedAt, endedAt }) => Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 60_000))).toEqual([1, 0, 0]);
+    expect(attempts.slice(1).map(({ startedAt }) => startedAt)).toEqual(attempts.slice(0, -1).map(({ retryAt }) => retryAt));
+  });
+
+  test("a wait for an event ends with the event, or at its timeout", async () => {
+    const { simulation, agent, after, task } = await start("wait");
+    const other = (await agent.send("wait", { returnImmediately: true })).task.id;
+    expect(await after(23 * HOUR)).toBe("WORKING");
+    await tasks(simulation.env, { caller: "ada" }).sendEvent(other, "shipped", "by air");
+    expect(await after(0)).toBe("WORKING");
+    expect(textOf(await agent.getTask(other))).toBe("by air");
+    expect([await after(HOUR), textOf(await task())]).toEqual(["COMPLETED", "late"]);
+  });
+
+  test("a question meets its deadline", async () => {
+    const { after } = await start("ask");
+    expect([await after(HOUR / 2), await after(HOUR / 2)]).toEqual(["INPUT_REQUIRED", "REJECTED"]);
+  });
+
+  test("a task is deleted when its retention is over, from the view too", async () => {
+    const { id, after } = await start("hello");
+    const listed = () => env.VIEW.prepare("SELECT phase FROM a2a_tasks WHERE id = ?").bind(id).first("phase");
+    expect([await after(RETENTION - HOUR), await listed()]).toEqual(["COMPLETED", "completed"]);
     await expect(after(3 * HOUR)).rejects.toMatchObject({ code: "TASK_NOT_FOUND" });
+    expect(await listed()).toBe(null);
   });
 
   test("a webhook that failed is tried again", async () => {
@@ -115,6 +142,26 @@ describe("a crash", () => {
     await simulation.crash();
     await simulation.skip(WATCHDOG);
     expect(textOf(await sent)).toBe("done");
+  });
+});
+
+describe("outbound", () => {
+  test("one response serves each call, and the test can read what was sent", async () => {
+    const outbound = vi.fn().mockReturnValue(new Response("done"));
+    const { after, task } = await start("order", { outbound }, { taskPushNotificationConfig: { url: "https://hooks.example.com/" } });
+    expect([await after(1000), textOf(await task())]).toEqual(["COMPLETED", "done"]);
+    const [notification] = outbound.mock.calls.findLast(([{ method }]) => method === "POST");
+    expect(stateOf((await notification.json()).statusUpdate)).toBe("COMPLETED");
+  });
+
+  test("a slow answer is on the simulation's clock, and may come after a crash", async () => {
+    const slowly = async function* () {
+      for (const word of ["one ", "two"]) yield await new Promise((resolve) => setTimeout(resolve, 60_000, new TextEncoder().encode(word)));
+    };
+    const { simulation, after, task } = await start("order", { outbound: () => new Response(ReadableStream.from(slowly())) });
+    expect(await after(150_000)).toBe("WORKING");
+    await simulation.crash();
+    expect([await after(WATCHDOG + 120_000), textOf(await task())]).toEqual(["COMPLETED", "one two"]);
   });
 });
 

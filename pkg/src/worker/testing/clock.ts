@@ -3,7 +3,7 @@ import { replace } from "./replace.js";
 const RealDate = Date;
 const { setTimeout: realTimeout } = globalThis;
 
-const POLL_MS = 1;
+export const POLL_MS = 1;
 /** Long enough for every timer to look at the clock. */
 const ROUND_MS = 2;
 /** How many rounds with no sign of work mean that everything is waiting. */
@@ -52,6 +52,11 @@ export class Clock {
     return hasReached;
   }
 
+  /** Waits, in the caller's own request, for what another brings about. */
+  until(isDue: () => boolean): Promise<void> {
+    return new Promise((resolve) => this.#poll(isDue, resolve));
+  }
+
   /** Moves on from deadline to deadline. At each it stands still, until nothing is at work. */
   async skip(milliseconds: number, isBusy: () => boolean): Promise<void> {
     if (this.#isHeld) throw new Error("Time is being skipped already: await each call of the simulation");
@@ -78,11 +83,16 @@ export class Clock {
   readonly #setTimeout = (callback: (...given: unknown[]) => void, delay?: number, ...given: unknown[]) => {
     this.stir();
     const deadline = this.now() + (Number(delay) || 0);
+    return this.#poll(() => this.hasReached(deadline), () => callback(...given));
+  };
+
+  #poll(isDue: () => boolean, then: () => void): number {
     const timer = setInterval(() => {
-      if (!this.hasReached(deadline)) return;
+      if (!isDue()) return;
       clearInterval(timer);
-      callback(...given);
+      this.stir();
+      then();
     }, POLL_MS);
     return timer;
-  };
+  }
 }

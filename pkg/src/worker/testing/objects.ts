@@ -1,4 +1,4 @@
-import type { Clock } from "./clock.js";
+import { POLL_MS, type Clock } from "./clock.js";
 import { runInObject, type Namespace, type ObjectState, type TaskObject } from "./vitest.js";
 
 /** What outlives an object's instances. */
@@ -17,7 +17,7 @@ export class Objects {
   readonly #prefix = crypto.randomUUID();
   readonly #sites = new Map<string, Site>();
   readonly #watched = new WeakSet<ObjectState>();
-  readonly #ringer = setInterval(() => this.#ringDue(), 1);
+  readonly #ringer = setInterval(() => this.#ringDue(), POLL_MS);
   /** Calls that have not yet reached their object. */
   #travelling = 0;
   #isStopped = false;

@@ -4,6 +4,7 @@ import { connect } from "../../workerd.js";
 import { Clock } from "./clock.js";
 import { Mocks, type MockAgent } from "./mocks.js";
 import { Objects } from "./objects.js";
+import { Outside, type Outbound } from "./outside.js";
 import { replace } from "./replace.js";
 import { bindings, newContext, onTestFinished, type Namespace } from "./vitest.js";
 
@@ -16,7 +17,7 @@ export interface SimulationOptions<Env = unknown> {
   /** Stand-ins for the agents that the Worker calls, each under its URL or the name of its service binding. */
   agents?: Record<string, MockAgent<Env>> | undefined;
   /** Answers all other calls of `fetch`, such as webhooks. Without it they fail. */
-  outbound?: ((request: Request) => Response | Promise<Response>) | undefined;
+  outbound?: Outbound | undefined;
   /** Secrets and bindings to add to the Worker's, or to replace them. */
   env?: Record<string, unknown> | undefined;
 }
@@ -43,7 +44,7 @@ export class Simulation<Env = unknown> {
   readonly #mocks: Mocks;
 
   /** @internal */
-  constructor(worker: SimulatedWorker<Env>, { agents = {}, outbound = refuse, env = {} }: SimulationOptions<Env>) {
+  constructor(worker: SimulatedWorker<Env>, { agents = {}, outbound, env = {} }: SimulationOptions<Env>) {
     if (isRunning) throw new Error("One simulation runs at a time: call simulate once in a test, and do not run such tests concurrently");
     if (typeof worker?.fetch !== "function") throw new TypeError("simulate takes the Worker's default export");
     if (!bindings.A2A_TASKS) throw new Error("A2A_TASKS is not bound. Give cloudflareTest the path of wrangler.toml, as wrangler.configPath");
@@ -57,15 +58,17 @@ export class Simulation<Env = unknown> {
     isRunning = true;
     this.#objects = new Objects(namespace, this.#clock);
 
+    const outside = new Outside(this.#clock, outbound);
     const send: typeof fetch = async (...given) => {
       const request = new Request(...given);
       this.#clock.stir();
-      return this.#mocks.answer(request) ?? untilAborted(outbound(request), request.signal);
+      return this.#mocks.answer(request) ?? outside.fetch(request);
     };
     undo.push(
       ...Object.entries({ ...env, ...this.#mocks.services() }).map(([name, value]) => replace(bindings, name, value)),
       ...this.#clock.install(),
       replace(globalThis, "fetch", send),
+      () => outside.stop(),
       replace(namespace, "getByName", this.#objects.namespace({ isMock: false }).getByName),
     );
   }
@@ -100,17 +103,4 @@ export class Simulation<Env = unknown> {
     await this.settle();
     await this.#objects.crash();
   }
-}
-
-function refuse({ url }: Request): never {
-  throw new TypeError(`A simulation has no network. To answer ${url}, give simulate the option agents or outbound`);
-}
-
-/** A real `fetch` rejects when its signal is aborted, whatever the server does. */
-function untilAborted(answer: Response | Promise<Response>, signal: AbortSignal): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    Promise.resolve(answer).then(resolve, reject);
-    signal.throwIfAborted();
-    signal.addEventListener("abort", () => reject(signal.reason));
-  });
 }
