@@ -1,4 +1,4 @@
-// Runs this folder's specs, and the manual's test, under real Vitest in workerd.
+// Runs this folder's specs, and the manual's tests, under real Vitest in workerd.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -17,15 +17,25 @@ test("the testing kit's specs pass under Cloudflare's Vitest integration", () =>
   assert.match(run(import.meta.dirname, "vitest", "run"), /Tests +\d\d+ passed \(/);
 });
 
-test("the manual's test is type-correct, and passes in the template", (context) => {
-  const page = readFileSync(join(root, "docs/testing-agents.md"), "utf8");
-  const [config, agent, spec] = [...page.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+const blocksOf = (page) => [...readFileSync(join(root, `docs/${page}.md`), "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
+
+/** Type-checks and tests the template, with these files in it. */
+function passesInTemplate(context, files) {
   const project = mkdtempSync(join(root, "build/testing-"));
   context.after(() => rmSync(project, { recursive: true }));
   cpSync(join(root, "pkg/templates/typescript"), project, { recursive: true });
-  assert.equal(config, readFileSync(join(project, "vitest.config.ts"), "utf8"));
-  writeFileSync(join(project, "src/index.ts"), agent);
-  writeFileSync(join(project, "test/agent.test.ts"), spec);
+  for (const [name, code] of Object.entries(files)) writeFileSync(join(project, name), code);
   run(project, "tsc");
   assert.match(run(project, "vitest", "run"), /Tests +1 passed \(1\)/);
+}
+
+test("the manual's test passes", (context) => {
+  const [config, agent, spec] = blocksOf("testing-agents");
+  assert.equal(config, readFileSync(join(root, "pkg/templates/typescript/vitest.config.ts"), "utf8"));
+  passesInTemplate(context, { "src/index.ts": agent, "test/agent.test.ts": spec });
+});
+
+test("the manual's executor answers", (context) => {
+  const [agent, executor, spec] = blocksOf("official-sdk");
+  passesInTemplate(context, { "src/index.ts": agent, "src/executor.ts": executor, "test/agent.test.ts": spec });
 });
