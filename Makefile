@@ -46,7 +46,7 @@ NATIVE_CLIENT := build/ask
 FRAMEWORKS_AGENT := build/frameworks/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-frameworks test-templates test-upgrade lint setup setup-test clean
+.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-test clean
 
 ## Builds, and serves an agent and the inspector on PORT (8787).
 dev: deployable
@@ -92,6 +92,10 @@ test-environments: $(PAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node)
 test-frameworks: $(FRAMEWORKS_AGENT) | setup
 	@tests/frameworks/setup.sh
 	node --test --test-concurrency=1 --test-timeout=900000 'tests/frameworks/*.slow.mjs'
+
+## Tests the operator's page and command with 20,000 tasks.
+test-operator: $(PAGE) setup-test
+	TASKS_EACH=100 node --test tests/operator/operator.test.mjs
 
 ## Builds what `a2a-edge init` writes, outside the checkout. It takes many minutes.
 test-templates: $(PACKAGE)

@@ -27,5 +27,7 @@ for (const [browser, manifest] of Object.entries(manifests)) {
   writeFileSync(`${folder}/manifest.json`, JSON.stringify(manifest, null, 2));
 }
 
+const OPERATOR_FILES = ["src/operator/operator.html", "src/operator/operator.tsx", "src/styles/operator.css"];
+
 // Last, because make takes dist/index.html to mean that all of this is built.
-bundle("dist", ["src/index.html", "src/icon.svg", "src/main.tsx", "src/styles/inspector.css"]);
+bundle("dist", ["src/index.html", "src/icon.svg", "src/main.tsx", "src/styles/inspector.css", ...OPERATOR_FILES]);

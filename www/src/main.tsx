@@ -2,8 +2,8 @@ import { finishSignIn } from "a2a-edge/oauth";
 import { render } from "preact";
 import { App } from "./inspector/App";
 import { connectFromLocation, hasWorkThatWouldBeLost, shownWorkspace } from "./inspector/state/page";
-import { respellStored } from "./inspector/state/tab-storage";
-import { restoreTheme } from "./inspector/ThemeButton";
+import { respellStored } from "./tab-storage";
+import { restoreTheme } from "./controls/ThemeButton";
 
 // This page is also where a provider sends the sign-in popup back to.
 void finishSignIn();

@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   send: () => import("./commands/send.js"),
   task: () => import("./commands/task.js"),
   check: () => import("./commands/check.js"),
+  operate: () => import("./commands/operate.js"),
   init: () => import("./commands/init.js"),
   keygen: () => import("./commands/keygen.js"),
 };

@@ -9,7 +9,7 @@ import { askedAddress, enterAddress, shownWorkspace } from "./state/page";
 import { isWide, lastFocused, shownPane, type Pane } from "./state/view";
 import { Tabs } from "./Tabs";
 import { TasksPane } from "./tasks/TasksPane";
-import { ThemeButton } from "./ThemeButton";
+import { ThemeButton } from "../controls/ThemeButton";
 
 function AddressForm() {
   const field = useRef<HTMLInputElement>(null);

@@ -1,7 +1,7 @@
 import type { Agent, ListTasksRequest, TaskState, Update } from "../../index.js";
 import { asksForInput } from "../../conversation/task-state.js";
 import { ANSWER, showAnswer, stateName } from "../support/answer.js";
-import { UsageError, command } from "../support/command.js";
+import { UsageError, command, count } from "../support/command.js";
 import { CONNECTION, open } from "../support/connection.js";
 import { EXIT } from "../support/exit.js";
 import { print, printJson, tell } from "../support/output.js";
@@ -26,8 +26,7 @@ export default command({
     const misplaced = foreign.find((name) => values[name] !== undefined);
     if (misplaced) throw new UsageError(`--${misplaced} ${id === undefined ? "needs" : "does not go with"} a task's ID`);
     if (values.follow && values.cancel) throw new UsageError("Give --follow or --cancel, not both");
-    const limit = Number(values.limit ?? LISTED);
-    if (!Number.isInteger(limit) || limit < 1) throw new UsageError("--limit needs a whole number, 1 or more");
+    const limit = count("--limit", values.limit ?? LISTED);
 
     const agent = await open(url, values);
     if (id === undefined) {
@@ -49,12 +48,12 @@ async function* untilAsked(updates: AsyncIterable<Update>): AsyncGenerator<Updat
 }
 
 async function list(agent: Agent, filter: ListTasksRequest, limit: number, json = false): Promise<number> {
-  let count = 0;
+  let listed = 0;
   for await (const task of agent.tasks({ ...filter, pageSize: Math.min(limit, 100), historyLength: 0 })) {
     if (json) printJson(task);
     else print([task.id, stateName(task), task.status.timestamp ?? ""].join("\t"));
-    if (++count === limit) break;
+    if (++listed === limit) break;
   }
-  if (count === 0 && !json) tell("No tasks. Without credentials, an agent may list tasks only by --context.");
+  if (listed === 0 && !json) tell("No tasks. Without credentials, an agent may list tasks only by --context.");
   return EXIT.success;
 }

@@ -26,6 +26,8 @@ interface Definition<Options> {
   /** The command's name and operands, such as `card URL`. */
   usage: string;
   summary: string;
+  /** For the help, between the summary and the options. */
+  details?: string;
   /** The fewest and the most operands. */
   operands: [number, number];
   options: Options;
@@ -39,13 +41,13 @@ export interface Command {
 }
 
 export function command<const Options extends Record<string, Option>>(definition: Definition<Options>): Command {
-  const { usage, summary, operands, options } = definition;
+  const { usage, summary, details, operands, options } = definition;
   return {
     summary,
     async run(words) {
       const { values, positionals } = parse(words, { ...options, help: { about: "", short: "h" } });
       if (values.help) {
-        print(`Usage: a2a-edge ${usage} [options]\n\n${summary}\n\n${describe(options)}`);
+        print([`Usage: a2a-edge ${usage} [options]`, summary, details, describe(options)].filter(Boolean).join("\n\n"));
         return 0;
       }
       if (positionals.length < operands[0] || positionals.length > operands[1]) {
@@ -74,6 +76,11 @@ function describe(options: Record<string, Option>): string {
       about,
     ]),
   );
+}
+
+export function count(option: string, given: string | number): number {
+  if (!Number.isInteger(Number(given)) || Number(given) < 1) throw new UsageError(`${option} needs a whole number, 1 or more`);
+  return Number(given);
 }
 
 /** Two indented columns. */

@@ -1,9 +1,22 @@
+import { once } from "node:events";
+
 /** An agent's text must not be able to steer a terminal. */
 const inert = (text: string) => text.replace(/\r(?!\n)|(?![\t\n\r])\p{Cc}/gu, "\uFFFD");
 
 /** A result, exactly as it is unless a terminal reads it. */
 export function write(text: string): void {
   process.stdout.write(process.stdout.isTTY ? inert(text) : text);
+}
+
+/** Writes no faster than the reader reads. Says whether there was anything. */
+export async function writeAll(pieces: AsyncIterable<string> | Iterable<string>): Promise<boolean> {
+  let hasWritten = false;
+  for await (const piece of pieces) {
+    write(piece);
+    hasWritten = true;
+    if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
+  }
+  return hasWritten;
 }
 
 export function print(line: string): void {

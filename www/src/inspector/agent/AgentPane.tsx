@@ -5,7 +5,7 @@ import { needsSignIn } from "../../sign-in/check";
 import { Examples } from "../Examples";
 import type { Draft } from "../state/draft";
 import type { Workspace } from "../state/workspace";
-import { useAnswer } from "../use-answer";
+import { useAnswer } from "../../controls/use-answer";
 import { warningsAbout } from "./card-warnings";
 import { Extensions } from "./Extensions";
 import { Identity } from "./Identity";

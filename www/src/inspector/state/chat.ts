@@ -4,8 +4,8 @@ import { conversationStore, type ConversationStore, type ConversationView } from
 import { titleOf } from "../../content/title";
 import type { Draft } from "./draft";
 import { upgradeSavedChat } from "./saved-chat";
-import type { TabStorage } from "./tab-storage";
-import { conversationAround } from "./task-conversation";
+import type { TabStorage } from "../../tab-storage";
+import { conversationAround } from "../../task/task-conversation";
 
 /** One of the conversations that this tab has had with the agent. */
 export interface Listed {

@@ -1,5 +1,5 @@
 import { signal, type Signal } from "@preact/signals";
-import type { TabStorage } from "./tab-storage";
+import type { TabStorage } from "../../tab-storage";
 
 /** The message being written. Its text outlasts a reload, and its files cannot. */
 export class Draft {

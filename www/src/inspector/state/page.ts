@@ -5,7 +5,7 @@ import { confirmed } from "../../controls/Confirmation";
 import { asFailure, type Failure } from "../../controls/Problem";
 import type { Credential } from "../../sign-in/credential";
 import type { Target } from "./connection";
-import { moveStored } from "./tab-storage";
+import { moveStored } from "../../tab-storage";
 import { Workspace } from "./workspace";
 
 const workspaces = new Map<string, Workspace>();

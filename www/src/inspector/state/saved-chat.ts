@@ -1,5 +1,5 @@
 import type { Artifact, Message, Part, SavedConversation, TaskStatus, Turn } from "a2a-edge";
-import type { TabStorage } from "./tab-storage";
+import type { TabStorage } from "../../tab-storage";
 
 /** How the first release kept a chat, all under one key. Of earlier conversations it kept only the context. */
 interface SavedChat {

@@ -7,7 +7,7 @@ import { WireLog } from "../../wire/log";
 import { Chat } from "./chat";
 import { connectTo, type Connection, type Target } from "./connection";
 import { Draft } from "./draft";
-import { TabStorage } from "./tab-storage";
+import { TabStorage } from "../../tab-storage";
 
 let lastId = 0;
 

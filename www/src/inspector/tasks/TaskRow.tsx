@@ -1,15 +1,13 @@
 import type { Agent, Task } from "a2a-edge";
-import { Exchange } from "../../chat/Exchange";
-import { Json } from "../../content/Json";
 import { titleOf } from "../../content/title";
 import { Disclosure } from "../../controls/Disclosure";
 import { Problem } from "../../controls/Problem";
 import { Time } from "../../controls/Time";
 import { StateBadge } from "../../task/Timeline";
+import { WholeTask } from "../../task/WholeTask";
 import type { Chat } from "../state/chat";
-import { conversationAround } from "../state/task-conversation";
 import { goToChat } from "../state/view";
-import { useAnswer } from "../use-answer";
+import { useAnswer } from "../../controls/use-answer";
 
 const END_OF_ID = 6;
 
@@ -30,12 +28,7 @@ function Details({ agent, chat, listed }: Props) {
   return (
     <>
       <button onClick={() => continueInChat(task)}>Continue in the chat</button>
-      {conversationAround(task).turns.map((turn, index, turns) => (
-        <Exchange key={index} turn={turn} before={turns[index - 1]?.task} />
-      ))}
-      <Disclosure summary="The task as JSON">
-        <Json value={task} />
-      </Disclosure>
+      <WholeTask task={task} />
     </>
   );
 }

@@ -6,7 +6,7 @@ import { needsSignIn } from "../../sign-in/check";
 import { STATES } from "../../task/states";
 import { goToSignIn, shownPane } from "../state/view";
 import type { Workspace } from "../state/workspace";
-import { useAnswer } from "../use-answer";
+import { useAnswer } from "../../controls/use-answer";
 import { TaskRow } from "./TaskRow";
 
 const PAGE_SIZE = 20;
@@ -108,6 +108,9 @@ export function TasksPane({ workspace }: { workspace: Workspace }) {
         </label>
       </div>
       <Pages key={`${contextId} ${status}`} workspace={workspace} agent={agent} contextId={contextId} status={status} />
+      <p class="muted">
+        These are your own tasks. To see every caller's, <a href={`operator.html?${new URLSearchParams({ agent: workspace.key })}`}>sign in as an operator</a>.
+      </p>
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { asFailure, type Failure } from "../controls/Problem";
+import { asFailure, type Failure } from "./Problem";
 
 /** Asks again whenever `inputs` change, and keeps the last answer on show meanwhile. While paused it asks nothing. */
 export function useAnswer<T>(ask: (signal: AbortSignal) => Promise<T>, inputs: unknown[], { isPaused = false } = {}) {

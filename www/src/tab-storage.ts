@@ -1,5 +1,5 @@
 // The tab's sessionStorage. A key is "<what> <agent>", so all that belongs to an agent can be moved or erased together.
-import { agentKey } from "../../address";
+import { agentKey } from "./address";
 
 const agentOf = (key: string) => /^[a-z\d-]+ (https?:\/\/.+)/s.exec(key)?.[1];
 const keysOf = (agent: string) => Object.keys(sessionStorage).filter((key) => agentOf(key) === agent);

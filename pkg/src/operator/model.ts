@@ -1,0 +1,53 @@
+// The JSON of the operator's API.
+import type { Task, TaskState } from "../model.js";
+import type { Internals, StepReport } from "../worker/internals.js";
+
+export type { Internals, StepReport };
+
+export const PHASES = ["running", "sleeping", "paused", "completed", "failed", "canceled", "rejected"] as const satisfies Phase[];
+
+/** Where a task stands. A caller sees the first two as WORKING. */
+export type Phase = Internals["phase"];
+
+/** Whose a task is. The anonymous caller has no name. */
+export interface Owner {
+  caller?: string | undefined;
+  issuer?: string | undefined;
+  tenant?: string | undefined;
+}
+
+/** Whose tasks are meant. */
+export interface Whose extends Owner {
+  /** The callers who have no name. */
+  anonymous?: boolean | undefined;
+}
+
+export interface TaskFilter extends Whose {
+  phase?: Phase | undefined;
+  contextId?: string | undefined;
+  /** Only tasks that have been in their phase since before this time. */
+  before?: Date | string | undefined;
+  pageSize?: number | undefined;
+  pageToken?: string | undefined;
+}
+
+export interface ListedTask {
+  id: string;
+  contextId: string;
+  owner: Owner;
+  state: TaskState;
+  phase: Phase;
+  since: string;
+  wakesAt?: string;
+}
+
+export interface TaskPage {
+  tasks: ListedTask[];
+  nextPageToken?: string;
+}
+
+export interface TaskRecord {
+  task: Task;
+  internals: Internals;
+  owner: Owner;
+}

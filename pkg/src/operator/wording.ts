@@ -1,0 +1,17 @@
+import type { StepReport, Whose } from "./model.js";
+
+/** An owner in words, such as `bob (https://login.example) in acme`. */
+export function describeOwner({ caller, issuer, tenant }: Whose): string {
+  return [caller ?? "anonymous callers", issuer && `(${issuer})`, tenant && `in ${tenant}`].filter(Boolean).join(" ");
+}
+
+/** What an erasure did, in words. */
+export function describeErasure(whose: Whose, { namesake }: { namesake?: Whose | undefined }): string {
+  return `Erased ${describeOwner(whose)}.${namesake ? ` There are still tasks of ${describeOwner(namesake)}.` : ""}`;
+}
+
+/** A step's own name. For a wait it is the event's, without the count that tells one wait from the next. */
+export function nameOf({ kind, path }: StepReport): string {
+  const name = path.at(-1) ?? "";
+  return kind === "event" ? name.replace(/ \(event \d+\)$/, "") : name;
+}
