@@ -17,6 +17,7 @@ export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
 export { toFile, type FileOptions } from "./content/file.js";
 export type * from "./model.js";
 export { keepTrying, type KeepTryingOptions } from "./conversation/keep-trying.js";
+export { listConversations, type ConversationSummary } from "./conversation/list.js";
 export type { PackedConversation, PackOptions, SavedConversation } from "./conversation/saved.js";
 export type {
   AddedBinding,

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
 
-/** Runs a command that ends in `wrangler dev`, until it is ready. `kill()` is SIGKILL, to all of it. */
+/** Runs a command that ends in `wrangler dev` or `vite`, until it is ready. `kill()` is SIGKILL, to all of it. */
 export async function startDev([command, ...words], options) {
   const child = spawn(command, words, { ...options, detached: true });
   const closed = once(child, "close");
@@ -11,7 +11,7 @@ export async function startDev([command, ...words], options) {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (text) => {
         log += text;
-        const address = /Ready on (http:\S+)\s/.exec(stripVTControlCharacters(log))?.[1];
+        const address = /(?:Ready on|Local:) +(http:\S+)\s/.exec(stripVTControlCharacters(log))?.[1];
         if (address) resolve(address);
       });
     }

@@ -5,19 +5,31 @@ import { EXIT } from "../support/exit.js";
 import { print } from "../support/output.js";
 import { PACKAGE_ROOT, cargoSource, npmSource, ownSource, readSource } from "../support/source.js";
 
+/** Where each has its agent, and the command that serves it. */
+const TEMPLATES = new Map([
+  ["typescript", { agent: "src/index.ts", serve: "npx wrangler dev" }],
+  ["rust", { agent: "src/lib.rs", serve: "npx wrangler dev" }],
+  ["chat", { agent: "agent/index.ts", serve: "npm run dev" }],
+]);
+
 export default command({
   usage: "init [DIRECTORY]",
   summary: "Write a new agent's project, ready for wrangler",
   operands: [0, 1],
   options: {
-    rust: { about: "In Rust, not TypeScript" },
+    template: { value: "NAME", about: "typescript (the default), rust, or chat: a React app with its agent" },
+    rust: { about: "The same as --template rust" },
     from: { value: "SOURCE", about: "Where it gets a2a-edge: a checkout, a version, a tarball, or for Rust a git URL" },
   },
-  async run([given = "my-agent"], { rust, from }) {
+  async run([given = "my-agent"], { rust, template = rust ? "rust" : "typescript", from }) {
+    const name = template.trim().toLowerCase();
+    const chosen = TEMPLATES.get(name);
+    if (!chosen) throw new UsageError(`There is no template "${template}". Choose one of: ${[...TEMPLATES.keys()].join(", ")}`);
+    if (rust && name !== "rust") throw new UsageError(`The template ${name} is in TypeScript, so leave out --rust`);
     const directory = resolve(given);
     const source = from === undefined ? ownSource() : readSource(from, process.cwd());
-    const dependency = rust ? cargoSource(source) : JSON.stringify(npmSource(source));
-    const files = readTemplate(rust ? "rust" : "typescript").map(({ path, text }) => ({
+    const dependency = name === "rust" ? cargoSource(source) : JSON.stringify(npmSource(source));
+    const files = readTemplate(name).map(({ path, text }) => ({
       path: join(directory, path),
       text: text.replace(/my-agent|"SOURCE"|SOURCE/g, (blank) => (blank === "my-agent" ? nameOf(directory) : dependency)),
     }));
@@ -28,15 +40,15 @@ export default command({
       writeFileSync(path, text);
     }
     const move = directory === process.cwd() ? [] : [`cd ${/^[\w./-]+$/.test(given) ? given : JSON.stringify(given)}`];
-    const steps = [...move, "npm install", "npm test", "npx wrangler dev"].map((step) => `  ${step}`);
-    print(`The agent is in ${join(given, rust ? "src/lib.rs" : "src/index.ts")}. Next:\n\n${steps.join("\n")}`);
+    const steps = [...move, "npm install", "npm test", chosen.serve].map((step) => `  ${step}`);
+    print(`The agent is in ${join(given, chosen.agent)}. Next:\n\n${steps.join("\n")}`);
     return EXIT.success;
   },
 });
 
 /** A leading underscore hides a file from npm, which drops `.gitignore`, and from cargo. */
-function readTemplate(language: string): { path: string; text: string }[] {
-  const root = join(PACKAGE_ROOT, "templates", language);
+function readTemplate(name: string): { path: string; text: string }[] {
+  const root = join(PACKAGE_ROOT, "templates", name);
   return readdirSync(root, { recursive: true, encoding: "utf8" })
     .map((path) => join(root, path))
     .filter((file) => statSync(file).isFile())

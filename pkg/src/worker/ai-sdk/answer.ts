@@ -179,8 +179,8 @@ class AnswerWriter {
   }
 }
 
-/** Some providers report an error as a plain object. */
+/** The SDK wraps an error that it has retried, and some providers report one as a plain object. */
 function messageOf(error: unknown): string {
-  const { message = error } = Object(error);
+  const { message = error } = Object(Object(error).lastError ?? error);
   return typeof message === "string" ? message : JSON.stringify(message);
 }
