@@ -63,6 +63,8 @@ test("it writes nothing over a file, or with a source that cannot work", async (
   writeFileSync(join(cwd, "packed.tgz"), "");
   for (const [words, problem] of [
     [["taken"], /wrangler\.toml already exists/],
+    [["refused", "--template", "chatt"], /no template "chatt". Choose one of: typescript, rust, chat/],
+    [["refused", "--template", "chat", "--rust"], /leave out --rust/],
     [["refused", "--from", "nowhere"], /"nowhere" is not a tarball/],
     [["refused", "--from", "https://host.example/a2a-edge.git"], /run `make pack`/],
     [["refused", "--rust", "--from", "packed.tgz"], /holds no Rust crates/],

@@ -5,9 +5,9 @@ import { SendMessageRequest, Task } from "@a2a-js/sdk";
 import { ClientFactory } from "@a2a-js/sdk/client";
 import { Chat } from "@ai-sdk/react";
 import { Conversation, answerTool, connect, joinChunks, partsOf, textOf, toFile } from "a2a-edge";
-import { A2AChatTransport } from "a2a-edge/ai-sdk";
+import { A2AChatTransport, chatMessages } from "a2a-edge/ai-sdk";
 import { conversationStore } from "a2a-edge/store";
-import { lastAssistantMessageIsCompleteWithApprovalResponses, lastAssistantMessageIsCompleteWithToolCalls } from "ai";
+import { lastAssistantMessageIsCompleteWithApprovalResponses, lastAssistantMessageIsCompleteWithToolCalls, validateUIMessages } from "ai";
 import { reaches, stateOf, until } from "../agents/support.mjs";
 import { calls, finishes, gate, says, startDesk, thinks } from "./desk.mjs";
 
@@ -235,7 +235,8 @@ test("a file that came in chunks is one file, for every reader", async () => {
   await chat.sendMessage({ text: "chunks" });
   assert.deepEqual(short(chat.lastMessage.parts), [`file: data:image/png;base64,${Buffer.from(bytes).toString("base64")}`]);
   const named = ["a", "b"].map((filename) => ({ raw: "AA==", filename }));
-  assert.deepEqual(joinChunks({ artifactId: "two", parts: named }), named);
+  const pictures = Array(2).fill({ raw: "iVBORw0KGgo=", mediaType: "image/png" });
+  for (const parts of [named, pictures]) assert.deepEqual(joinChunks({ artifactId: "two", parts }), parts);
 });
 
 const replies = (count) => Array.from({ length: count }, (_, index) => [says(`answer ${index + 1}`)]);
@@ -290,6 +291,34 @@ test("a loaded conversation answers a waiting question and follows a running tas
   await Promise.all([sending, until(() => !first.state.busy)]);
   assert.deepEqual([shown(first), shown(second)], Array(2).fill([["text: Hi"], ["refund output-available"], ["text: Refunded"]]));
   assert.deepEqual((await Conversation.load(connect(desk.server.url, { auth: "bob-key" }), contextId)).state.turns, []);
+});
+
+test("useChat opens a stored conversation, approves the call that waits, and regenerates", async () => {
+  desk.play([...lookingUp(), [calls("refund", "c1", { order: "7" })], [says("Refunded")], [says("Again")]]);
+  const first = new Conversation(agent);
+  for (const text of ["Where is 7?", "Refund it"]) await first.send(text);
+  const stored = async () => chatMessages((await Conversation.load(agent, first.state.contextId)).state.turns);
+  const chat = newChat({ messages: await validateUIMessages({ messages: await stored() }) });
+  await chat.addToolApprovalResponse({ id: chat.lastMessage.parts.at(-1).approval.id, approved: true });
+  await settled(chat, "COMPLETED");
+  const messages = [["text: Where is 7?"], LOOKED_UP, ["text: Refund it"], ["refund output-available", "text: Refunded"]];
+  for (const list of [chat.messages, await stored()]) assert.deepEqual(list.map(({ parts }) => short(parts)), messages);
+  await chat.regenerate();
+  assert.deepEqual(desk.prompts()[4], desk.prompts()[2]);
+});
+
+test("useChat resumes an answer that went on after an approval, with its earlier parts", async () => {
+  const held = gate();
+  desk.play([[says("Sure."), calls("refund", "c1", { order: "7" })], [says("Ref"), held, says("unded")]]);
+  const chat = newChat();
+  await chat.sendMessage({ text: "Refund 7" });
+  await chat.addToolApprovalResponse({ id: chat.lastMessage.parts.at(-1).approval.id, approved: true });
+  await until(() => short(chat.lastMessage.parts).includes("text: Ref"));
+  await chat.stop();
+  const resuming = chat.resumeStream();
+  held.open();
+  await resuming;
+  assert.deepEqual([chat.messages.length, short(chat.lastMessage.parts)], [2, ["text: Sure.", "refund output-available", "text: Refunded"]]);
 });
 
 test("a long conversation loads by pages, and an edit reaches across them", async () => {

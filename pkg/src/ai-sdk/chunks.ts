@@ -3,7 +3,7 @@ import type { Update } from "../boundary/updates.js";
 import { answerParts, partsOf, progressOf, toolsIn, type TurnPart } from "../content/parts.js";
 import { isRequested, type ToolPart } from "../content/rich.js";
 import { isActive, isPaused, sameStatus } from "../conversation/task-state.js";
-import type { Task, TaskState } from "../model.js";
+import type { Message, Task, TaskState } from "../model.js";
 import { ShownParts, toolChunks } from "./shown.js";
 
 /** The metadata of each assistant message. */
@@ -116,10 +116,7 @@ class AnswerWriter {
 
   #address(): A2AMetadata["a2a"] {
     const { event, task } = this.#last as Update;
-    const contextId = (task ?? event.message)?.contextId;
-    const questionId = isPaused(task) ? task?.status.message?.messageId : undefined;
-    const { messageId } = this.answer;
-    return { contextId, taskId: task?.id, state: task?.status.state, ...(questionId && { questionId }), ...(messageId && { messageId }) };
+    return addressAt(task, event.message, this.answer.messageId);
   }
 
   /** The SDK merges what it is given into a copy, which would no longer be the shared object. */
@@ -127,6 +124,13 @@ class AnswerWriter {
     const { shared } = this.answer;
     return shared ? (Object.assign(shared, a2a), {}) : { a2a };
   }
+}
+
+/** @internal */
+export function addressAt(task: Task | undefined, reply: Message | undefined, messageId: string | undefined): A2AMetadata["a2a"] {
+  const contextId = (task ?? reply)?.contextId;
+  const questionId = isPaused(task) ? task?.status.message?.messageId : undefined;
+  return { contextId, taskId: task?.id, state: task?.status.state, ...(questionId && { questionId }), ...(messageId && { messageId }) };
 }
 
 /** An agent may ask its next question without working in between. */

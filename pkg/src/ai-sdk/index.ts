@@ -1,6 +1,6 @@
 import type { ChatTransport, UIMessage, UIMessageChunk } from "ai";
+import { newId } from "../boundary/id.js";
 import type { Update } from "../boundary/updates.js";
-import { wasmReady } from "../boundary/wasm.js";
 import { lazyAgent, type AgentSource } from "../client/agent-source.js";
 import type { Agent } from "../client/agent.js";
 import { toMessage } from "../content/message.js";
@@ -8,13 +8,13 @@ import { Delivery, type Progress } from "../conversation/delivery.js";
 import { CONVERSATIONS } from "../conversation/stored.js";
 import { findTask, isActive, isPaused } from "../conversation/task-state.js";
 import { A2AError } from "../error.js";
-import { newId } from "../boundary/id.js";
 import type { Metadata } from "../model.js";
 import { toChunks, type A2AMetadata, type Answer } from "./chunks.js";
 import { toolAnswers, toParts } from "./parts.js";
 import { UnansweredMessages, type Unanswered } from "./unanswered.js";
 
 export type { A2AMetadata };
+export { chatMessages } from "./messages.js";
 
 export interface A2AChatTransportOptions {
   agent: AgentSource;
@@ -177,8 +177,6 @@ function newAnswerId(): string {
 
 /** The message for the agent: the page's answers to its tool calls, and what the user wrote. */
 async function progressOf(messages: UIMessage[], sent: Unanswered): Promise<Progress> {
-  // A fresh page has yet to load the WebAssembly.
-  await wasmReady();
   const { messageId, follows, questionId } = sent;
   const isContinued = toolAnswers(messages.at(-1)).length > 0;
   const asked = isContinued ? undefined : messages.findLast(({ role }) => role === "user");

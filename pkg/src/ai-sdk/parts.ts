@@ -1,6 +1,7 @@
 import type { UIMessage, UIMessageChunk } from "ai";
 import type { PartInit } from "../content/message.js";
 import { toFile } from "../content/file.js";
+import type { TurnPart } from "../content/parts.js";
 import { answerTool } from "../content/rich.js";
 import type { Part } from "../model.js";
 
@@ -28,9 +29,15 @@ export function toolAnswers(message: UIMessage | undefined): Part[] {
   });
 }
 
-export function fromFile(part: Part): UIMessageChunk {
-  const { mediaType = "application/octet-stream", filename } = part;
-  const url = part.url ?? `data:${mediaType};base64,${part.raw}`;
+/** A part that does not grow. Its chunk and its place in a message have one form. */
+export function wholePart(part: TurnPart, sourceId: string): Extract<UIMessageChunk, { type: "file" | `data-${string}` | `source-${string}` }>[] {
+  if (part.type === "data") return [{ type: "data-a2a", data: part.data }];
+  if (part.type === "source") {
+    const { url, title } = part;
+    return [url ? { type: "source-url", sourceId, url, title } : { type: "source-document", sourceId, title: title ?? "", mediaType: "" }];
+  }
+  if (part.type !== "file") return [];
+  const { mediaType = "application/octet-stream", filename, raw, url = `data:${mediaType};base64,${raw}` } = part.file;
   // The SDK's file chunk has no member for a name.
-  return { type: "file", url, mediaType, ...(filename && { providerMetadata: { a2a: { filename } } }) };
+  return [{ type: "file", url, mediaType, ...(filename && { providerMetadata: { a2a: { filename } } }) }];
 }

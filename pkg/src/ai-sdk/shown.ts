@@ -1,7 +1,7 @@
 import type { UIMessageChunk } from "ai";
 import { sameContent, type TurnPart } from "../content/parts.js";
 import { isRequested, type ToolPart } from "../content/rich.js";
-import { fromFile } from "./parts.js";
+import { wholePart } from "./parts.js";
 
 /** @internal The parts that a chat's message has been given, and the chunks that bring it up to date. */
 export class ShownParts {
@@ -46,11 +46,7 @@ export class ShownParts {
       if (!old) yield { type: `${part.type}-start`, id };
       if (delta) yield { type: `${part.type}-delta`, id, delta };
     } else if (!old) {
-      if (part.type === "file") yield fromFile(part.file);
-      if (part.type === "data") yield { type: "data-a2a", data: part.data };
-      if (part.type !== "source") return;
-      const { url, title } = part;
-      yield url ? { type: "source-url", sourceId: id, url, title } : { type: "source-document", sourceId: id, title: title ?? "", mediaType: "" };
+      yield* wholePart(part, id);
     }
   }
 }

@@ -2,8 +2,8 @@
 import { isActive, isPaused, pausedAnew } from "../conversation/task-state.js";
 import type { Turn } from "../conversation/turn.js";
 import { taskBefore } from "../conversation/turns.js";
-import type { Artifact, Message, Part, Task } from "../model.js";
-import { joinChunks } from "./chunks.js";
+import type { Message, Part, Task } from "../model.js";
+import { joinChunks, joinedParts } from "./chunks.js";
 import { callIn, foldTools, functionIn, isRequest, marksOf, toolsOf, type ToolPart } from "./rich.js";
 import { closingOf, isReasoning, textOf } from "./text.js";
 
@@ -38,13 +38,13 @@ export function progressOf(task: Task): string {
 
 /** @internal */
 export function toolsIn(task: Task | undefined): Map<string, ToolPart> {
-  return task ? toolsOf(task, (task.artifacts ?? []).flatMap(joined)) : new Map();
+  return task ? toolsOf(task, (task.artifacts ?? []).flatMap(joinedParts)) : new Map();
 }
 
 /** @internal What a task has gained since `after`. `isLeft` says that the agent is done with a task that still works. */
 export function answerParts(task: Task, after: Task | undefined, isLeft: boolean, tools: Map<string, ToolPart>): TurnPart[] {
-  const before = new Map(after?.artifacts?.map((artifact) => [artifact.artifactId, joined(artifact)]));
-  const output = (task.artifacts ?? []).flatMap((artifact) => added(joined(artifact), before.get(artifact.artifactId)));
+  const before = new Map(after?.artifacts?.map((artifact) => [artifact.artifactId, joinedParts(artifact)]));
+  const output = (task.artifacts ?? []).flatMap((artifact) => added(joinedParts(artifact), before.get(artifact.artifactId)));
   // ADK reports its calls in WORKING statuses.
   const reported = (task.history ?? []).flatMap(({ role, parts }) => (role === "ROLE_AGENT" ? parts : []));
   const calls = reported.filter((part) => callIn(part) && !isRequest(part));
@@ -79,15 +79,6 @@ export function toTurnParts(parts: readonly Part[], tools: ReadonlyMap<string, T
     // A page puts the address in a link, where any other scheme could run as script.
     return { type, url: /^https?:/i.test(url) ? String(url) : undefined, title: title && String(title) };
   });
-}
-
-/** An artifact never changes, and most of a task's outlive an update. */
-const joinedParts = new WeakMap<Artifact, Part[]>();
-
-function joined(artifact: Artifact): Part[] {
-  const parts = joinedParts.get(artifact) ?? joinChunks(artifact);
-  joinedParts.set(artifact, parts);
-  return parts;
 }
 
 function added(parts: Part[], before: Part[] = []): Part[] {
