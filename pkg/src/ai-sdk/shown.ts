@@ -58,7 +58,8 @@ function canBecome(old: TurnPart, part: TurnPart | undefined, mayGrow: boolean):
   if (old.type === "data") return sameContent(old, part as typeof old);
   if (!("text" in old)) return JSON.stringify(old) === JSON.stringify(part);
   const { text } = part as typeof old;
-  return text === old.text || (mayGrow && text.startsWith(old.text));
+  // This runs for each token, and `startsWith` is many times slower on long texts.
+  return (mayGrow ? text.slice(0, old.text.length) : text) === old.text;
 }
 
 /**
