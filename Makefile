@@ -46,7 +46,7 @@ NATIVE_CLIENT := build/ask
 FRAMEWORKS_AGENT := build/frameworks/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-test clean
+.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-chat test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-test clean
 
 ## Builds, and serves an agent and the inspector on PORT (8787).
 dev: deployable
@@ -96,6 +96,10 @@ test-frameworks: $(FRAMEWORKS_AGENT) | setup
 ## Tests the operator's page and command with 20,000 tasks.
 test-operator: $(PAGE) setup-test
 	TASKS_EACH=100 node --test tests/operator/operator.test.mjs
+
+## Installs the chat template from the tarball, and drives it in Chromium.
+test-chat: $(PACKAGE) setup-test
+	node --test tests/chat/template.slow.mjs
 
 ## Builds what `a2a-edge init` writes, outside the checkout. It takes many minutes.
 test-templates: $(PACKAGE)
