@@ -228,7 +228,19 @@ describe("a simulation's bounds", () => {
     await expect(task()).rejects.toMatchObject({ code: "TASK_NOT_FOUND" });
   });
 
-  test("it leaves the clock, the network and the bindings as they were", () => {
+  const ticks = vi.fn();
+  test("a timer can still be set when it ends", async () => {
+    const tick = () => ticks(setTimeout(tick, 10));
+    const simulation = simulate(worker);
+    tick();
+    await simulation.skip(100);
+    expect(ticks.mock.calls.length).toBeGreaterThan(10);
+  });
+
+  test("it leaves no timer, and the clock, the network and the bindings as they were", async () => {
+    ticks.mockClear();
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    expect(ticks).not.toHaveBeenCalled();
     globals().forEach((value, index) => expect(value).toBe(before[index]));
   });
 

@@ -20,6 +20,7 @@ export class Clock {
   /** Each request has its own idea of the real time, so the latest is kept. */
   #now = 0;
   #isHeld = false;
+  #isStopped = false;
   #hasStirred = false;
   /** The earliest deadline that a timer has reported in this round. */
   #next = Infinity;
@@ -29,14 +30,14 @@ export class Clock {
     return this.#now;
   }
 
-  /** Gives the functions that undo it. */
+  /** Gives the functions that undo it. They drop its timers too, so that none rings in a later test. */
   install(): (() => void)[] {
     const now = () => this.now();
     const date = new Proxy(RealDate, {
       get: (target, name) => (name === "now" ? now : Reflect.get(target, name)),
       construct: (target, given, subclass) => Reflect.construct(target, given.length > 0 ? given : [now()], subclass),
     });
-    return [replace(globalThis, "Date", date), replace(globalThis, "setTimeout", this.#setTimeout)];
+    return [replace(globalThis, "Date", date), replace(globalThis, "setTimeout", this.#setTimeout), () => (this.#isStopped = true)];
   }
 
   /** Notes that something is at work. */
@@ -88,6 +89,7 @@ export class Clock {
 
   #poll(isDue: () => boolean, then: () => void): number {
     const timer = setInterval(() => {
+      if (this.#isStopped) return clearInterval(timer);
       if (!isDue()) return;
       clearInterval(timer);
       this.stir();
