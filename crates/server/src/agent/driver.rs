@@ -18,6 +18,10 @@ const HEAVY_BYTES: usize = 1 << 20;
 pub trait TextAgent {
     /// The memory that the agent may take to hold this JSON.
     fn weigh(&self, json: &[u8]) -> usize;
+    /// Whether its code also runs between the engine's polls.
+    fn runs_unpolled(&self) -> bool {
+        true
+    }
     /// `None` if it is costly to tell, and `must_know` is not set.
     fn resumable(&self, message: &str, must_know: bool) -> Option<bool>;
     fn reply(&self, incoming: Incoming) -> LocalBoxFuture<'_, Result<Option<Output>>>;
@@ -43,6 +47,10 @@ pub(crate) fn read_message(json: &str) -> Message {
 impl<A: Agent> TextAgent for A {
     fn weigh(&self, json: &[u8]) -> usize {
         weigh_as_rust(json)
+    }
+
+    fn runs_unpolled(&self) -> bool {
+        false
     }
 
     fn resumable(&self, message: &str, must_know: bool) -> Option<bool> {
@@ -84,6 +92,10 @@ impl Driver {
 impl Runner for Driver {
     fn weigh(&self, json: &[u8]) -> usize {
         self.agent.weigh(json)
+    }
+
+    fn runs_unpolled(&self) -> bool {
+        self.agent.runs_unpolled()
     }
 
     fn resumable(&self, message: &str) -> Option<bool> {

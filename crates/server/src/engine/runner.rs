@@ -26,6 +26,9 @@ pub(crate) trait Runner {
     /// The memory that the agent may take to hold this JSON.
     fn weigh(&self, json: &[u8]) -> usize;
 
+    /// Whether the agent's code also runs between the engine's polls, as another language's does.
+    fn runs_unpolled(&self) -> bool;
+
     /// `None` leaves the question until it matters.
     fn resumable(&self, message: &str) -> Option<bool>;
 

@@ -133,20 +133,24 @@ fn a_cancel_finds_a_task_whose_id_never_arrived() {
 }
 
 #[test]
-fn a_cancel_outlasts_a_short_outage_and_logs_a_long_one() {
-    for (outage, state) in [(10, Canceled), (100, Working)] {
+fn a_cancel_outlasts_an_outage_and_a_crash_and_is_given_up_after_a_day() {
+    for (outage, state) in [(10, Canceled), (20 * 3600, Canceled), (25 * 3600, InputRequired)] {
         World::run(0, async |world, agent| {
-            let id = start(&agent, "work 600").await;
+            let id = start(&agent, "ask 1").await;
             world.wait(1).await;
             world.is_cut_off.set(true);
             agent.cancel_task(id).await.unwrap();
+            world.simulation.crash();
             world.wait(outage).await;
             world.is_cut_off.set(false);
-            world.wait(60).await;
+            world.wait(3700).await;
             assert_eq!(world.remote_states("helper").await, [state]);
-            let gave_up =
-                world.simulation.log().iter().any(|line| line["event"] == "remote_cancel_failed");
-            assert_eq!(gave_up, state == Working);
+            let gave_up = world
+                .simulation
+                .log()
+                .iter()
+                .any(|line| line["event"] == "remote_cancel_abandoned");
+            assert_eq!(gave_up, state != Canceled);
         });
     }
 }

@@ -26,19 +26,27 @@ fn events_arrive_once_each_and_in_order_whether_before_the_wait_or_during_it() {
         let (task, tasks) = (stage.agent.start("go").await, &stage.tasks);
         tasks.send_event(id(&task), "paid", json!("early")).await.unwrap();
         stage.pass(600.0).await;
-        assert_eq!((state(&stage.agent.get(&task).await), stage.simulation.awake_objects()), ("WORKING", 0));
+        assert_eq!(
+            (state(&stage.agent.get(&task).await), stage.simulation.awake_objects()),
+            ("WORKING", 0)
+        );
         let runs = stage.notes.all().len();
         tasks.send_event(id(&task), "unawaited", json!(0)).await.unwrap();
         stage.pass(1.0).await;
         assert_eq!(stage.notes.all().len(), runs, "an event that nothing waits for woke the task");
         stage.simulation.crash();
-        for (data, event) in [(json!(null), "a"), (json!("repeat"), "a"), (json!({ "n": 2 }), "b")] {
+        for (data, event) in [(json!(null), "a"), (json!("repeat"), "a"), (json!({ "n": 2 }), "b")]
+        {
             tasks.send_event_once(id(&task), "paid", data, event).await.unwrap();
         }
         stage.pass(HOUR - 1.0).await;
         let internals = stage.internals(&task).await;
-        let (wait, taken) = (internals.steps.last().unwrap(), internals.events.iter().map(|it| it.taken));
-        assert_eq!((wait.kind, wait.status, wait.attempts[0].until), (StepKind::Event, StepStatus::Waiting, internals.wakes_at));
+        let (wait, taken) =
+            (internals.steps.last().unwrap(), internals.events.iter().map(|it| it.taken));
+        assert_eq!(
+            (wait.kind, wait.status, wait.attempts[0].until),
+            (StepKind::Event, StepStatus::Waiting, internals.wakes_at)
+        );
         assert_eq!(taken.collect::<Vec<_>>(), [true, false, true, true]);
         stage.pass(2.0).await;
         assert_eq!(stage.output(&task).await, [r#"["early",null,{"n":2}]"#]);
@@ -54,7 +62,9 @@ fn an_event_is_refused_for_a_stranger_a_bad_name_or_a_full_queue() {
     play(collect, async |stage| {
         let task = stage.agent.start("go").await;
         let bobs = stage.simulation.tasks("script", Caller::named("bob")).unwrap();
-        let kind = async |tasks: &a2a_edge_worker::Tasks, name: &str| tasks.send_event(id(&task), name, json!(1)).await.err().map(|it| it.kind());
+        let kind = async |tasks: &a2a_edge_worker::Tasks, name: &str| {
+            tasks.send_event(id(&task), name, json!(1)).await.err().map(|it| it.kind())
+        };
         assert_eq!(kind(&bobs, "paid").await, Some(ErrorKind::TaskNotFound));
         assert_eq!(kind(&stage.tasks, "").await, Some(ErrorKind::InvalidParams));
         stage.pass(61.0).await;
@@ -72,7 +82,8 @@ fn several_events_can_be_awaited_at_once_and_in_a_later_turn() {
         if turn.paused_in().is_none() {
             return Ok(Outcome::ask("Ready?"));
         }
-        let (left, right) = join(turn.wait_for_event("left", None), turn.wait_for_event("right", None)).await;
+        let (left, right) =
+            join(turn.wait_for_event("left", None), turn.wait_for_event("right", None)).await;
         say(&turn, json!([left?, right?])).await
     };
     play(run, async |stage| {
@@ -99,7 +110,8 @@ fn a_question_times_out_unless_it_is_answered_or_canceled_first() {
     };
     play(run, async |stage| {
         let agent = &stage.agent;
-        let [ignored, answered, canceled] = [agent.send("ignored").await, agent.send("b").await, agent.send("c").await];
+        let [ignored, answered, canceled] =
+            [agent.send("ignored").await, agent.send("b").await, agent.send("c").await];
         agent.answer(&answered, "yes").await;
         agent.cancel(&canceled).await.unwrap();
         let deadline = stage.internals(&ignored).await.wakes_at.unwrap().unix_millis();

@@ -17,7 +17,11 @@ async fn echo(turn: Turn) -> Result<Outcome> {
 
 async fn exported(tasks: &Tasks) -> Vec<Value> {
     let bytes = tasks.export().try_concat().await.unwrap();
-    String::from_utf8(bytes).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    String::from_utf8(bytes)
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 #[test]
@@ -32,7 +36,8 @@ fn the_application_reads_lists_cancels_and_exports() {
     };
     play(run, async |stage| {
         let (agent, tasks) = (&stage.agent, &stage.tasks);
-        let [large, failed, asking] = [agent.send("large").await, agent.send("fail").await, agent.send("ask").await];
+        let [large, failed, asking] =
+            [agent.send("large").await, agent.send("fail").await, agent.send("ask").await];
         agent.world.bob("").send("bob's own").await;
         assert_eq!(json!(tasks.get(id(&failed)).await.unwrap())["status"], failed["status"]);
         assert!(!failed.to_string().contains("hidden"));
@@ -48,7 +53,8 @@ fn the_application_reads_lists_cancels_and_exports() {
             assert!(lines.contains(&json!({ "task": agent.get(task).await })));
         }
         let text = json!(lines).to_string();
-        let counts = ["hidden result", "hidden cause", "hidden event", "bob's own"].map(|it| text.matches(it).count());
+        let counts = ["hidden result", "hidden cause", "hidden event", "bob's own"]
+            .map(|it| text.matches(it).count());
         assert_eq!(counts, [3, 1, 1, 0]);
     });
 }
@@ -61,7 +67,10 @@ fn an_export_covers_every_shard_and_the_direct_replies() {
         }
         world.alice("/keyed").send("reply hello").await;
         let of = |agent| simulation.tasks(agent, Caller::named("alice")).unwrap();
-        assert_eq!(exported(&of("sharded")).await.iter().filter(|line| line["task"].is_object()).count(), 12);
+        assert_eq!(
+            exported(&of("sharded")).await.iter().filter(|line| line["task"].is_object()).count(),
+            12
+        );
         assert_eq!(exported(&of("keyed")).await[0]["message"]["role"], "ROLE_AGENT");
         assert_eq!(exported(&of("probe")).await, [] as [Value; 0]);
     });
@@ -70,28 +79,42 @@ fn an_export_covers_every_shard_and_the_direct_replies() {
 const LOGIN: &str = "https://login.example";
 
 /// The simulation checks no signatures, so a key stands in for a token while the task is made.
-async fn as_issued(simulation: &a2a_edge_worker::testing::Simulation, agent: &Peer, identity: Identity) -> Value {
-    simulation.deploy(Hosted::new("script", Script(echo)).auth(Keys::new(Place::bearer()).key(identity, "BOB_KEY")));
+async fn as_issued(
+    simulation: &a2a_edge_worker::testing::Simulation,
+    agent: &Peer,
+    identity: Identity,
+) -> Value {
+    simulation.deploy(
+        Hosted::new("script", Script(echo))
+            .auth(Keys::new(Place::bearer()).key(identity, "BOB_KEY")),
+    );
     agent.send("mine").await
 }
 
 #[test]
 fn erasure_finds_the_only_issuer_or_says_what_is_missing() {
-    let with = |ways: Vec<Jwt>| ways.into_iter().fold(Hosted::new("script", Script(echo)), Hosted::auth);
-    let (login, other) = (|| Jwt::new(LOGIN, "agent"), || Jwt::new("https://other.example", "agent"));
+    let with =
+        |ways: Vec<Jwt>| ways.into_iter().fold(Hosted::new("script", Script(echo)), Hosted::auth);
+    let (login, other) =
+        (|| Jwt::new(LOGIN, "agent"), || Jwt::new("https://other.example", "agent"));
     with_host(Host::new(), async |simulation, world| {
         let bob = Identity::from(Caller::issued(LOGIN, "bob"));
         let tasks = |caller| simulation.tasks("script", caller).unwrap();
-        let refusal = async |tasks: Tasks| tasks.delete_all().await.unwrap_err().message().to_owned();
+        let refusal =
+            async |tasks: Tasks| tasks.delete_all().await.unwrap_err().message().to_owned();
         let task = as_issued(simulation, &world.bob(""), bob.clone()).await;
 
-        for ambiguous in [with(vec![login(), other()]), with(vec![login()]).bearer_key("bob", "BOB_KEY")] {
+        for ambiguous in
+            [with(vec![login(), other()]), with(vec![login()]).bearer_key("bob", "BOB_KEY")]
+        {
             simulation.deploy(ambiguous);
             assert!(refusal(tasks(Caller::named("bob"))).await.contains(LOGIN));
         }
         simulation.deploy(with(vec![login()]));
         assert!(refusal(tasks(Caller::anonymous())).await.contains("No caller was named"));
-        assert!(refusal(tasks(Caller::issued("https://logn.example", "bob"))).await.contains("None of"));
+        assert!(
+            refusal(tasks(Caller::issued("https://logn.example", "bob"))).await.contains("None of")
+        );
         assert!(tasks(Caller::named("bob")).get(id(&task)).await.is_ok());
         for _ in 0..2 {
             tasks(Caller::named("bob")).delete_all().await.unwrap();
@@ -111,7 +134,10 @@ fn an_application_route_uses_the_agents_schemes_and_guessing_is_limited() {
     let hosted = keyed(echo).rate_limit(Rate::failed_authentications(3, Duration::from_secs(3600)));
     with_host(hosted, async |simulation, world| {
         let from = |address: &str, key: &str| {
-            world.anonymous("").header("CF-Connecting-IP", address).header("Authorization", &format!("Bearer {key}"))
+            world
+                .anonymous("")
+                .header("CF-Connecting-IP", address)
+                .header("Authorization", &format!("Bearer {key}"))
         };
         let route = async |peer: Peer| {
             let answer = simulation.authenticate("script", &peer.raw("GET", "/mine", "")).await;
@@ -123,7 +149,10 @@ fn an_application_route_uses_the_agents_schemes_and_guessing_is_limited() {
         }
         assert_eq!(route(from("192.0.2.1", "guess")).await, Err(401));
         for status in [401, 401, 429] {
-            assert_eq!(from("192.0.2.1", "guess").refused("ListTasks", json!({})).await.status, status);
+            assert_eq!(
+                from("192.0.2.1", "guess").refused("ListTasks", json!({})).await.status,
+                status
+            );
         }
         simulation.crash();
         assert_eq!(route(from("192.0.2.1", "bob-key")).await, Err(429));
@@ -137,7 +166,9 @@ fn an_application_route_uses_the_agents_schemes_and_guessing_is_limited() {
 fn the_hook_hears_each_state_in_order_through_its_own_failures_and_holds_up_no_task() {
     let (notes, is_down) = (Notes::default(), std::rc::Rc::new(std::cell::Cell::new(true)));
     let (heard, fails) = (notes.clone(), is_down.clone());
-    let ask = async |turn: Turn| Ok(if turn.paused_in().is_none() { Outcome::ask("?") } else { Outcome::completed() });
+    let ask = async |turn: Turn| {
+        Ok(if turn.paused_in().is_none() { Outcome::ask("?") } else { Outcome::completed() })
+    };
     let hosted = keyed(ask).on_state_change(async move |change| {
         if fails.get() {
             return Err(Failure::new("down"));
@@ -159,15 +190,21 @@ fn the_hook_hears_each_state_in_order_through_its_own_failures_and_holds_up_no_t
         is_down.set(true);
         agent.send("never heard").await;
         world.sleep(26.0 * HOUR).await;
-        assert_eq!((logged(simulation, "hook_abandoned").len(), simulation.awake_objects()), (2, 0));
+        assert_eq!(
+            (logged(simulation, "hook_abandoned").len(), simulation.awake_objects()),
+            (2, 0)
+        );
     });
 }
 
 #[test]
 fn a_missing_task_is_not_found() {
-    play(async |turn, _| echo(turn).await, async |stage| {
-        let missing = stage.tasks.internals("t1-0-00000000000000000000000000000000").await;
-        assert_eq!(missing.unwrap_err().kind(), ErrorKind::TaskNotFound);
-        assert_eq!(stage.simulation.stored_objects(), 0);
-    });
+    play(
+        async |turn, _| echo(turn).await,
+        async |stage| {
+            let missing = stage.tasks.internals("t1-0-00000000000000000000000000000000").await;
+            assert_eq!(missing.unwrap_err().kind(), ErrorKind::TaskNotFound);
+            assert_eq!(stage.simulation.stored_objects(), 0);
+        },
+    );
 }

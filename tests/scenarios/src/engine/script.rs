@@ -73,7 +73,10 @@ impl Stage {
     }
 }
 
-pub fn play(run: impl AsyncFn(Turn, Notes) -> Result<Outcome> + 'static, test: impl AsyncFnOnce(Stage)) {
+pub fn play(
+    run: impl AsyncFn(Turn, Notes) -> Result<Outcome> + 'static,
+    test: impl AsyncFnOnce(Stage),
+) {
     let notes = Notes::default();
     let own = notes.clone();
     with_host(keyed(async move |turn| run(turn, own.clone()).await), async |simulation, world| {

@@ -28,13 +28,19 @@ fn attempts_are_counted_in_storage_and_a_long_backoff_lets_the_object_sleep() {
             stage.simulation.crash();
         }
         let waiting = stage.internals(&task).await;
-        assert_eq!((waiting.phase, waiting.steps[0].status), (TaskPhase::Sleeping, StepStatus::Waiting));
+        assert_eq!(
+            (waiting.phase, waiting.steps[0].status),
+            (TaskPhase::Sleeping, StepStatus::Waiting)
+        );
         assert_eq!(waiting.wakes_at, waiting.steps[0].attempts[2].retry_at);
         stage.pass(DAY).await;
         assert_eq!(stage.notes.all(), ["1", "2", "3", "4"]);
         assert!(!status_text(&stage.agent.get(&task).await).contains("busy"));
         let failed = stage.internals(&task).await;
-        assert_eq!((failed.cause.as_deref(), failed.steps[0].status), (Some("busy"), StepStatus::Failed));
+        assert_eq!(
+            (failed.cause.as_deref(), failed.steps[0].status),
+            (Some("busy"), StepStatus::Failed)
+        );
         assert!(failed.steps[0].attempts.iter().all(|it| it.error.as_deref() == Some("busy")));
         assert_eq!(failed.steps[0].attempts.len(), 4);
     });
@@ -50,7 +56,9 @@ fn a_failure_can_forbid_or_put_off_the_next_attempt() {
                 _ => Failure::public("The card was declined.").no_retry(),
             })
         };
-        turn.step_with("pay", StepOptions::new().retries(9), work).await.map(|()| Outcome::completed())
+        turn.step_with("pay", StepOptions::new().retries(9), work)
+            .await
+            .map(|()| Outcome::completed())
     };
     play(run, async |stage| {
         let task = stage.agent.start("go").await;
@@ -88,7 +96,8 @@ fn a_loop_of_tries_with_sleeps_between_calls_the_service_once_for_each() {
     let run = async |turn: Turn, notes: Notes| {
         let mut results = Vec::new();
         for round in 0..3 {
-            let charge = async |_| if round < 2 { busy(&notes, round) } else { Ok(notes.add(round)) };
+            let charge =
+                async |_| if round < 2 { busy(&notes, round) } else { Ok(notes.add(round)) };
             results.push(turn.step("charge", charge).await.map_err(|it| it.to_string()));
             turn.durable_sleep(format!("wait {round}"), seconds(60)).await?;
         }
@@ -109,9 +118,13 @@ fn another_attempt_keeps_the_inner_steps_that_finished_and_retries_those_that_fa
             let order = async |step: Turn| {
                 step.step("charge", async |_| Ok(notes.add("charge"))).await?;
                 let is_last = step.attempt_number() == 3;
-                step.step("ship", async |_| busy(&notes, "ship").or_else(|it| if is_last { Ok(()) } else { Err(it) })).await
+                step.step("ship", async |_| {
+                    busy(&notes, "ship").or_else(|it| if is_last { Ok(()) } else { Err(it) })
+                })
+                .await
             };
-            turn.step_with("order", StepOptions::new().retries(5).backoff(seconds(backoff)), order).await?;
+            turn.step_with("order", StepOptions::new().retries(5).backoff(seconds(backoff)), order)
+                .await?;
             say(&turn, "shipped").await
         };
         play(run, async |stage| {
@@ -127,11 +140,14 @@ fn another_attempt_keeps_the_inner_steps_that_finished_and_retries_those_that_fa
 fn the_turn_can_write_while_a_step_runs_and_the_step_still_cannot_write_for_it() {
     let run = async |turn: Turn, _| {
         let slow = pin!(turn.step("slow", async |step| Ok(step.sleep(seconds(5)).await)));
-        let Either::Right(((), slow)) = select(slow, pin!(turn.sleep(seconds(1)))).await else { panic!() };
+        let Either::Right(((), slow)) = select(slow, pin!(turn.sleep(seconds(1)))).await else {
+            panic!()
+        };
         turn.say("Still working. ").await?;
         slow.await?;
         let misplaced = turn.step("misplaced", async |_| turn.say("lost on a rerun").await).await;
-        say(&turn, misplaced.unwrap_err().to_string().contains("only in the step that started it")).await
+        say(&turn, misplaced.unwrap_err().to_string().contains("only in the step that started it"))
+            .await
     };
     play(run, async |stage| {
         let task = stage.agent.send("go").await;
@@ -145,9 +161,12 @@ fn a_race_has_the_same_winner_on_every_rerun() {
         for is_step_first in [true, false] {
             let run = async move |turn: Turn, notes: Notes| {
                 let step = pin!(async {
-                    turn.step("work", async |step| Ok(step.sleep(seconds(work)).await)).await.map(|()| "step")
+                    turn.step("work", async |step| Ok(step.sleep(seconds(work)).await))
+                        .await
+                        .map(|()| "step")
                 });
-                let sleep = pin!(async { turn.durable_sleep("limit", seconds(3)).await.map(|()| "sleep") });
+                let sleep =
+                    pin!(async { turn.durable_sleep("limit", seconds(3)).await.map(|()| "sleep") });
                 let racers: [std::pin::Pin<&mut dyn Future<Output = Result<&str>>>; 2] =
                     if is_step_first { [step, sleep] } else { [sleep, step] };
                 let (won, _, mut losers) = futures::future::select_all(racers).await;
@@ -178,12 +197,16 @@ fn a_sleep_beside_a_step_lets_the_object_rest_once_the_step_is_done() {
     play(run, async |stage| {
         let task = stage.agent.start("go").await;
         stage.pass(29.0).await;
-        let running: Vec<_> = stage.internals(&task).await.steps.iter().map(|it| it.status).collect();
+        let running: Vec<_> =
+            stage.internals(&task).await.steps.iter().map(|it| it.status).collect();
         assert_eq!(running, [StepStatus::Waiting, StepStatus::Running]);
         stage.pass(180.0).await;
         assert_eq!(stage.simulation.awake_objects(), 0);
         stage.pass(DAY).await;
-        assert_eq!((state(&stage.agent.get(&task).await), stage.notes.all().len()), ("COMPLETED", 1));
+        assert_eq!(
+            (state(&stage.agent.get(&task).await), stage.notes.all().len()),
+            ("COMPLETED", 1)
+        );
     });
 }
 
@@ -236,13 +259,19 @@ fn a_conversation_is_given_in_the_order_that_its_tasks_began() {
         "first" => Ok(Outcome::ask("And?")),
         "recall" => {
             let earlier = turn.context_tasks(2).await?;
-            say(&turn, earlier.iter().map(|task| task.history[0].text()).collect::<Vec<_>>().join(" ")).await
+            say(
+                &turn,
+                earlier.iter().map(|task| task.history[0].text()).collect::<Vec<_>>().join(" "),
+            )
+            .await
         }
         _ => Ok(Outcome::completed()),
     };
     play(run, async |stage| {
         let (agent, first) = (&stage.agent, stage.agent.send("first").await);
-        let in_context = async |text| agent.send_params(agent.message_with(text, "contextId", &first["contextId"])).await;
+        let in_context = async |text| {
+            agent.send_params(agent.message_with(text, "contextId", &first["contextId"])).await
+        };
         in_context("second").await;
         agent.answer(&first, "late answer").await;
         assert_eq!(stage.output(&in_context("recall").await).await, ["first second"]);

@@ -38,8 +38,16 @@ fn an_operator_finds_reads_steers_and_erases() {
         let midway = Timestamp::from_unix_millis(simulation.now());
         let (waiting, running) = (alice.start("wait").await, alice.start("run").await);
         world.sleep(2.0).await;
-        for (phase, task) in [("failed", &failed), ("Paused", &asking), ("sleeping", &waiting), ("running", &running)] {
-            assert_eq!(column(&operator.list(&format!("phase={phase}")).await, "id"), [task["id"].clone()]);
+        for (phase, task) in [
+            ("failed", &failed),
+            ("Paused", &asking),
+            ("sleeping", &waiting),
+            ("running", &running),
+        ] {
+            assert_eq!(
+                column(&operator.list(&format!("phase={phase}")).await, "id"),
+                [task["id"].clone()]
+            );
         }
         let expected = json!({
             "id": failed["id"], "contextId": failed["contextId"], "owner": { "caller": "bob" },
@@ -54,18 +62,33 @@ fn an_operator_finds_reads_steers_and_erases() {
         }
 
         let (_, opened) = operator.call("GET", &format!("tasks/{}", id(&failed)), "").await;
-        assert_eq!((&opened["task"], &opened["internals"]["cause"]), (&bob.get(&failed).await, &json!("hidden cause")));
+        assert_eq!(
+            (&opened["task"], &opened["internals"]["cause"]),
+            (&bob.get(&failed).await, &json!("hidden cause"))
+        );
         let event = format!("tasks/{}:sendEvent?name=go", id(&waiting));
         assert_eq!(operator.call("POST", &event, "{oops").await.0, 400);
         assert_eq!(operator.call("POST", &event, " [1,\n2] ").await.0, 200);
         assert_eq!(artifact_texts(&alice.settled(&waiting).await), ["[1,2]"]);
-        assert_eq!(state(&operator.call("POST", &format!("tasks/{}:cancel", id(&running)), "").await.1), "CANCELED");
+        assert_eq!(
+            state(&operator.call("POST", &format!("tasks/{}:cancel", id(&running)), "").await.1),
+            "CANCELED"
+        );
 
         assert_eq!(operator.call("POST", "erase", "").await.0, 400);
         assert_eq!(operator.call("POST", "erase?caller=alice", "").await.0, 200);
-        assert_eq!((column(&operator.list("").await, "id"), alice.count().await), (vec![failed["id"].clone()], 0));
-        let erasure = logged(simulation, "operator").into_iter().rfind(|line| line["operation"] == "erase").unwrap();
-        assert_eq!([&erasure["operator"], &erasure["caller"], &erasure["status"]], [&json!("ada"), &json!("alice"), &json!(200)]);
+        assert_eq!(
+            (column(&operator.list("").await, "id"), alice.count().await),
+            (vec![failed["id"].clone()], 0)
+        );
+        let erasure = logged(simulation, "operator")
+            .into_iter()
+            .rfind(|line| line["operation"] == "erase")
+            .unwrap();
+        assert_eq!(
+            [&erasure["operator"], &erasure["caller"], &erasure["status"]],
+            [&json!("ada"), &json!("alice"), &json!(200)]
+        );
 
         world.sleep(31.0 * DAY).await;
         assert_eq!((operator.list("").await.len(), simulation.stored_objects()), (0, 0));
@@ -86,7 +109,10 @@ fn only_an_operators_own_key_opens_the_api() {
         simulation.set_secret("BOB_KEY", OPERATOR_KEY);
         assert_eq!(status(Operator::of(&world)).await, 500);
         simulation.set_secret("OPERATOR_KEY", "short");
-        assert_eq!(status(Operator(world.anonymous("").header("Authorization", "Bearer short"))).await, 500);
+        assert_eq!(
+            status(Operator(world.anonymous("").header("Authorization", "Bearer short"))).await,
+            500
+        );
     });
 }
 
@@ -95,7 +121,10 @@ fn without_a_view_an_operator_names_the_caller() {
     with_host(keyed(work).operator("ada", "OPERATOR_KEY"), async |_, world| {
         let (operator, task) = (Operator::of(&world), world.bob("").send("fail").await);
         let status = async |route: &str| operator.call("GET", route, "").await.0;
-        assert_eq!([status("tasks").await, status(&format!("tasks/{}", id(&task))).await], [400, 400]);
+        assert_eq!(
+            [status("tasks").await, status(&format!("tasks/{}", id(&task))).await],
+            [400, 400]
+        );
         assert_eq!(status(&format!("tasks/{}?caller=bob", id(&task))).await, 200);
     });
 }
@@ -103,12 +132,18 @@ fn without_a_view_an_operator_names_the_caller() {
 #[test]
 fn an_erasure_covers_each_of_the_callers_tenants() {
     let bob = Identity::from("bob").with_tenants(["acme", "initech"]);
-    let hosted = Hosted::new("script", Script(work)).auth(Keys::new(Place::bearer()).key(bob, "BOB_KEY"));
+    let hosted =
+        Hosted::new("script", Script(work)).auth(Keys::new(Place::bearer()).key(bob, "BOB_KEY"));
     with_host(operated(hosted), async |simulation, world| {
         for tenant in ["acme", "initech"] {
             let bob = world.bob("");
             let body = bob.message("done").to_string();
-            assert_eq!(bob.fetch(bob.raw("POST", &format!("/a2a/{tenant}/message:send"), &body)).await.status, 200);
+            assert_eq!(
+                bob.fetch(bob.raw("POST", &format!("/a2a/{tenant}/message:send"), &body))
+                    .await
+                    .status,
+                200
+            );
         }
         world.sleep(2.0).await;
         let operator = Operator::of(&world);
@@ -135,7 +170,10 @@ fn a_view_that_is_down_delays_no_task_and_misses_no_change_or_erasure() {
         simulation.crash();
         simulation.inject_faults(|_| None);
         world.sleep(HOUR + 2.0).await;
-        assert_eq!((column(&operator.list("").await, "id"), simulation.stored_objects()), (vec![kept["id"].clone()], 1));
+        assert_eq!(
+            (column(&operator.list("").await, "id"), simulation.stored_objects()),
+            (vec![kept["id"].clone()], 1)
+        );
     });
 }
 
@@ -158,7 +196,10 @@ fn a_view_that_is_added_later_gets_the_earlier_tasks_in_few_writes() {
         }
         world.sleep(10.0).await;
         let operator = Operator::of(&world);
-        assert_eq!([operator.list("pageSize=200").await.len(), operator.list("phase=paused").await.len()], [720, 100]);
+        assert_eq!(
+            [operator.list("pageSize=200").await.len(), operator.list("phase=paused").await.len()],
+            [720, 100]
+        );
         // One of them finds the table missing.
         assert_eq!(writes.get(), 3);
     });

@@ -13,7 +13,8 @@ impl Operator {
     }
 
     pub async fn call(&self, method: &str, route: &str, body: &str) -> (u16, Value) {
-        let response = self.0.fetch(self.0.raw(method, &format!("/a2a/edge/operator/{route}"), body)).await;
+        let response =
+            self.0.fetch(self.0.raw(method, &format!("/a2a/edge/operator/{route}"), body)).await;
         (response.status, json_body(response).await)
     }
 
@@ -21,7 +22,8 @@ impl Operator {
     pub async fn list(&self, query: &str) -> Vec<Value> {
         let (mut tasks, mut token) = (Vec::new(), String::new());
         loop {
-            let (status, page) = self.call("GET", &format!("tasks?{query}&pageToken={token}"), "").await;
+            let (status, page) =
+                self.call("GET", &format!("tasks?{query}&pageToken={token}"), "").await;
             assert_eq!(status, 200, "{page}");
             tasks.extend(page["tasks"].as_array().unwrap().clone());
             token = page["nextPageToken"].as_str().unwrap().into();

@@ -96,26 +96,38 @@ impl Workload {
     }
 
     fn expect_same(&self, place: String, result: String) {
-        let first = self.0.results.borrow_mut().entry(place.clone()).or_insert(result.clone()).clone();
+        let first =
+            self.0.results.borrow_mut().entry(place.clone()).or_insert(result.clone()).clone();
         assert_eq!(first, result, "a rerun was given something else at {place}");
     }
 
     /// Two calls of one name, each of up to three attempts that fail, hang or succeed.
-    async fn try_flaky_step(&self, turn: &Turn, id: &str, [count, delay, _]: [usize; 3]) -> Result<()> {
+    async fn try_flaky_step(
+        &self,
+        turn: &Turn,
+        id: &str,
+        [count, delay, _]: [usize; 3],
+    ) -> Result<()> {
         let backoff = Duration::from_secs(if delay == 0 { 1 } else { 12 });
-        let options = StepOptions::new().retries(2).backoff(backoff).timeout(Duration::from_millis(200));
+        let options =
+            StepOptions::new().retries(2).backoff(backoff).timeout(Duration::from_millis(200));
         for call in 0..2 {
             let work = async |step: Turn| {
                 let (number, name) = (step.attempt_number() as usize, format!("{id} call {call}"));
                 // Only an attempt that was cut off may run again: not one that another has followed.
                 let mut finished = self.0.finished.borrow_mut();
-                if finished.contains(&name) || finished.contains(&format!("{name} after {number}")) {
+                if finished.contains(&name) || finished.contains(&format!("{name} after {number}"))
+                {
                     self.0.repeats.borrow_mut().push(format!("{name}, attempt {number}"));
                 }
                 finished.insert(format!("{name} after {}", number - 1));
                 drop(finished);
                 step.sleep(Duration::from_millis(if number == 2 { 300 } else { 20 })).await;
-                if 3 * call + number > count { Ok(self.unique(0)) } else { Err(Failure::new(self.unique(0))) }
+                if 3 * call + number > count {
+                    Ok(self.unique(0))
+                } else {
+                    Err(Failure::new(self.unique(0)))
+                }
             };
             let result = turn.step_with("flaky", options, work).await;
             // Storage that fails stops the run, and nothing that it was given counts.
@@ -134,7 +146,12 @@ impl Workload {
             let event = turn.wait_for_event("tick", Duration::from_secs(40)).await?;
             self.expect_same(format!("{} event {number}", turn.task_id()), format!("{event:?}"));
             let Some(data) = event else { break };
-            self.0.events.borrow_mut().entry(turn.task_id().to_string()).or_default().insert(number, data);
+            self.0
+                .events
+                .borrow_mut()
+                .entry(turn.task_id().to_string())
+                .or_default()
+                .insert(number, data);
         }
         Ok(())
     }

@@ -58,15 +58,22 @@ impl Job {
     }
 
     pub async fn run(&self, simulation: &Simulation) {
-        let mut first = self.command(&["plain", "ask", "steps", "nap", "grant", "relay", "flaky", "wait"]);
+        let mut first =
+            self.command(&["plain", "ask", "steps", "nap", "grant", "relay", "flaky", "wait"]);
         first["configuration"] =
             json!({ "taskPushNotificationConfig": { "url": "https://hooks.example" } });
         let others = async {
             while self.task_id().is_none() {
                 self.agent.world.sleep(0.02).await;
             }
-            join5(self.subscribe(), self.cancel(), self.follow_up(), self.end_pause(simulation), self.send_events(simulation))
-                .await
+            join5(
+                self.subscribe(),
+                self.cancel(),
+                self.follow_up(),
+                self.end_pause(simulation),
+                self.send_events(simulation),
+            )
+            .await
         };
         join(self.send_in_duplicate(first), others).await;
     }
@@ -115,11 +122,17 @@ impl Job {
 
     /// Each is sent until it is confirmed, and some again after that.
     async fn send_events(&self, simulation: &Simulation) {
-        let (tasks, task) = (simulation.tasks("workload", Caller::named("alice")).unwrap(), self.task_id().unwrap());
+        let (tasks, task) = (
+            simulation.tasks("workload", Caller::named("alice")).unwrap(),
+            self.task_id().unwrap(),
+        );
         let mut number = 0;
         while self.chance(0.7) {
             self.dawdle(if self.chance(0.5) { 0.1 } else { 3.0 }).await;
-            match tasks.send_event_once(task.as_str().unwrap(), "tick", number.into(), &number.to_string()).await {
+            match tasks
+                .send_event_once(task.as_str().unwrap(), "tick", number.into(), &number.to_string())
+                .await
+            {
                 Ok(()) if self.chance(0.3) => {}
                 Ok(()) => number += 1,
                 Err(error) if error.kind() == ErrorKind::Unavailable => continue,

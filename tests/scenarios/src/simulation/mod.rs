@@ -127,7 +127,11 @@ fn random_schedules(seeds: std::ops::Range<u64>) {
     let states = ["COMPLETED", "FAILED", "CANCELED", "INPUT_REQUIRED", "AUTH_REQUIRED"];
     let questions = ["early message", "second answer", "second click", "delegated answer"];
     let durable = ["retried", "timed out", "out of retries", "event taken"];
-    for ending in states.into_iter().chain(questions).chain(durable).chain(["given up", "replaced", "too large"]) {
+    for ending in states.into_iter().chain(questions).chain(durable).chain([
+        "given up",
+        "replaced",
+        "too large",
+    ]) {
         assert!(only.is_some() || endings.get(ending) >= Some(&5), "few are {ending}: {endings:?}");
     }
 }

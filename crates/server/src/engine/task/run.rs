@@ -147,7 +147,7 @@ impl Run {
         }
     }
 
-    /// It waits for a timer even when it could stop at once, since the agent may be about to begin more.
+    /// An agent that runs unpolled is given until a timer fires, since it may be about to begin more.
     fn sleep_when_idle(
         &self,
         timer: &mut Option<(i64, LocalBoxFuture<'static, ()>)>,
@@ -158,8 +158,10 @@ impl Run {
         };
         let (platform, now) = (&self.task.engine.platform, self.now());
         timer.take_if(|(due, _)| *due > from.max(now));
-        let (_, tick) = timer.get_or_insert_with(|| (from, platform.sleep(until(now, from))));
-        if tick.poll_unpin(context).is_ready() {
+        let begin = || (from, platform.sleep(until(now, from)));
+        let is_due = from <= now && !self.task.engine.runner.runs_unpolled();
+        if is_due || timer.get_or_insert_with(begin).1.poll_unpin(context).is_ready() {
+            // A timer that was set for an earlier time says nothing of this one.
             *timer = None;
             if from > now {
                 return self.driver.wake();
