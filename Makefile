@@ -43,6 +43,7 @@ BARE := build/bare/index.js
 PEER := build/peer/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 NATIVE_CLIENT := build/ask
+DURABLE := build/durable/index.js
 FRAMEWORKS_AGENT := build/frameworks/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
@@ -57,7 +58,7 @@ deploy: deployable
 	wrangler deploy
 
 ## Builds the package, the inspector, the extension and every Worker.
-build: deployable $(BARE) $(SCRIPTED) $(SCRIPTED_TS) $(TRIP_PLANNER)
+build: deployable $(BARE) $(SCRIPTED) $(SCRIPTED_TS) $(DURABLE) $(TRIP_PLANNER)
 
 # What wrangler.toml deploys.
 deployable: $(AGENT) $(PAGE)
@@ -145,6 +146,7 @@ lint: $(PACKAGE) setup-test
 	tsc --project pkg/src/cli
 	tsc --project www --noEmit
 	tsc --project tests/scripted-ts
+	tsc --project tests/durable
 	tsc --project tests/frameworks/agent
 	tsc --project examples/trip-planner
 	scripts/setup.sh lint
@@ -211,7 +213,8 @@ $(BARE): $(call crates,core client server worker) $(call sources,bench/agent/src
 
 $(SCRIPTED_TS): $(wildcard tests/scripted-ts/*.ts)
 $(FRAMEWORKS_AGENT): tests/frameworks/agent/index.ts tests/frameworks/script.json
-$(SCRIPTED_TS) $(FRAMEWORKS_AGENT): $(PACKAGE)
+$(DURABLE): tests/durable/index.ts
+$(SCRIPTED_TS) $(DURABLE) $(FRAMEWORKS_AGENT): $(PACKAGE)
 	esbuild $(filter %/index.ts,$^) --outfile=$@ --bundle --format=esm --conditions=workerd \
 	  --external:'cloudflare:*' --loader:.wasm=copy --asset-names='[name]' --log-level=warning
 

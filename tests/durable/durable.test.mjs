@@ -7,9 +7,9 @@ import { connect } from "a2a-edge";
 import { reaches, start, stateOf, until } from "../agents/support.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 
-const server = await startWorkerd("durable");
+const server = await startWorkerd("durable", { flags: ["--experimental"] });
 after(() => server.stop());
-const agent = await connect(server.url, { credentials: { bearer: "alice-key" } });
+const agent = await connect(server.url, { auth: "alice-key" });
 
 const app = (action, ...words) => fetch(`${server.url}/app/${action}`, { method: "POST", body: JSON.stringify(words) }).then((it) => it.json());
 const logged = (kind) => [...server.log.matchAll(new RegExp(`^${kind} (.*)$`, "gm"))].map(([, rest]) => rest);
@@ -93,7 +93,7 @@ test("turns, steps, delegations and webhooks have spans, with no content", async
   const receiver = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
   context.after(() => receiver.close());
   await once(receiver, "listening");
-  const { task } = await agent.send("traced", { webhook: { url: `http://127.0.0.1:${receiver.address().port}/secret` } });
+  const { task } = await agent.send("traced", { taskPushNotificationConfig: { url: `http://127.0.0.1:${receiver.address().port}/secret` } });
   const all = () => logged("span").map((line) => JSON.parse(line));
   const own = () => Object.fromEntries(all().filter((span) => span["a2a.task.id"] === task.id).map((span) => [span.name, span]));
   const spans = await until(() => Object.keys(own()).length === 6 && own());

@@ -11,9 +11,9 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 /**
  * Starts a built Worker ("scripted" or "agent") on bare workerd, on a free port, with empty storage.
  * `kill()` is SIGKILL. `start()` brings it back on the same port and storage. `stop()` cleans up.
- * `edit` changes the text of the Worker's configuration.
+ * `edit` changes the text of the Worker's configuration. `flags` go to workerd.
  */
-export async function startWorkerd(worker = "scripted", { prepare, edit } = {}) {
+export async function startWorkerd(worker = "scripted", { prepare, edit, flags = [] } = {}) {
   const state = mkdtempSync(join(tmpdir(), "a2a-edge-"));
   prepare?.(state);
   const config = edit ? writeEditedConfig(worker, edit, state) : "";
@@ -26,7 +26,7 @@ export async function startWorkerd(worker = "scripted", { prepare, edit } = {}) 
       return `http://127.0.0.1:${server.port}`;
     },
     async start() {
-      const options = [worker, String(server.port), state, "--control-fd=3"];
+      const options = [worker, String(server.port), state, "--control-fd=3", ...flags];
       child = spawn(join(root, "scripts/workerd.sh"), options, {
         env: { ...process.env, WORKERD_CONFIG: config },
         stdio: ["ignore", "pipe", "pipe", "pipe"],

@@ -10,6 +10,8 @@ const config :Workerd.Config = (
     ],
     compatibilityDate = Shared.compatibilityDate,
     globalOutbound = "egress",
+    # Without these, local workerd tells a tail Worker of no span.
+    compatibilityFlags = ["streaming_tail_worker", "tail_worker_user_spans"],
     streamingTails = ["tail"],
     durableObjectNamespaces = [(className = "A2aTasks", uniqueKey = "durable", enableSql = true)],
     durableObjectStorage = (localDisk = "state"),
