@@ -47,11 +47,17 @@ DURABLE := build/durable/index.js
 FRAMEWORKS_AGENT := build/frameworks/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: help bench soak dev deploy build deployable pack scripted trip-planner test test-chat test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-test clean
+.PHONY: help bench soak dev quick deploy build deployable pack scripted trip-planner test test-chat test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-wasm setup-test clean
 
 ## Builds, and serves an agent and the inspector on PORT (8787).
-dev: deployable
-	wrangler dev --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
+dev: quick
+	WRANGLER_TARGET=quick wrangler dev build/dev/agent/entry.js --assets build/dev/www \
+	  --ip 127.0.0.1 --port $(or $(PORT),8787) $(if $(STATE),--persist-to "$(STATE)")
+
+# What make dev serves: the same agent and page as deployable, unoptimised.
+quick:
+	@scripts/setup.sh toolchain
+	@node scripts/dev/build.mjs
 
 ## Deploys that agent to your Cloudflare account.
 deploy: deployable
@@ -158,6 +164,10 @@ lint: $(PACKAGE) setup-test
 setup:
 	@scripts/setup.sh build
 
+# All that the npm package needs.
+setup-wasm:
+	@scripts/setup.sh toolchain && scripts/setup.sh npm && scripts/setup.sh wasm-bindgen
+
 ## Installs what the tests need as well.
 setup-test: setup
 	@scripts/setup.sh test
@@ -170,7 +180,7 @@ help:
 clean:
 	rm -rf $(TARGET) build pkg/dist pkg/src/generated www/dist
 
-$(CLIENT_WASM): $(call crates,core client client-wasm) $(wildcard scripts/wasm/*) | setup
+$(CLIENT_WASM): $(call crates,core client client-wasm) $(wildcard scripts/wasm/*) | setup-wasm
 	cargo rustc --package a2a-edge-client-wasm --target $(WASM) --profile client -- $(SMALL_CODE)
 	node scripts/wasm/drop-panic-reports.mjs $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm $(TARGET)/$(WASM)/client/client.wasm
 	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
@@ -178,14 +188,14 @@ $(CLIENT_WASM): $(call crates,core client client-wasm) $(wildcard scripts/wasm/*
 	$(WASM_OPT_BIN) -Oz --one-caller-inline-max-function-size=0 --strip-producers $@ --output $@
 	node scripts/wasm/shorten-names.mjs $(@D)/client.js $@
 
-$(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup
+$(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup-wasm
 	cargo build --package a2a-edge-grpc-web-wasm --target $(WASM) --profile client
 	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
 	  --out-dir $(@D) --out-name codec $(TARGET)/$(WASM)/client/a2a_edge_grpc_web_wasm.wasm
 	$(WASM_OPT_BIN) -Oz $@ --output $@
 
 # The last two flags are worker-build's: they replace an instance that has trapped.
-$(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup
+$(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup-wasm
 	cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
 	rm -rf $(@D)
 	wasm-bindgen --target web --omit-default-module-path \
@@ -193,10 +203,10 @@ $(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup
 	  --experimental-reset-state-function --force-enable-abort-handler
 	$(call shrink,$@)
 
-$(PACKAGE): $(CLIENT_WASM) $(GRPC_WEB_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs)
+$(PACKAGE): $(CLIENT_WASM) $(GRPC_WEB_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs pkg/embed.mjs)
 	node pkg/build.mjs
 
-$(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manifests.mjs www/build.mjs)
+$(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manifests.mjs www/build.mjs www/bundle.mjs)
 	node www/build.mjs
 
 $(AGENT): $(call crates,core client server worker analyst agent) | setup

@@ -3,25 +3,12 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
+import { embedWasm } from "./embed.mjs";
 
 process.chdir(import.meta.dirname);
 
-// Base64 of plain wasm compresses a third worse than base64 of gzipped wasm.
-for (const [directory, binary] of [["src/generated", "client_bg.wasm"], ["src/generated/grpc-web", "codec_bg.wasm"]]) {
-  const gzipped = gzipSync(fs.readFileSync(join(directory, binary)), { level: 9 });
-  fs.writeFileSync(join(directory, "inline.ts"), `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`);
-}
-
-// Some of the core's rules are needed before it has loaded: by saved conversations, by OAuth and by the lazy entry.
-const glue = buildSync({ entryPoints: ["src/generated/client.js"], absWorkingDir: import.meta.dirname, format: "esm", bundle: true, write: false });
-const core = await import(`data:text/javascript,${encodeURIComponent(glue.outputFiles[0].text)}`);
-core.initSync({ module: fs.readFileSync("src/generated/client_bg.wasm") });
-const [active, paused, loopback] = JSON.parse(core.sharedRules());
-const list = (name, items) => `export const ${name}: readonly unknown[] = ${JSON.stringify(items)};\n`;
-fs.writeFileSync("src/generated/states.ts", list("ACTIVE_STATES", active) + list("PAUSED_STATES", paused));
-fs.writeFileSync("src/generated/hosts.ts", list("LOOPBACK_HOSTS", loopback));
+await embedWasm(join(import.meta.dirname, "src/generated"), { level: 9 });
 
 // Built aside, so that dist/ stays whole while this runs and if it fails.
 fs.mkdirSync("build", { recursive: true });

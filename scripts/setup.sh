@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
 # Installs what is missing, outside version control. The Makefile runs it, with TOOLS set and on PATH.
-#   setup.sh build   what building and serving need
-#   setup.sh test    what the test suites need on top
-#   setup.sh lint    what make lint needs on top of both
+#   setup.sh toolchain      Rust and Node
+#   setup.sh npm            the npm packages
+#   setup.sh wasm-bindgen   that command; these three are all that make dev needs
+#   setup.sh build          the same, and what optimised builds need
+#   setup.sh test           what the test suites need on top
+#   setup.sh lint           what make lint needs on top of both
 set -euo pipefail
 cd "$(dirname "$0")/.."
 : "${TOOLS:?run this through make}"
@@ -15,43 +18,56 @@ at_least() { [ "$(printf '%s\n%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; 
 
 has_wasm_target() { [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; }
 
-own_toolchain_suffices() {
+has_rust_and_node() {
   has node && at_least 22.19 "$(node -p process.versions.node)" || return 1
-  has python3 && python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' || return 1
   has rustc && at_least 1.91 "$(rustc --version | cut -d ' ' -f 2)" || return 1
-  [ "$(uname)" = Darwin ] || pkg-config --exists openssl || return 1
   has_wasm_target || { has rustup && rustup target add wasm32-unknown-unknown; }
 }
 
+has_whole_toolchain() {
+  has python3 && python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' || return 1
+  [ "$(uname)" = Darwin ] || pkg-config --exists openssl || return 1
+  has_rust_and_node
+}
+
+# install_toolchain CHECK: environment.yml, unless the machine's own tools pass the check.
 install_toolchain() {
   if [ -d "$TOOLS/conda" ]; then
     cmp -s environment.yml "$TOOLS/conda/environment.yml" && return
-  elif own_toolchain_suffices 2>/dev/null; then
+  elif "$1" 2>/dev/null; then
     return
   fi
   local manager
   manager=$(type -P micromamba mamba conda | head -n 1) || true
   if [ -z "$manager" ]; then
-    say "this needs Rust 1.91 with the wasm32 target, Node 22.19, Python 3.10 and OpenSSL's headers."
+    say "this needs Node 22.19, and Rust 1.91 with the wasm32 target."
+    say "All but make dev and make pack also need Python 3.10 and OpenSSL's headers."
     say "Install those, or install micromamba and they will be set up for you."
     exit 1
   fi
-  say "building the toolchain of environment.yml in $TOOLS/conda"
+  say "installing Rust, Node and Python in $TOOLS/conda; this happens once, and takes about a minute"
   rm -rf "$TOOLS/conda" "$TOOLS"/python*
   "$manager" env create --yes --quiet --prefix "$TOOLS/conda" --file environment.yml
   cp environment.yml "$TOOLS/conda/environment.yml"
   hash -r
 }
 
+# install_crate BINARY VERSION CARGO_ARGUMENTS...
 # Debug builds: they compile in half the time, and neither tool runs for long.
 install_crate() {
-  local binary=$1 crate=$2 version=$3
-  shift 3
+  local binary=$1 version=$2
+  shift 2
   has "$binary" && "$binary" --version | grep -qwF "$version" && return
   say "compiling $binary $version; this happens once"
   if [ -d "$TOOLS/conda" ]; then export OPENSSL_DIR="$TOOLS/conda"; fi
-  CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --force --root "$TOOLS" \
-    --bin "$binary" --version "$version" "$@" "$crate"
+  CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --force --locked --root "$TOOLS" --bin "$binary" "$@"
+}
+
+# The command must match the library exactly.
+install_wasm_bindgen() {
+  install_crate wasm-bindgen "$(grep -A 1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')" \
+    --path scripts/bindgen --target-dir "$TOOLS/bindgen-target"
+  rm -rf "$TOOLS/bindgen-target"
 }
 
 install_node_packages() {
@@ -103,13 +119,14 @@ install_chromium() {
 
 mkdir -p "$TOOLS"
 case "${1:-}" in
+  toolchain) install_toolchain has_rust_and_node ;;
+  npm) install_node_packages ;;
+  wasm-bindgen) install_wasm_bindgen ;;
   build)
-    install_toolchain
+    install_toolchain has_whole_toolchain
     install_node_packages
-    # The command must match the library exactly. Its own lock file does not resolve.
-    install_crate wasm-bindgen wasm-bindgen-cli \
-      "$(grep -A 1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')"
-    install_crate worker-build worker-build "$WORKER_BUILD_VERSION" --locked
+    install_wasm_bindgen
+    install_crate worker-build "$WORKER_BUILD_VERSION" --version "$WORKER_BUILD_VERSION" worker-build
     ;;
   test)
     install_python_packages python tests/requirements.txt
@@ -124,7 +141,7 @@ case "${1:-}" in
     install_program cargo-deny 0.19
     ;;
   *)
-    say "usage: setup.sh build|test|lint"
+    say "usage: setup.sh toolchain|npm|wasm-bindgen|build|test|lint"
     exit 2
     ;;
 esac
