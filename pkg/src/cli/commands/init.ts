@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync, readdirSync, statSync, writeFileSy
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { UsageError, command } from "../support/command.js";
 import { EXIT } from "../support/exit.js";
-import { print } from "../support/output.js";
+import { print, tell } from "../support/output.js";
 import { PACKAGE_ROOT, cargoSource, npmSource, ownSource, readSource } from "../support/source.js";
+import { missingTools } from "../support/tools.js";
 
 /** Where each has its agent, and the command that serves it. */
 const TEMPLATES = new Map([
@@ -42,6 +43,8 @@ export default command({
     const move = directory === process.cwd() ? [] : [`cd ${/^[\w./-]+$/.test(given) ? given : JSON.stringify(given)}`];
     const steps = [...move, "npm install", "npm test", chosen.serve].map((step) => `  ${step}`);
     print(`The agent is in ${join(given, chosen.agent)}. Next:\n\n${steps.join("\n")}`);
+    const missing = missingTools({ needsRust: name === "rust" });
+    if (missing) tell(`\n${missing}`);
     return EXIT.success;
   },
 });
