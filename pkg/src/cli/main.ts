@@ -11,6 +11,7 @@ const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   task: () => import("./commands/task.js"),
   check: () => import("./commands/check.js"),
   operate: () => import("./commands/operate.js"),
+  probe: () => import("./commands/probe.js"),
   init: () => import("./commands/init.js"),
   keygen: () => import("./commands/keygen.js"),
 };
