@@ -47,7 +47,7 @@ DURABLE := build/durable/index.js
 FRAMEWORKS_AGENT := build/frameworks/index.js
 TRIP_PLANNER := build/trip-planner/index.js
 
-.PHONY: help bench soak dev quick deploy build deployable pack scripted trip-planner test test-chat test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-wasm setup-test clean
+.PHONY: help bench soak dev quick deploy build deployable pack dist docs scripted trip-planner test test-chat test-environments test-frameworks test-operator test-templates test-upgrade lint setup setup-wasm setup-test clean
 
 ## Builds, and serves an agent and the inspector on PORT (8787).
 dev: quick
@@ -77,6 +77,20 @@ scripted:
 pack: $(PACKAGE)
 	mkdir -p build
 	npm pack ./pkg --pack-destination build --loglevel error
+
+## Writes the tarball and the crates to build/dist, and runs them outside the checkout.
+dist: setup
+	scripts/dist.sh
+	DIST=build/dist node --test --test-concurrency=1 --test-name-pattern='^dist:|the tarball|the packaged crates' \
+	  tests/package/dist.slow.mjs tests/agents/templates.slow.mjs
+
+## Builds the API reference in build/docs. It fails on a broken link or an undocumented export.
+docs: $(PACKAGE)
+	node --test tests/agents/manual-links.test.mjs
+	node scripts/typedoc.mjs
+	RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --locked --target $(WASM) $(foreach crate,core client server worker,--package a2a-edge-$(crate))
+	rm -rf build/docs/rust && cp -R $(TARGET)/$(WASM)/doc build/docs/rust
+	@echo "Open build/docs/typescript/index.html or build/docs/rust/a2a_edge_worker/index.html"
 
 ## Serves the example of agents that delegate, on PORT (8787).
 trip-planner: $(TRIP_PLANNER) $(PAGE)
@@ -108,9 +122,9 @@ test-operator: $(PAGE) setup-test
 test-chat: $(PACKAGE) setup-test
 	node --test tests/chat/template.slow.mjs
 
-## Builds what `a2a-edge init` writes, outside the checkout. It takes many minutes.
-test-templates: $(PACKAGE)
-	node --test tests/agents/templates.slow.mjs
+## Builds what `a2a-edge init` writes, and follows the tutorial, outside the checkout. It takes many minutes.
+test-templates: $(PACKAGE) setup-test
+	node --test --test-concurrency=1 tests/agents/templates.slow.mjs tests/agents/tutorial.slow.mjs
 
 $(TOOLS)/node20/bin/node:
 	micromamba create --yes --quiet --prefix "$(TOOLS)/node20" --channel conda-forge nodejs=20

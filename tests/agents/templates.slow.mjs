@@ -1,5 +1,5 @@
 // `make test-templates`: each template outside the checkout, from each source. The git sources are
-// the latest commit, not the working tree.
+// the latest commit, not the working tree. `make dist` names in DIST the tarball and the crates that it has made.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
@@ -39,7 +39,8 @@ async function run(cwd, [command, ...words], env = usual) {
 }
 
 const { version } = JSON.parse(readFileSync(join(root, "pkg/package.json"), "utf8"));
-await run(outside, ["npm", "pack", join(root, "pkg")]);
+const dist = process.env.DIST && resolve(root, process.env.DIST);
+await run(outside, dist ? ["cp", join(dist, `a2a-edge-${version}.tgz`), "."] : ["npm", "pack", join(root, "pkg")]);
 const npx = ["npx", "--yes", "--package", `./a2a-edge-${version}.tgz`, "a2a-edge"];
 await run(outside, ["git", "clone", "--bare", root, "a2a-edge.git"]);
 const gitUrl = pathToFileURL(join(outside, "a2a-edge.git")).href;
@@ -88,8 +89,8 @@ test("TypeScript, from the tarball, with no Rust on PATH", async () => {
 
 test("Rust, from the packaged crates", async () => {
   const crates = ["core", "client", "server", "worker"].map((name) => `a2a-edge-${name}`);
-  await run(root, ["cargo", "package", "--no-verify", "--allow-dirty", ...crates.flatMap((name) => ["--package", name])]);
-  for (const name of crates) await run(outside, ["tar", "xmf", join(usual.CARGO_TARGET_DIR, `package/${name}-${version}.crate`)]);
+  if (!dist) await run(root, ["cargo", "package", "--no-verify", "--allow-dirty", ...crates.flatMap((name) => ["--package", name])]);
+  for (const name of crates) await run(outside, ["tar", "xmf", join(dist ?? join(usual.CARGO_TARGET_DIR, "package"), `${name}-${version}.crate`)]);
   await initRust("from-crates", version);
   // Stands in for publishing them.
   const patches = crates.map((name) => `${name} = { path = "../${name}-${version}" }\n`).join("");
