@@ -2,7 +2,7 @@
 // installs and serves the project that `init` writes.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -29,8 +29,9 @@ test("init works in a fresh clone, where npm runs before the package is built", 
   assert.ok(existsSync(join(home, "my-agent/wrangler.toml")));
 });
 
-test("each make target that it names exists", () => {
-  const named = readFileSync(join(root, "README.md"), "utf8").matchAll(/(?:^|`)make ([\w-]+)/gm);
+test("each make target that the manual names exists", () => {
+  const pages = globSync(["*.md", "docs/*.md"], { cwd: root }).map((page) => readFileSync(join(root, page), "utf8"));
+  const named = pages.join("").matchAll(/(?:^|`)make ([\w-]+)(?=`| +#| PORT|$)/gm);
   const targets = new Set([...named].map(([, target]) => target));
   assert.ok(targets.size >= 4);
   for (const target of targets) assert.match(readFileSync(join(root, "Makefile"), "utf8"), new RegExp(`^${target}:`, "m"));

@@ -13,4 +13,6 @@ mod template;
 #[doc = include_str!("../../../docs/rust-agents.md")]
 #[doc = include_str!("../../../docs/delegation.md")]
 #[doc = include_str!("../../../docs/protocol-extensions.md")]
+#[doc = include_str!("../../../docs/security.md")]
+#[doc = include_str!("../../../docs/long-running-work.md")]
 mod manual {}
