@@ -4,6 +4,7 @@ import type { Internals, StepReport } from "../worker/internals.js";
 
 export type { Internals, StepReport };
 
+/** Every phase. */
 export const PHASES = ["running", "sleeping", "paused", "completed", "failed", "canceled", "rejected"] as const satisfies Phase[];
 
 /** Where a task stands. A caller sees the first two as WORKING. */
@@ -22,6 +23,7 @@ export interface Whose extends Owner {
   anonymous?: boolean | undefined;
 }
 
+/** Which tasks to list. */
 export interface TaskFilter extends Whose {
   phase?: Phase | undefined;
   contextId?: string | undefined;
@@ -31,6 +33,7 @@ export interface TaskFilter extends Whose {
   pageToken?: string | undefined;
 }
 
+/** A task's row in the view. */
 export interface ListedTask {
   id: string;
   contextId: string;
@@ -41,11 +44,13 @@ export interface ListedTask {
   wakesAt?: string;
 }
 
+/** On the last page, `nextPageToken` is empty. */
 export interface TaskPage {
   tasks: ListedTask[];
   nextPageToken?: string;
 }
 
+/** A task, with whose it is and what its caller never sees. */
 export interface TaskRecord {
   task: Task;
   internals: Internals;

@@ -4,6 +4,7 @@ import { A2AError, invalid } from "../error.js";
 import type { Task } from "../model.js";
 import type { Owner, TaskFilter, TaskPage, TaskRecord, Whose } from "./model.js";
 
+/** An operator's key, and where it may go. */
 export interface OperatorOptions {
   /** The address that was asked for. The key goes to no other origin, whatever the card says. */
   address: string | URL;

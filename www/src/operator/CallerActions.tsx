@@ -1,7 +1,8 @@
-import { describeErasure, describeOwner, type Operator, type Whose } from "a2a-edge/operator";
+import type { Operator, Whose } from "a2a-edge/operator";
 import { save } from "../content/download";
 import { confirmed } from "../controls/Confirmation";
 import { useAction } from "./use-action";
+import { describeErasure, describeOwner } from "./wording";
 
 export function CallerActions({ operator, whose }: { operator: Operator; whose: Whose }) {
   const { run, report } = useAction();

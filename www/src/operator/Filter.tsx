@@ -1,4 +1,5 @@
 import { PHASES, type Phase, type Whose } from "a2a-edge/operator";
+import { Option } from "../controls/Option";
 import { labelOf } from "./phases";
 import { go, query } from "./query";
 import { revision } from "./session";
@@ -32,9 +33,7 @@ function Choice({ name, label, options }: { name: string; label: string; options
       {label}
       <select name={name}>
         {[["Any", ""], ...options].map(([text, value]) => (
-          <option value={value} ref={(option) => void (option && (option.defaultSelected = String(value) === query.peek()[name]))}>
-            {text}
-          </option>
+          <Option value={value} label={text} isInitial={String(value) === query.value[name]} />
         ))}
       </select>
     </label>

@@ -1,8 +1,9 @@
-import { nameOf, type Internals, type StepReport } from "a2a-edge/operator";
+import type { Internals, StepReport } from "a2a-edge/operator";
 import { Code } from "../content/Json";
 import { Disclosure } from "../controls/Disclosure";
 import { Time } from "../controls/Time";
 import { Badge } from "./phases";
+import { nameOf } from "./wording";
 
 const UNITS = [["day", 86_400_000], ["hour", 3_600_000], ["minute", 60_000], ["second", 1000]] as const;
 

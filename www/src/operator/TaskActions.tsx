@@ -1,8 +1,9 @@
-import { nameOf, type Operator, type TaskRecord, type Whose } from "a2a-edge/operator";
+import type { Operator, TaskRecord, Whose } from "a2a-edge/operator";
 import { useRef } from "preact/hooks";
 import { confirmed } from "../controls/Confirmation";
 import { isOpen } from "./phases";
 import { useAction } from "./use-action";
+import { nameOf } from "./wording";
 
 /** What an operator can do to a task that has not ended. */
 export function TaskActions({ operator, record: { task, internals }, whose }: { operator: Operator; record: TaskRecord; whose: Whose }) {

@@ -1,4 +1,4 @@
-import { describeOwner, type ListedTask, type Operator } from "a2a-edge/operator";
+import type { ListedTask, Operator } from "a2a-edge/operator";
 import { useState } from "preact/hooks";
 import { Problem } from "../controls/Problem";
 import { Time } from "../controls/Time";
@@ -7,6 +7,7 @@ import { filterOf } from "./Filter";
 import { Badge } from "./phases";
 import { go, hrefWith, query } from "./query";
 import { revision } from "./session";
+import { describeOwner } from "./wording";
 
 const END_OF_ID = 8;
 

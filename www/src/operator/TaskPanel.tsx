@@ -1,4 +1,4 @@
-import { describeOwner, type Operator, type TaskRecord, type Whose } from "a2a-edge/operator";
+import type { Operator, TaskRecord, Whose } from "a2a-edge/operator";
 import { useEffect, useRef } from "preact/hooks";
 import { Code } from "../content/Json";
 import { Disclosure } from "../controls/Disclosure";
@@ -13,6 +13,7 @@ import { go, query } from "./query";
 import { revision } from "./session";
 import { Steps } from "./Steps";
 import { TaskActions } from "./TaskActions";
+import { describeOwner } from "./wording";
 
 function Facts({ task, owner, internals: { phase, wakesAt, restarts } }: TaskRecord) {
   return (

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { connect, toAddress } from "../../index.js";
-import { Operator, PHASES, describeErasure, describeOwner, type Phase, type TaskFilter, type Whose } from "../../operator/index.js";
+import { Operator, PHASES, type Phase, type TaskFilter, type Whose } from "../../operator/index.js";
+import { describeErasure, describeOwner } from "../../operator/wording.js";
 import { stateName } from "../support/answer.js";
 import { UsageError, command, count, table, type Values } from "../support/command.js";
 import { EXIT } from "../support/exit.js";

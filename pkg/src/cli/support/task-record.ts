@@ -1,4 +1,5 @@
-import { describeOwner, nameOf, type StepReport, type TaskRecord } from "../../operator/index.js";
+import type { StepReport, TaskRecord } from "../../operator/index.js";
+import { describeOwner, nameOf } from "../../operator/wording.js";
 
 /** A caller's name or a step's must not be able to pass for another line or column. */
 export const oneLine = (text: string) => text.replace(/[\t\r\n]/g, " ");

@@ -1,5 +1,6 @@
 import { POLL_MS, type Clock } from "./clock.js";
 
+/** Answers a call of `fetch`. */
 export type Outbound = (request: Request) => Response | Promise<Response>;
 
 /**

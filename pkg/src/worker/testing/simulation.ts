@@ -13,6 +13,7 @@ export interface SimulatedWorker<Env> {
   fetch(request: Request, env: Env, context: never): Response | Promise<Response>;
 }
 
+/** What stands in for the Worker's surroundings. */
 export interface SimulationOptions<Env = unknown> {
   /** Stand-ins for the agents that the Worker calls, each under its URL or the name of its service binding. */
   agents?: Record<string, MockAgent<Env>> | undefined;
