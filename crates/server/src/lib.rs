@@ -22,7 +22,8 @@ pub mod testing;
 pub use a2a_edge_client as client;
 pub use a2a_edge_core as protocol;
 pub use agent::{
-    Agent, ArtifactWriter, Card, Closing, Delegated, Incoming, Remote, Skill, StepOptions, Turn,
+    Agent, ArtifactWriter, Card, Closing, Delegated, Incoming, Remote, Skill, State, StepOptions,
+    Turn,
 };
 pub use auth::signing::Signing;
 pub use base::{Caller, Failure, Result};
@@ -42,10 +43,11 @@ pub mod adapter {
     pub use crate::base::json::mend_half_characters;
     pub use crate::base::memory::{Memory, Reservation};
     pub use crate::base::platform::{
-        ClientCertificate, Crypto, Database, ObjectFacts, ObjectPlatform, Platform, RunScope,
-        Source, Span, Sql,
+        Bucket, ClientCertificate, Crypto, Database, FileContent, ObjectFacts, ObjectPlatform,
+        Platform, RunScope, Source, Span, Sql,
     };
+    pub use crate::command::Handled;
     pub use crate::engine::{Output, OutputPart, fail_polled_agent};
-    pub use crate::front::{Handled, Mount, authenticate};
+    pub use crate::front::{Mount, authenticate};
     pub use crate::object::Object;
 }

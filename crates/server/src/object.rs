@@ -3,9 +3,11 @@
 use crate::base::memory::{self, Reservation};
 use crate::base::platform::ObjectPlatform;
 use crate::base::shard::ObjectKey;
-use crate::command::{Action, Command, Responder};
+use crate::command::{Action, Command, Responder, files::bad_link};
 use crate::engine::webhooks::{self, Form};
-use crate::engine::{Engine, WATCHDOG_MILLIS, delete, gate, outbox, rate, read, sweep::sweep};
+use crate::engine::{
+    Engine, WATCHDOG_MILLIS, conversation, delete, files, gate, outbox, rate, read, sweep::sweep,
+};
 use crate::host::Host;
 use crate::log::Detail;
 use crate::settings::{Counted, Limits};
@@ -48,7 +50,14 @@ impl Object {
     }
 
     async fn answer(&self, command: &Command, params: Vec<u8>) -> Result<Response> {
-        let engine = self.engine(Some(&command.object))?.ok_or_else(not_served)?;
+        // Whoever knows only an object's name must not decide whose it is.
+        let engine = match command.action.is_by_name() {
+            true => self
+                .engine(None)?
+                .filter(|it| it.key.agent == command.object.agent)
+                .ok_or_else(bad_link)?,
+            false => self.engine(Some(&command.object))?.ok_or_else(not_served)?,
+        };
         let name = match &command.action {
             Action::Call(name) => name,
             _ => return manage(engine, command, params.trim_ascii()).await,
@@ -170,6 +179,10 @@ async fn call_engine(engine: &Rc<Engine>, command: &Command, call: Call) -> Resu
     }
 }
 
+fn read_params<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T> {
+    serde_json::from_slice(json).map_err(|_| not_served())
+}
+
 async fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result<Response> {
     let responder = &command.responder;
     let count = |what, is_counted| {
@@ -194,6 +207,14 @@ async fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result
         }
         Action::Internals(task) => return Ok(responder.result(&read::internals(engine, task)?)),
         Action::Export => return read::export(engine, responder),
+        Action::Conversation => {
+            return conversation::answer(engine, command, &read_params(params)?);
+        }
+        Action::File => return files::answer(engine, responder, &read_params(params)?),
+        Action::Redeem(ticket) => {
+            return Ok(responder.result(&conversation::redeem(engine, ticket)?));
+        }
+        Action::OpenLink(link) => return Ok(responder.result(&files::open_link(engine, link)?)),
         Action::DeleteTask(task) => delete::task(engine, command, task),
         Action::DeleteAll => return Ok(responder.result(&delete::everything(engine).await?)),
         Action::Call(_) => Err(not_served()),

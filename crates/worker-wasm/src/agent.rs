@@ -35,6 +35,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn resumable(this: &Mounted, message: &str) -> bool;
     #[wasm_bindgen(method)]
+    fn misfit(this: &Mounted, schema: &str, data: &str) -> Option<Vec<String>>;
+    #[wasm_bindgen(method)]
     fn begin(
         this: &Mounted,
         hook: &str,
@@ -68,6 +70,11 @@ impl TextAgent for JavaScriptAgent {
         Some(self.resumable.unwrap_or_else(|| self.mounted.resumable(message)))
     }
 
+    fn misfit(&self, schema: &str, data: &str) -> Option<(Vec<String>, String)> {
+        let mut path = self.mounted.misfit(schema, data)?;
+        path.pop().map(|problem| (path, problem))
+    }
+
     fn reply(&self, incoming: Incoming) -> LocalBoxFuture<'_, Result<Option<Output>>> {
         Box::pin(async move {
             if !self.replies {
@@ -80,12 +87,14 @@ impl TextAgent for JavaScriptAgent {
 
     fn run(&self, turn: Turn) -> LocalBoxFuture<'_, Result<Outcome>> {
         Box::pin(async move {
-            // `[kind, status, timeoutMs]`, or nothing.
+            // `[kind, status, timeoutMs, schema]`, or nothing.
             let ending = self.call("run", RunState::of_turn(turn.clone())).await?;
             let Ok(ending) = ending.dyn_into::<Array>() else { return Ok(Outcome::completed()) };
             let (message, metadata) = status(&turn, ending.get(1))?;
             let outcome = match ending.get(0).as_string().unwrap_or_default().as_str() {
-                "awaitAuth" => Outcome::await_auth(""),
+                "awaitAuth" => {
+                    Outcome::with_status(TaskState::AuthRequired, metadata).keeping_streams()
+                }
                 "ask" => Outcome::with_status(TaskState::InputRequired, metadata),
                 "needAuth" => Outcome::with_status(TaskState::AuthRequired, metadata),
                 "rejected" => Outcome::with_status(TaskState::Rejected, metadata),
@@ -94,9 +103,15 @@ impl TextAgent for JavaScriptAgent {
                 _ => Outcome::with_status(TaskState::Completed, metadata),
             };
             let timeout = ending.get(2).as_f64().map(duration).transpose()?;
+            let schema = ending
+                .get(3)
+                .as_string()
+                .map(|json| serde_json::from_slice(json.as_bytes()))
+                .transpose()?;
             Ok(outcome
                 .with_each(message, Outcome::with_output)
-                .with_each(timeout, Outcome::timeout))
+                .with_each(timeout, Outcome::timeout)
+                .with_each(schema, Outcome::with_schema))
         })
     }
 }

@@ -5,7 +5,8 @@
 use crate::card::WithEach;
 use crate::{json, run_state::RunState};
 use a2a_edge_core::Metadata;
-use a2a_edge_worker::{ArtifactWriter, adapter::OutputPart, prelude::*};
+use a2a_edge_worker::client::fetch::read_stream;
+use a2a_edge_worker::{ArtifactWriter, adapter::OutputPart, prelude::*, runtime};
 use futures::future::{self, Either, FutureExt};
 use js_sys::futures::{JsFuture, future_to_promise};
 use js_sys::{Function, JsString, Promise, Uint8Array};
@@ -190,6 +191,51 @@ impl Run {
             let part = json::read("part", &part)?;
             Ok(Uint8Array::from(&*incoming.file_bytes(&part).await?).into())
         })
+    }
+
+    #[wasm_bindgen(js_name = fileStream)]
+    pub fn file_stream(&self, part: String) -> Promise {
+        let incoming = self.0.incoming.clone();
+        self.promise(async move {
+            Ok(runtime::readable(incoming.file_pieces(&json::read("part", &part)?).await?))
+        })
+    }
+
+    #[wasm_bindgen(js_name = storeFile)]
+    pub fn store_file(
+        &self,
+        content: web_sys::ReadableStream,
+        filename: String,
+        media_type: String,
+    ) -> Promise {
+        let turn = self.0.turn(0);
+        self.promise(async move {
+            Ok(json::write(
+                &turn?.store_pieces(read_stream(&content, ()), &filename, &media_type).await?,
+            ))
+        })
+    }
+
+    #[wasm_bindgen(js_name = getState)]
+    pub fn get_state(&self, section: usize, key: &str) -> Result<JsValue, JsValue> {
+        self.0
+            .turn(section)
+            .and_then(|turn| Ok(json::text(&turn.state().get_json(key)?)))
+            .map_err(json::throw)
+    }
+
+    #[wasm_bindgen(js_name = setState)]
+    pub fn set_state(&self, section: usize, key: &str, value: JsString) -> Result<(), JsValue> {
+        let set = |turn: Turn| {
+            turn.check_write_size(value.length() as usize)?;
+            turn.state().set_json(key, str::from_utf8(&json::well_formed(String::from(value)))?)
+        };
+        self.0.turn(section).and_then(set).map_err(json::throw)
+    }
+
+    #[wasm_bindgen(js_name = setTitle)]
+    pub fn set_title(&self, section: usize, title: &str) -> Result<(), JsValue> {
+        self.0.turn(section).and_then(|turn| turn.set_title(title)).map_err(json::throw)
     }
 
     pub fn sleep(&self, millis: f64) -> Promise {

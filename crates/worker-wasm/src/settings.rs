@@ -24,6 +24,8 @@ struct Settings {
     approval_secret: Option<String>,
     audit_log: Option<bool>,
     view: Option<String>,
+    files: Option<String>,
+    keep_replies: Option<bool>,
     #[serde(default)]
     operators: BTreeMap<String, String>,
     limits: Option<LimitSettings>,
@@ -111,6 +113,9 @@ limit_settings! {
         json_values: usize,
         task_bytes: usize,
         file_bytes: usize,
+        upload_bytes: u64,
+        bucket_bytes: u64,
+        state_bytes: usize,
         object_bytes: u64,
         running_tasks: usize,
         subscribers: usize,
@@ -123,6 +128,7 @@ limit_settings! {
         stalled_stream_ms => stalled_stream,
         webhook_timeout_ms => webhook_timeout,
         webhook_retry_ms => webhook_retry,
+        link_ms => link,
         retention_ms => retention,
     }
 }
@@ -164,6 +170,8 @@ fn hosted(settings: Settings, mounted: Mounted) -> Result<Hosted> {
     .with_each(settings.audit_log, Hosted::audit_log)
     .with_each(settings.view, |hosted, binding| hosted.view(&binding))
     .with_each(settings.operators, |hosted, (name, secret)| hosted.operator(&name, &secret))
+    .with_each(settings.files, |hosted, binding| hosted.files(&binding))
+    .with_each(settings.keep_replies, Hosted::keep_replies)
     .with_each(hook, Hosted::on_state_change)
     .with_each(settings.limits, |hosted, changes| hosted.limits(|limits| changes.apply(limits)))
     .with_each(settings.shards, |hosted, of| hosted.shards(Caller::from(of.caller), of.count))

@@ -79,6 +79,13 @@ macro_rules! export {
                     pub fn alarm(&self) {
                         self.0.alarm();
                     }
+
+                    /// Sockets only listen.
+                    #[wasm_bindgen(js_name = webSocketMessage)]
+                    pub fn web_socket_message(&self) {}
+
+                    #[wasm_bindgen(js_name = webSocketClose)]
+                    pub fn web_socket_close(&self) {}
                 }
             };
         };

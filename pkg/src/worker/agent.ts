@@ -2,6 +2,7 @@ import type { Run } from "../generated/worker/engine.js";
 import type { Auth, Credential } from "./access.js";
 import type { AgentDefinition } from "./definition.js";
 import { describe, toEngine } from "./failure.js";
+import { misfit } from "./form.js";
 import { Outcome } from "./outcome.js";
 import { toParts } from "./output.js";
 import { Session } from "./session.js";
@@ -13,6 +14,7 @@ export class MountedAgent {
   readonly settings: string;
   /** The Worker's bindings, from the first request on. */
   env: unknown;
+  readonly misfit = misfit;
   readonly #definition: AgentDefinition<never>;
   readonly #authenticators: ((credential: Credential<never>) => unknown)[] = [];
 

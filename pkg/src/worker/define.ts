@@ -86,6 +86,10 @@ function taskObjectClass<Env>(prepare: () => void): TaskObjectClass<Env> {
       this.#object().alarm();
     }
 
+    // The platform wants these, although sockets only listen.
+    webSocketMessage(): void {}
+    webSocketClose(): void {}
+
     /** A trap replaces the WebAssembly instance, and what lived in it is made again from storage. */
     #object(): engine.TaskObject {
       prepare();

@@ -28,6 +28,10 @@ export interface AgentDefinition<Env = unknown> extends Access<Env> {
    * If it throws it is tried again as a webhook is, and later changes wait.
    */
   onStateChange?(change: StateChange, env: Env): unknown;
+  /** The binding of an R2 bucket, for uploads and for files that the agent stores. */
+  files?: string | undefined;
+  /** Whether a direct reply and its message are kept in their conversation, as a finished task is. On by default. */
+  keepReplies?: boolean | undefined;
   /** The binding of a D1 database, in which to keep a row for each task of every caller. */
   view?: string | undefined;
   /**
@@ -116,8 +120,16 @@ export interface Limits {
   jsonValues?: number;
   /** A task as stored, with its history and replaced artifacts: 32 MiB. */
   taskBytes?: number;
-  /** A file fetched for a URL part: 16 MiB. */
+  /** A file that is read whole from a URL part: 16 MiB. */
   fileBytes?: number;
+  /** One upload to the bucket: 100 MiB. Cloudflare's plans limit it too. */
+  uploadBytes?: number;
+  /** The size of a caller's files in the bucket at which no more are taken: 10 GiB. */
+  bucketBytes?: number;
+  /** How long a link to a file in the bucket lasts: an hour. */
+  linkMs?: number;
+  /** A conversation's state, as JSON: 256 KiB. At most 1 MiB. */
+  stateBytes?: number;
   /** The size at which an object refuses new tasks: 1 GiB. */
   objectBytes?: number;
   /** A caller's tasks that run at once: 256. */
@@ -138,6 +150,6 @@ export interface Limits {
   webhookTimeoutMs?: number;
   /** How long one notification, change of state or remote cancel is tried: 24 hours. */
   webhookRetryMs?: number;
-  /** How long a finished or paused task is kept after its last change: 30 days. */
+  /** How long a finished or paused task, or a direct reply, is kept after its last change: 30 days. */
   retentionMs?: number;
 }

@@ -6,11 +6,12 @@ export { defineAgent, defineAgents, type AgentWorker, type TaskObjectClass } fro
 export type { AgentDefinition, Card, Limits, Skill, StateChange, UrlPolicy } from "./definition.js";
 export type { Delegated, Remote } from "./delegation.js";
 export { Failure, StepError, type RetryAdvice } from "./failure.js";
+export type { FileOptions, FileSource } from "./files.js";
 export type { Internals, StepReport } from "./internals.js";
-export { Outcome, type PauseOptions } from "./outcome.js";
+export { Outcome, type PauseOptions, type QuestionOptions } from "./outcome.js";
 export type { Output } from "./output.js";
 export type { StepOptions } from "./step.js";
 export { approval, authenticate, tasks, type Approval, type Tasks, type TasksOptions } from "./tasks.js";
-export type { Incoming, Stored, Turn } from "./turn.js";
+export type { Incoming, State, Stored, Turn } from "./turn.js";
 export { A2AError } from "../error.js";
 export type { Artifact, Message, Metadata, Part, Task, TaskState } from "../model.js";

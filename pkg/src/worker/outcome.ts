@@ -5,6 +5,14 @@ export interface PauseOptions {
   timeoutMs?: number | undefined;
 }
 
+export interface QuestionOptions extends PauseOptions {
+  /**
+   * Makes the question a form. An answer's data must fit this JSON Schema, or it is refused with the
+   * field's name, and the task stays paused. An answer in plain text still arrives.
+   */
+  schema?: object | undefined;
+}
+
 type Kind = "completed" | "ask" | "needAuth" | "awaitAuth" | "rejected" | "failed" | "canceled";
 
 /** How a turn ends. */
@@ -13,11 +21,13 @@ export class Outcome {
   /** What the status holds. Reading a `Blob` for it takes time. */
   readonly #status: () => unknown;
   readonly #timeoutMs: number | undefined;
+  readonly #schema: string | undefined;
 
-  private constructor(kind: Kind, status: () => unknown, { timeoutMs }: PauseOptions = {}) {
+  private constructor(kind: Kind, status: () => unknown, { timeoutMs, schema }: QuestionOptions = {}) {
     this.#kind = kind;
     this.#status = status;
     this.#timeoutMs = timeoutMs === undefined ? undefined : Number(timeoutMs);
+    this.#schema = JSON.stringify(schema);
   }
 
   /** The task is done. `message` goes in its final status; results belong in artifacts. */
@@ -26,7 +36,7 @@ export class Outcome {
   }
 
   /** The task pauses in INPUT_REQUIRED. The answer starts its next turn. */
-  static ask(question: Output, options?: PauseOptions): Outcome {
+  static ask(question: Output, options?: QuestionOptions): Outcome {
     return new Outcome("ask", () => toParts(question), options);
   }
 
@@ -51,12 +61,12 @@ export class Outcome {
   }
 
   /** @internal An ending as another framework made it. */
-  static raw(kind: Exclude<Kind, "awaitAuth">, status: Status): Outcome {
+  static raw(kind: Kind, status: Status): Outcome {
     return new Outcome(kind, () => status);
   }
 
   /** @internal */
-  async toEngine(): Promise<[kind: string, status: string | undefined, timeoutMs: number | undefined]> {
-    return [this.#kind, JSON.stringify(await this.#status()), this.#timeoutMs];
+  async toEngine(): Promise<[kind: string, status: string | undefined, timeoutMs: number | undefined, schema: string | undefined]> {
+    return [this.#kind, JSON.stringify(await this.#status()), this.#timeoutMs, this.#schema];
   }
 }

@@ -4,6 +4,7 @@ import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
 import type { Caller } from "./access.js";
 import { ChunkWriter, type Source } from "./chunks.js";
 import { writeMessage, writeRemote, type Delegated, type Remote } from "./delegation.js";
+import { storeFile, type FileOptions, type FileSource } from "./files.js";
 import { toParts, type Output, type Status } from "./output.js";
 import type { Session } from "./session.js";
 import { forever, runStep, type Attempt, type StepOptions } from "./step.js";
@@ -16,6 +17,18 @@ export type Stored<T> = T extends { toJSON(): infer Json }
     : T;
 
 type StepResult<T> = T extends undefined ? null : Stored<T>;
+
+/**
+ * JSON that belongs to a conversation, and that no caller sees. It is limited by `stateBytes`, and goes
+ * when the conversation goes. A rerun of the turn reads what its first run read, and does not write
+ * again. What a superseded task set is undone.
+ */
+export interface State {
+  /** `undefined` for a key that is not set. */
+  get<T = unknown>(key: string): Promise<T | undefined>;
+  /** `undefined` or `null` unsets the key. */
+  set(key: string, value: unknown): Promise<void>;
+}
 
 /** @internal */
 export interface Surroundings<Env> {
@@ -92,9 +105,14 @@ export class Incoming<Env = unknown> {
     return JSON.parse(await this.#session.wait((run) => run.referencedTasks()));
   }
 
-  /** A part's bytes, whatever its kind. A URL is fetched under `fileUrls` and `limits.fileBytes`. */
+  /** A part's bytes, whatever its kind. An upload is read from the bucket, and any other URL is fetched under `fileUrls`, both within `limits.fileBytes`. */
   fileBytes(part: Part): Promise<Uint8Array<ArrayBuffer>> {
     return this.#session.wait((run) => run.fileBytes(JSON.stringify(part ?? null)));
+  }
+
+  /** The same as a stream, of any size. It is cut if it goes unread for a minute. */
+  fileStream(part: Part): Promise<ReadableStream<Uint8Array>> {
+    return this.#session.wait((run) => run.fileStream(JSON.stringify(part ?? null)));
   }
 
   /** Waits, with the object awake. For long waits see {@link Turn.durableSleep}. */
@@ -132,6 +150,31 @@ export class Turn<Env = unknown> extends Incoming<Env> {
     this.#surroundings = surroundings;
     this.#session = session;
     this.#section = section;
+  }
+
+  /** The conversation's state. */
+  get state(): State {
+    const [session, section] = [this.#session, this.#section];
+    return {
+      get: async (key) => JSON.parse(await session.wait((run) => run.getState(section, String(key)))) ?? undefined,
+      async set(key, value) {
+        const json = JSON.stringify(value) ?? "null";
+        await session.wait((run) => run.setState(section, String(key), json));
+      },
+    };
+  }
+
+  /** Gives the conversation a title, of up to 200 characters. One that its caller has given stays. */
+  setTitle(title: string): Promise<void> {
+    return this.#session.wait((run) => run.setTitle(this.#section, String(title)));
+  }
+
+  /**
+   * Stores a file of any size in the agent's bucket, and gives a part with a link to it, to say or to
+   * write to an artifact. The file goes with the task.
+   */
+  storeFile(source: FileSource, options: FileOptions = {}): Promise<Part> {
+    return storeFile(this.#session, source, options);
   }
 
   /** The task as it stands, with its history and its output so far. */

@@ -24,6 +24,8 @@ pub trait TextAgent {
     }
     /// `None` if it is costly to tell, and `must_know` is not set.
     fn resumable(&self, message: &str, must_know: bool) -> Option<bool>;
+    /// Where the data fails to fit the JSON Schema, as the names that lead there, and how.
+    fn misfit(&self, schema: &str, data: &str) -> Option<(Vec<String>, String)>;
     fn reply(&self, incoming: Incoming) -> LocalBoxFuture<'_, Result<Option<Output>>>;
     fn run(&self, turn: Turn) -> LocalBoxFuture<'_, Result<Outcome>>;
 }
@@ -57,6 +59,17 @@ impl<A: Agent> TextAgent for A {
         let is_light =
             || message.len() < HEAVY_BYTES && tree_bytes(message.as_bytes()) < HEAVY_BYTES;
         (must_know || is_light()).then(|| Agent::resumable(self, &read_message(message)))
+    }
+
+    #[cfg(feature = "forms")]
+    fn misfit(&self, schema: &str, data: &str) -> Option<(Vec<String>, String)> {
+        super::form::misfit(schema, data)
+    }
+
+    /// Such an agent asks no form of its own. One that it passes on is checked by the agent that asked.
+    #[cfg(not(feature = "forms"))]
+    fn misfit(&self, _: &str, _: &str) -> Option<(Vec<String>, String)> {
+        None
     }
 
     fn reply(&self, incoming: Incoming) -> LocalBoxFuture<'_, Result<Option<Output>>> {
@@ -100,6 +113,10 @@ impl Runner for Driver {
 
     fn resumable(&self, message: &str) -> Option<bool> {
         self.agent.resumable(message, false)
+    }
+
+    fn misfit(&self, schema: &str, data: &str) -> Option<(Vec<String>, String)> {
+        self.agent.misfit(schema, data)
     }
 
     fn reply(self: Rc<Self>, arrival: Arrival) -> LocalBoxFuture<'static, Result<Option<Output>>> {

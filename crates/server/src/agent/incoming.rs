@@ -3,11 +3,11 @@ use crate::base::platform::RunScope;
 use crate::base::{Caller, Result};
 use crate::command::{MessageText, RequestDetails};
 use crate::engine::{Arrival, Engine, Output, gate, gate::RunPermit};
-use a2a_edge_core::{Id, Message, Metadata, Part};
+use a2a_edge_core::{Id, Message, Metadata};
 use serde::Deserialize;
 use serde_json::Value;
 use std::cell::{OnceCell, RefCell};
-use std::{any::Any, borrow::Cow, rc::Rc, time::Duration};
+use std::{any::Any, rc::Rc, time::Duration};
 
 /// A message as an agent receives it, with its sender and its surroundings.
 #[derive(Clone)]
@@ -133,14 +133,6 @@ impl Incoming {
     #[doc(hidden)]
     pub fn request_metadata_json(&self) -> &str {
         self.received.request.metadata.as_ref().map_or("{}", |json| json.get())
-    }
-
-    /// A part's bytes, whatever its kind. A URL is fetched under the agent's
-    /// [policy](crate::Hosted::file_urls) and [size limit](crate::Limits::file_bytes).
-    /// A failure is public, and names the cause.
-    pub async fn file_bytes<'a>(&self, part: &'a Part) -> Result<Cow<'a, [u8]>> {
-        let bytes = super::file::bytes(&*self.engine.platform, &self.engine.settings, part).await?;
-        self.make_room(2 * bytes.len()).await.map(|()| bytes)
     }
 
     /// Refuses a reply or an outcome before it is copied.

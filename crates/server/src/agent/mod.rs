@@ -7,10 +7,13 @@ mod card;
 mod delegation;
 mod driver;
 mod file;
+#[cfg(feature = "forms")]
+mod form;
 mod incoming;
 mod reading;
 mod remote;
 mod section;
+mod state;
 mod step;
 mod turn;
 mod waiting;
@@ -23,6 +26,7 @@ pub use driver::TextAgent;
 pub(crate) use driver::{Driver, read_message, weigh_as_rust};
 pub use incoming::Incoming;
 pub use remote::Remote;
+pub use state::State;
 pub use step::StepOptions;
 pub use turn::Turn;
 

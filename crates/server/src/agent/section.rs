@@ -16,8 +16,8 @@ pub(super) struct Section {
     pub(super) attempt: u32,
     pub(super) trace: RefCell<Trace>,
     artifacts: Cell<u32>,
-    /// Each event that has been waited for here, with how often.
-    waits: RefCell<Vec<(String, u32)>>,
+    /// The calls that need no name of their own, with how often each has been made here.
+    unnamed: RefCell<Vec<(String, u32)>>,
     /// The steps, waits and delegations that have begun here and not ended.
     pub(super) open_steps: Cell<u32>,
     /// How many steps inside are executing at this very moment.
@@ -48,13 +48,13 @@ impl Section {
         [self.path.as_slice(), &[name]].concat()
     }
 
-    /// The step's name for the next wait for this event. This is stored format.
-    pub(super) fn next_wait(&self, event: &str) -> String {
-        let mut waits = self.waits.borrow_mut();
-        let earlier = waits.extract_if(.., |(name, _)| name == event).next();
+    /// The path of the next call of this kind about `subject`. This is stored format.
+    pub(super) fn next_path(&self, kind: &str, subject: &str) -> Vec<String> {
+        let (call, mut calls) = (format!("{subject} ({kind}"), self.unnamed.borrow_mut());
+        let earlier = calls.extract_if(.., |(made, _)| *made == call).next();
         let count = earlier.map_or(0, |(_, count)| count) + 1;
-        waits.push((event.into(), count));
-        format!("{event} (event {count})")
+        calls.push((call.clone(), count));
+        self.path_to(format!("{call} {count})"))
     }
 
     pub(super) fn next_artifact_id(&self, turn: usize) -> Id {

@@ -58,7 +58,7 @@ impl Turn {
         name: &str,
         timeout: Option<Duration>,
     ) -> Result<Vec<u8>> {
-        let (path, _call) = (self.section.path_to(self.section.next_wait(name)), self.call()?);
+        let (path, _call) = (self.section.next_path("event", name), self.call()?);
         let mut step = self.run.begin_step(&path)?;
         let (now, timeout) =
             (self.run.now(), timeout.unwrap_or(self.engine.settings.limits.retention));

@@ -55,6 +55,7 @@ pub(crate) struct Scheme {
 }
 
 /// A request, before its body is read.
+#[derive(Clone, Copy)]
 pub(crate) struct Arrival<'a> {
     pub(crate) platform: &'a Rc<dyn Platform>,
     pub(crate) request: &'a Request,

@@ -2,7 +2,7 @@
 
 use super::memory::Memory;
 use a2a_edge_client::signature::Verifier;
-use a2a_edge_core::http::{Headers, Response, Transport, TransportError};
+use a2a_edge_core::http::{Body, Chunks, Headers, Response, Transport, TransportError};
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
 use std::{any::Any, borrow::Cow, fmt, net::IpAddr, rc::Rc, time::Duration};
@@ -33,6 +33,9 @@ pub trait Platform: Transport {
         statements: &[(&str, Option<&str>)],
     ) -> LocalBoxFuture<'static, Result<Vec<String>, String>>;
 
+    /// The store for large files that has this binding.
+    fn bucket(&self, binding: &str) -> Rc<dyn Bucket>;
+
     /// The budget that the front and all objects in this process share.
     fn memory(&self) -> &Memory;
 
@@ -48,6 +51,26 @@ pub trait Platform: Transport {
     fn client_certificate(&self) -> Option<ClientCertificate> {
         None
     }
+}
+
+/// A store for files that are too large for a task. Errors are for the log.
+pub trait Bucket {
+    /// Stores the whole of `content` or nothing, and gives its size.
+    fn put(&self, key: &str, content: FileContent) -> LocalBoxFuture<'static, Result<u64, String>>;
+
+    /// It fails for a file that is not there.
+    fn get(&self, key: &str) -> LocalBoxFuture<'static, Result<Chunks, String>>;
+
+    /// Up to 1,000 at once. A key that is not there is no error.
+    fn delete(&self, keys: &[String]) -> LocalBoxFuture<'static, Result<(), String>>;
+}
+
+/// What a file is stored from.
+pub enum FileContent {
+    /// The unread body of the request in hand, of this size. A platform can pass it on without reading it.
+    Request(Body, u64),
+    /// Pieces of any total size.
+    Pieces(Chunks),
 }
 
 /// Where a request came from. Limits on anonymous callers count against it.
@@ -107,6 +130,9 @@ pub trait ObjectPlatform: Platform {
 
     /// The platform's side of one run of an agent.
     fn run_scope(&self) -> Rc<dyn RunScope>;
+
+    /// Sends a line to the sockets that watch this conversation, or any. `is_last` closes them.
+    fn tell_watchers(&self, _context: Option<&str>, _line: &str, _is_last: bool) {}
 
     /// `None` where the work in hand is not traced.
     fn begin_span(&self, _name: fmt::Arguments) -> Option<Rc<dyn Span>> {

@@ -36,6 +36,11 @@ impl ObjectKey {
     }
 }
 
+pub(crate) fn is_object_name(text: &str) -> bool {
+    text.strip_prefix("a2a1-")
+        .is_some_and(|hash| hash.len() == 64 && hash.bytes().all(|it| it.is_ascii_hexdigit()))
+}
+
 /// Length prefixes keep `("ab", "c")` apart from `("a", "bc")`.
 fn hash(fields: &[&[u8]]) -> sha2::digest::Output<Sha256> {
     let mut hasher = Sha256::new();

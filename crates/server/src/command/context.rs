@@ -16,6 +16,9 @@ pub(crate) struct CallContext {
     pub(crate) extensions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) traceparent: Option<String>,
+    /// The URL that the call came to, for an agent that makes links to files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) endpoint: Option<String>,
 }
 
 impl CallContext {

@@ -1,10 +1,10 @@
-//! What the front and the shards exchange for ListTasks.
+//! What the front and the shards exchange for a listing.
 //!
 //! A page token is a position in the listing, with a checksum over it and its owner.
 //! It needs no secret: a made-up position shows the caller nothing but their own tasks.
 
 use crate::base::shard::{self, ObjectKey};
-use a2a_edge_core::{Error, Id, ListTasksRequest, wire};
+use a2a_edge_core::{Error, Id, wire};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ pub(crate) fn write_token(owner: &ObjectKey, position: &Position) -> String {
 
 pub(crate) fn read_token(
     owner: &ObjectKey,
-    request: &ListTasksRequest,
+    token: Option<&String>,
 ) -> Result<Option<Position>, Error> {
     let position = |token: &String| {
         let bytes = URL_SAFE_NO_PAD.decode(token).ok()?;
@@ -40,5 +40,5 @@ pub(crate) fn read_token(
     };
     let forged =
         || Error::invalid_params("pageToken", "is not a nextPageToken that this agent gave you");
-    request.page_token.as_ref().map(|token| position(token).ok_or_else(forged)).transpose()
+    token.map(|token| position(token).ok_or_else(forged)).transpose()
 }

@@ -6,6 +6,9 @@
 mod approval_token;
 pub(crate) mod audit;
 mod context;
+pub(crate) mod conversation;
+pub(crate) mod files;
+mod handled;
 mod internals;
 pub(crate) mod listing;
 mod message;
@@ -13,14 +16,16 @@ mod respond;
 
 pub(crate) use approval_token::ApprovalToken;
 pub(crate) use context::{CallContext, RequestDetails};
+pub use handled::Handled;
 pub use internals::{
     AttemptReport, EventReport, Internals, StepKind, StepReport, StepStatus, TaskPhase,
 };
-pub(crate) use message::{MessageText, SendText};
+pub(crate) use message::{Cut, MessageText, SendText};
 pub(crate) use respond::Responder;
 
+use crate::base::Caller;
 use crate::base::platform::Platform;
-use crate::base::shard::ObjectKey;
+use crate::base::shard::{self, ObjectKey};
 use a2a_edge_core::http::Response;
 use a2a_edge_core::wire::{self, Binding, Call, Version};
 use a2a_edge_core::{Error, ErrorKind, Id};
@@ -82,6 +87,14 @@ pub(crate) enum Action {
     },
     Internals(Id),
     Export,
+    /// The parameters are a [`conversation::Request`].
+    Conversation,
+    /// The parameters are a [`files::Request`].
+    File,
+    /// Answers with the conversation that this ticket lets its holder watch.
+    Redeem(Id),
+    /// Answers with the file's name and media type, if the link is good.
+    OpenLink(files::Link),
     DeleteTask(Id),
     /// Answers with whether the object held anything. An older object answers `{}`.
     DeleteAll,
@@ -95,6 +108,11 @@ pub(crate) struct Excess {
 }
 
 impl Action {
+    /// Whether it comes with no credentials, so that the front knows only the object's name.
+    pub(crate) fn is_by_name(&self) -> bool {
+        matches!(self, Self::Redeem(_) | Self::OpenLink(_))
+    }
+
     pub(crate) fn of(call: &Call) -> Self {
         Self::Call(call.operation().name().into())
     }
@@ -144,7 +162,36 @@ impl Command {
         platform: &dyn Platform,
         params: &[u8],
     ) -> Result<Response, Error> {
-        let sent = platform.call_object(self.object.name(), self.encode(params));
+        self.send_to(platform, self.object.name(), params).await
+    }
+
+    /// For an action that [is by name](Action::is_by_name). It gives the JSON of a short answer.
+    pub(crate) async fn ask_by_name(
+        platform: &dyn Platform,
+        agent: &str,
+        name: &str,
+        action: Action,
+    ) -> Result<Vec<u8>, Error> {
+        let key = ObjectKey {
+            agent: agent.into(),
+            tenant: String::new(),
+            caller: Caller::anonymous(),
+            shard: 0,
+        };
+        if !shard::is_object_name(name) {
+            return Err(files::bad_link());
+        }
+        read_answer(Self::new(platform, key, action).send_to(platform, name.into(), b"").await?)
+            .await
+    }
+
+    async fn send_to(
+        &self,
+        platform: &dyn Platform,
+        name: String,
+        params: &[u8],
+    ) -> Result<Response, Error> {
+        let sent = platform.call_object(name, self.encode(params));
         let response = sent.await.map_err(|_| unreachable_object())?;
         if response.is_success() {
             return Ok(response);
@@ -153,6 +200,10 @@ impl Command {
         wire::read_reply::<()>(Binding::HttpJson, response.status, &body)?;
         Err(unreachable_object())
     }
+}
+
+pub(crate) async fn read_answer(answer: Response) -> Result<Vec<u8>, Error> {
+    answer.body.read(usize::MAX).await.ok().flatten().ok_or_else(unreachable_object)
 }
 
 pub(crate) fn unreachable_object() -> Error {

@@ -1,10 +1,13 @@
 //! Deleting tasks, and the object itself.
 
-use super::{Engine, gate, outbox};
+use super::{Engine, files, gate, outbox};
 use crate::command::{Command, task_not_found};
-use crate::store::{Change, Receipt, Result, Sink};
+use crate::store::{Change, ConversationEntry, Result, Sink, Writer};
 use a2a_edge_core::Id;
 use std::rc::Rc;
+
+/// The last that a conversation's sockets are told.
+pub(super) const DELETED: &str = r#"{"deleted":true}"#;
 
 /// Its receipt holds nothing of the task, and keeps an emptied object for a minute.
 pub(crate) fn task(engine: &Rc<Engine>, command: &Command, id: &Id) -> Result<()> {
@@ -12,30 +15,55 @@ pub(crate) fn task(engine: &Rc<Engine>, command: &Command, id: &Id) -> Result<()
     if engine.store.receipt(&receipt.key)?.is_some() {
         return Ok(());
     }
-    engine.store.head(id)?.ok_or_else(|| task_not_found(id))?;
+    let task = ConversationEntry::from(engine.store.head(id)?.ok_or_else(|| task_not_found(id))?);
     engine.alarm.arm(receipt.expires);
-    tasks(engine, std::slice::from_ref(id), Some(&receipt))
+    // The conversation's title may have come from this task.
+    let more = |writer: &Writer| {
+        writer.index_anew(&task.context).and_then(|()| writer.put_receipt(&receipt))
+    };
+    entries(engine, std::slice::from_ref(&task), more)?;
+    engine.platform.tell_watchers(Some(&task.context), "{}", false);
+    Ok(())
 }
 
-pub(super) fn tasks(engine: &Rc<Engine>, ids: &[Id], receipt: Option<&Receipt>) -> Result<()> {
+/// The alarm is already set for what this leaves to do.
+pub(super) fn entries(
+    engine: &Rc<Engine>,
+    entries: &[ConversationEntry],
+    more: impl Fn(&Writer) -> Result<()>,
+) -> Result<()> {
     engine.commit(|writer| {
-        for id in ids {
-            writer.delete_task(id)?;
-            outbox::push(engine, writer, Sink::View, &Change::Deleted(id.clone()))?;
+        for entry in entries {
+            writer.delete_entry(entry)?;
+            if !entry.is_reply() {
+                outbox::push(engine, writer, Sink::View, &Change::Deleted(entry.id.clone()))?;
+            }
         }
-        receipt.map_or(Ok(()), |receipt| writer.put_receipt(receipt))
+        more(writer)
     })?;
-    ids.iter().filter_map(|id| engine.writers.get(id)).for_each(|task| task.mark_deleted());
-    if !ids.is_empty() {
+    entries
+        .iter()
+        .filter_map(|entry| engine.writers.get(&entry.id))
+        .for_each(|task| task.mark_deleted());
+    if !entries.is_empty() {
         outbox::deliver_due(engine, Sink::View);
+        files::tend(engine, engine.platform.now())?;
     }
     Ok(())
 }
 
-/// Erases all that the object holds, here and in the view. Says whether it held anything.
+/// Erases all that the object holds, here, in the bucket and in the view. Says whether it held anything.
 pub(crate) async fn everything(engine: &Engine) -> Result<bool> {
-    let held_anything = engine.store.has_logs()?;
+    let held_anything = engine.store.has_logs()? || engine.store.file_bytes()? > 0;
+    // The files go first, since only this storage knows of them. More may come meanwhile.
+    while engine.settings.bucket.is_some() && engine.store.has_tables() {
+        engine.commit(|writer| writer.expire_all_files())?;
+        if !files::delete_expired(engine).await? {
+            break;
+        }
+    }
     storage(engine)?;
+    engine.platform.tell_watchers(None, DELETED, true);
     if engine.outbox.view().is_some() {
         // Should the view fail now, the alarm goes on trying.
         engine.alarm.arm_watchdog();

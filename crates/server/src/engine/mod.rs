@@ -3,8 +3,10 @@
 //! Everything between a check and its commit is synchronous, so no request can come between them.
 
 mod alarm;
+pub(crate) mod conversation;
 pub(crate) mod delete;
 mod errands;
+pub(crate) mod files;
 pub(crate) mod gate;
 pub(crate) mod outbox;
 mod outcome;
@@ -17,6 +19,7 @@ mod task;
 pub(crate) mod webhooks;
 
 pub(crate) use alarm::WATCHDOG_MILLIS;
+pub(crate) use outcome::FORMS;
 pub use outcome::Outcome;
 pub use output::{Output, OutputPart};
 pub(crate) use runner::{Arrival, Runner};
@@ -29,7 +32,7 @@ use crate::settings::Settings;
 use crate::store::{Result, Store, Writer};
 use a2a_edge_core::Id;
 use serde_json::{Value, json};
-use std::rc::Rc;
+use std::{cell::Cell, rc::Rc};
 
 /// What the engine's parts share. Its memory is a cache of committed state, and can be lost at any moment.
 pub(crate) struct Engine {
@@ -44,6 +47,7 @@ pub(crate) struct Engine {
     webhooks: webhooks::Deliveries,
     outbox: outbox::Outbox,
     errands: errands::Errands,
+    is_deleting_files: Cell<bool>,
     rates: rate::Counter,
 }
 
@@ -62,6 +66,7 @@ impl Engine {
             webhooks: webhooks::Deliveries::new(webhook_forms),
             outbox: outbox::Outbox::new(sinks),
             errands: errands::Errands::default(),
+            is_deleting_files: Cell::default(),
             store: Rc::new(store),
             writers: task::Writers::default(),
             rates: rate::Counter::default(),

@@ -2,6 +2,8 @@ use super::Output;
 use a2a_edge_core::{Metadata, Parts, TaskState};
 use std::time::Duration;
 
+pub(crate) const FORMS: &str = "urn:a2a-edge:forms:v1";
+
 /// How a turn ends.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
@@ -24,6 +26,12 @@ impl Outcome {
         Self { state, message: None, metadata, keeps_streams: false, timeout: None }
     }
 
+    /// For the same adapter: streams stay open through the pause.
+    #[doc(hidden)]
+    pub fn keeping_streams(self) -> Self {
+        Self { keeps_streams: true, ..self }
+    }
+
     /// The task is done.
     pub fn completed() -> Self {
         Self::new(TaskState::Completed)
@@ -42,7 +50,7 @@ impl Outcome {
     /// The task pauses in AUTH_REQUIRED, and its streams stay open, because the application
     /// expects to [resume](crate::Tasks::resume) it.
     pub fn await_auth(instructions: impl Into<Parts>) -> Self {
-        Self { keeps_streams: true, ..Self::need_auth(instructions) }
+        Self::need_auth(instructions).keeping_streams()
     }
 
     /// The agent declines the task.
@@ -59,6 +67,22 @@ impl Outcome {
     /// [`Turn::timed_out`](crate::Turn::timed_out) set. It does nothing for an outcome that ends the task.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = Some(timeout);
+        self
+    }
+
+    /// Makes the question a form. An answer's data must fit this JSON Schema, or it is refused with
+    /// the field's name, and the task stays paused. An answer in plain text still arrives.
+    #[cfg(feature = "forms")]
+    pub fn schema(self, schema: serde_json::Value) -> Self {
+        self.with_schema(schema)
+    }
+
+    /// The same, for an agent that brings its own validator.
+    #[doc(hidden)]
+    pub fn with_schema(mut self, schema: serde_json::Value) -> Self {
+        self.message
+            .iter_mut()
+            .for_each(|message| message.annotate(FORMS, serde_json::json!({ "schema": schema })));
         self
     }
 

@@ -118,6 +118,10 @@ impl Output {
         Self { parts, id: None, extras: None }
     }
 
+    pub(super) fn annotate(&mut self, key: &str, value: serde_json::Value) {
+        self.extras.get_or_insert_default().metadata.insert(key.into(), value);
+    }
+
     fn extras_json(&self) -> Vec<u8> {
         self.extras.as_ref().map(wire::to_json).unwrap_or_default()
     }

@@ -32,6 +32,9 @@ pub(crate) trait Runner {
     /// `None` leaves the question until it matters.
     fn resumable(&self, message: &str) -> Option<bool>;
 
+    /// Where the data fails to fit the JSON Schema, as the names that lead there, and how.
+    fn misfit(&self, schema: &str, data: &str) -> Option<(Vec<String>, String)>;
+
     fn reply(self: Rc<Self>, arrival: Arrival) -> LocalBoxFuture<'static, Result<Option<Output>>>;
 
     fn run(

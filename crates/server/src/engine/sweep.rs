@@ -1,9 +1,9 @@
 //! What the one alarm does: recover, wake, retry and expire, then set itself for the next deadline.
 
-use super::{Engine, TaskWriter, WATCHDOG_MILLIS, delete, errands, gate, outbox, webhooks};
+use super::{Engine, TaskWriter, WATCHDOG_MILLIS, delete, errands, files, gate, outbox, webhooks};
 use crate::base::platform::millis;
 use crate::lifecycle::{Input, Phase};
-use crate::store::Result;
+use crate::store::{ConversationEntry, Result};
 use a2a_edge_core::Id;
 use std::rc::Rc;
 
@@ -20,7 +20,7 @@ pub(crate) fn sweep(engine: &Rc<Engine>) {
         return;
     }
     let now = engine.platform.now();
-    let deadlines = [tend_runs, errands::tend, webhooks::tend, expire, outbox::tend]
+    let deadlines = [tend_runs, errands::tend, webhooks::tend, expire, files::tend, outbox::tend]
         .map(|tend| tend(engine, now));
     if engine.store.has_tables() {
         // Whatever failed has been logged, and is tried again.
@@ -54,13 +54,22 @@ fn expire(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
     let (store, retention) = (&engine.store, millis(engine.settings.limits.retention));
     let expiry = |changed: i64| changed / 1000 + retention;
     let is_due = |time: Option<i64>| time.is_some_and(|time| time <= now);
-    let oldest = || Ok(store.oldest_at_rest(1)?.pop().map(|head| expiry(head.changed)));
+    // The tasks and the direct replies that are first in line, each with its expiry.
+    let first = |count| -> Result<Vec<(i64, ConversationEntry)>> {
+        let tasks = store
+            .oldest_at_rest(count)?
+            .into_iter()
+            .map(|head| (expiry(head.changed), head.into()));
+        Ok(tasks
+            .chain(store.replies(0, count)?.into_iter().map(|it| (expiry(it.created), it)))
+            .collect())
+    };
+    let oldest = || Ok(first(1)?.iter().map(|(time, _)| *time).min());
     let (mut next_task, mut next_other) = (oldest()?, store.next_expiry()?);
     if is_due(next_task) || is_due(next_other) {
-        let expired = store.oldest_at_rest(EXPIRY_BATCH)?.into_iter();
-        let expired = expired.filter(|head| expiry(head.changed) <= now);
-        delete::tasks(engine, &expired.map(|head| head.id).collect::<Vec<_>>(), None)?;
-        engine.commit(|writer| {
+        let expired =
+            first(EXPIRY_BATCH)?.into_iter().filter_map(|(time, it)| (time <= now).then_some(it));
+        delete::entries(engine, &expired.collect::<Vec<_>>(), |writer| {
             writer.delete_expired_receipts(now, EXPIRY_BATCH)?;
             writer.delete_restored_usage(now, EXPIRY_BATCH)
         })?;

@@ -4,6 +4,7 @@ use super::Handled;
 use super::extensions;
 use crate::base::gather::{Gathered, Unread};
 use crate::base::platform::Platform;
+use crate::command::Responder;
 use crate::command::unreachable_object;
 use a2a_edge_core::http::{Body, Chunks, Response};
 use a2a_edge_core::wire::{self, JsonLimits, grpc_web, sse, v0_3};
@@ -30,6 +31,10 @@ impl Bridge {
             Handled::Respond(response) => response,
             Handled::Forward { object, command, unreachable, held: _held } => {
                 platform.call_object(object, command).await.unwrap_or(unreachable)
+            }
+            // No call of A2A is answered so.
+            Handled::File { .. } | Handled::Watch { .. } => {
+                Responder::internal().error(&unreachable_object())
             }
         };
         let streams = response.headers.media_type().as_deref() == Some(wire::EVENT_STREAM);

@@ -1,5 +1,7 @@
 //! Protocol extensions: which the agent declares, and which a request activates.
 
+use crate::command::{conversation::CONVERSATIONS, files::FILES};
+use crate::engine::FORMS;
 use crate::host::Hosted;
 use a2a_edge_core::http::Headers;
 use a2a_edge_core::wire::v0_3;
@@ -10,7 +12,7 @@ use a2a_edge_core::{
 pub(super) const HEADER: &str = "A2A-Extensions";
 
 /// These need no activation.
-const OURS: [(&str, &str); 4] = [
+const OURS: [(&str, &str); 7] = [
     (DUPLICATE_DETECTION, "A message that is sent again, with a UUID for its id, runs once."),
     (STREAM_CURSORS, "A subscription with Last-Event-ID continues after that event."),
     (NAMED_QUESTIONS, "An answer that names its question is refused unless that is still open."),
@@ -18,6 +20,9 @@ const OURS: [(&str, &str); 4] = [
         "urn:a2a-edge:rich-turns:v1",
         "Reasoning, tool calls and sources are parts apart from the answer.",
     ),
+    (FORMS, "A question can carry a JSON Schema, which an answer's data must fit."),
+    (CONVERSATIONS, "Conversations can be listed, read, renamed, deleted, watched and edited."),
+    (FILES, "The limits on files, and uploads apart from the message."),
 ];
 
 pub(super) fn declared(hosted: &Hosted) -> Vec<AgentExtension> {
@@ -27,6 +32,16 @@ pub(super) fn declared(hosted: &Hosted) -> Vec<AgentExtension> {
     let ours = ours.map(|(uri, description)| {
         let mut extension = AgentExtension::new(uri);
         extension.description = Some(description.into());
+        if uri == FILES {
+            let (settings, limits) = (&hosted.settings, &hosted.settings.limits);
+            extension.params.insert("requestBytes".into(), limits.request_bytes.into());
+            extension.params.extend(
+                settings
+                    .bucket
+                    .as_ref()
+                    .map(|_| ("uploadBytes".into(), limits.upload_bytes.into())),
+            );
+        }
         extension
     });
     let own = hosted.access.extensions.iter().map(|extension| extension.0.clone());

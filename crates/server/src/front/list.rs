@@ -16,7 +16,7 @@ pub(super) async fn merge(
     request: &ListTasksRequest,
     (responder, is_callers): (&Responder, bool),
 ) -> Result<Response, Error> {
-    listing::read_token(&router.owner, request)?;
+    listing::read_token(&router.owner, request.page_token.as_ref())?;
     let call = &Call::ListTasks(request.clone());
     let asked = shards(router, request, is_callers).await?.into_iter().map(async |shard| {
         Lines::open(router.send(shard, Action::of(call), call).await?)

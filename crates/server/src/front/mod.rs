@@ -8,9 +8,9 @@ mod card;
 mod checks;
 mod cors;
 mod dialect;
+mod edge;
 mod extensions;
 mod list;
-mod operator;
 mod received;
 mod route;
 mod tasks;
@@ -26,7 +26,7 @@ use crate::base::secrets;
 use crate::base::url::Url;
 use crate::command::Responder;
 use crate::command::audit;
-use crate::command::{Action, Command, unreachable_object};
+use crate::command::{Action, Command, Handled, unreachable_object};
 use crate::host::{Host, Hosted};
 use a2a_edge_core::http::{Body, Headers, Request, Response};
 use a2a_edge_core::wire::{self, Call, Framing};
@@ -52,24 +52,6 @@ pub struct Mount {
     /// What follows the endpoint in the path. `None` for the card and its key set.
     route: Option<String>,
     clash: Option<String>,
-}
-
-/// What the front makes of a request.
-pub enum Handled {
-    /// The answer.
-    Respond(Response),
-    /// The object's response is the answer. The command is safe to give again, which a platform
-    /// does when the object restarts under it.
-    Forward {
-        /// The object's name.
-        object: String,
-        /// What to give it.
-        command: Vec<u8>,
-        /// The answer if it cannot be reached.
-        unreachable: Response,
-        /// It counts the command, for as long as the platform keeps that.
-        held: Reservation,
-    },
 }
 
 /// One request on its way through the front.
@@ -148,17 +130,11 @@ impl Mount {
         if request.method == "OPTIONS" {
             return Handled::Respond(cors::preflight(headers, &request.headers));
         }
-        if let Some(route) =
-            self.route.as_deref().and_then(|route| route.strip_prefix(operator::PATH))
+        if let Some((serve, route)) =
+            self.route.as_deref().and_then(|route| edge::find(&self.hosted, route))
         {
-            let (arrival, responder) = (
-                Arrival { platform: &platform, request, url: &self.url },
-                Responder::plain(headers),
-            );
-            return Handled::Respond(match &self.hosted.operators {
-                Some((_, serve)) => serve(&self.hosted, arrival, route, body, responder).await,
-                None => responder.error(&operator::off()),
-            });
+            let arrival = Arrival { platform: &platform, request, url: &self.url };
+            return serve(&self.hosted, arrival, route, body, Responder::plain(headers)).await;
         }
         let dialect = Dialect::of(request, &self.url, self.route.as_deref());
         let responder = Responder { framing: dialect.framing(&request.headers), headers };
@@ -243,6 +219,8 @@ impl Mount {
             Command::new(&**platform, router.object_for(&call).await?, Action::of(&call));
         (command.address, command.responder) = (address, responder.clone());
         (command.context, command.line) = (context, line.clone());
+        let makes_links = self.hosted.settings.bucket.is_some() && call.as_send().is_some();
+        command.context.endpoint = makes_links.then(|| [&self.base, ENDPOINT].concat());
         if matches!(call, Call::SubscribeToTask(_)) && dialect.bridge.is_none() {
             let given = request.headers.get("last-event-id");
             command.last_event = given.map(|id| format!("{id:.MAX_CURSOR_BYTES$}"));

@@ -35,22 +35,34 @@ impl Router {
         &self.owner.caller
     }
 
-    /// By task id, else context id, else message id, so that a repeat meets its receipt.
     pub(super) async fn object_for(&self, call: &Call) -> Result<ObjectKey, Error> {
-        let shard = match (call.task_id(), call.as_send().map(|send| &send.message)) {
-            (Some(task), _) => self.shard_of_task(task)?,
-            (None, None) => return Err(Error::invalid_params("taskId", "is required")),
-            (None, Some(message)) => match &message.context_id {
-                None => shard::homes(&message.message_id, self.shards).0,
-                Some(context) => self.shard_of_context(context).await?.ok_or_else(|| {
-                    Error::invalid_params(
-                        "message.contextId",
-                        "has the form of this agent's own ids, and is not one",
-                    )
-                })?,
-            },
+        let (task, message) = (call.task_id(), call.as_send().map(|send| &send.message));
+        if task.is_none() && message.is_none() {
+            return Err(Error::invalid_params("taskId", "is required"));
+        }
+        let (context, id) =
+            message.map_or((None, ""), |it| (it.context_id.as_ref(), &it.message_id));
+        Ok(self.owner.sibling(self.shard_for(task, context, id).await?))
+    }
+
+    /// By task id, else context id, else message id, so that a repeat meets its receipt.
+    pub(super) async fn shard_for(
+        &self,
+        task: Option<&Id>,
+        context: Option<&Id>,
+        message: &str,
+    ) -> Result<u32, Error> {
+        let forged = || {
+            Error::invalid_params(
+                "message.contextId",
+                "has the form of this agent's own ids, and is not one",
+            )
         };
-        Ok(self.owner.sibling(shard))
+        match (task, context) {
+            (Some(task), _) => self.shard_of_task(task),
+            (None, Some(context)) => self.shard_of_context(context).await?.ok_or_else(forged),
+            (None, None) => Ok(shard::homes(message, self.shards).0),
+        }
     }
 
     pub(super) fn shard_of_task(&self, id: &str) -> Result<u32, Error> {

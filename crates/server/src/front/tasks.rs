@@ -1,7 +1,7 @@
 use super::{list, route::Router};
 use crate::base::Caller;
 use crate::base::platform::Platform;
-use crate::command::{Action, Command, Internals, Responder, unreachable_object};
+use crate::command::{Action, Command, Internals, Responder, read_answer, unreachable_object};
 use crate::host::{Host, Hosted};
 use a2a_edge_core::http::{Chunks, Response, TransportError};
 use a2a_edge_core::wire::{self, Call};
@@ -192,7 +192,7 @@ impl Tasks {
     async fn erase(&self, caller: Caller) -> Result<bool, Error> {
         let router = &self.router_of(caller);
         let erase = async |shard| {
-            Ok(read(router.send(shard, Action::DeleteAll, &()).await?).await? != b"false")
+            Ok(read_answer(router.send(shard, Action::DeleteAll, &()).await?).await? != b"false")
         };
         let held: Result<Vec<_>, Error> =
             futures::future::try_join_all((0..router.shards).map(erase)).await;
@@ -213,12 +213,8 @@ impl Tasks {
     }
 }
 
-pub(super) async fn read(answer: Response) -> Result<Vec<u8>, Error> {
-    answer.body.read(usize::MAX).await.ok().flatten().ok_or_else(unreachable_object)
-}
-
 async fn parse<T: DeserializeOwned>(answer: Response) -> Result<T, Error> {
-    serde_json::from_slice(&read(answer).await?).map_err(|_| unreachable_object())
+    serde_json::from_slice(&read_answer(answer).await?).map_err(|_| unreachable_object())
 }
 
 pub(super) fn mounted<'a>(host: &'a Host, agent_id: &str) -> Result<&'a Rc<Hosted>, Error> {

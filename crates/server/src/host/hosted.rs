@@ -2,10 +2,10 @@ use super::access::Access;
 use crate::agent::{Agent, Card, Closing, Driver, TextAgent};
 use crate::auth::Arrival;
 use crate::base::{Caller, shard};
-use crate::command::Responder;
+use crate::command::{Handled, Responder};
 use crate::engine::outbox::Sinks;
 use crate::settings::{Limits, Settings, UrlPolicy};
-use a2a_edge_core::http::{Body, Response};
+use a2a_edge_core::http::Body;
 use futures::future::LocalBoxFuture;
 use std::rc::Rc;
 
@@ -19,7 +19,7 @@ pub(crate) type Service = for<'a> fn(
     &'a str,
     Body,
     Responder,
-) -> LocalBoxFuture<'a, Response>;
+) -> LocalBoxFuture<'a, Handled>;
 
 /// An agent with its settings: who may call it, and within what limits.
 pub struct Hosted {
@@ -30,6 +30,7 @@ pub struct Hosted {
     pub(crate) sinks: Sinks,
     /// Each operator's name and secret, and what serves their API.
     pub(crate) operators: Option<(Vec<(String, String)>, Service)>,
+    pub(crate) file_routes: Option<Service>,
     pub(crate) origins: Option<Vec<String>>,
     pub(crate) grpc_front_end: Option<String>,
     pub(crate) has_strict_card: bool,
@@ -54,6 +55,7 @@ impl Hosted {
             access: Access::default(),
             sinks: Sinks::default(),
             operators: None,
+            file_routes: None,
             origins: None,
             grpc_front_end: None,
             has_strict_card: false,
@@ -141,6 +143,14 @@ impl Hosted {
     #[must_use]
     pub fn duplicate_detection(mut self, enabled: bool) -> Self {
         self.settings.detects_duplicates = enabled;
+        self
+    }
+
+    /// Whether a direct reply and its message are kept in their conversation, for as long as a
+    /// finished task is. On by default.
+    #[must_use]
+    pub fn keep_replies(mut self, enabled: bool) -> Self {
+        self.settings.keeps_replies = enabled;
         self
     }
 

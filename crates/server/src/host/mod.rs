@@ -9,4 +9,5 @@ mod owners;
 
 pub use extension::Extension;
 pub use hosted::Hosted;
+pub(crate) use hosted::Service;
 pub use mounts::Host;

@@ -125,7 +125,7 @@ impl Progress {
             Record::Retry => self.retries += 1,
             Record::Step(_) | Record::Failed { .. } => self.retries = 0,
             Record::Chunk(_) | Record::Whole { .. } | Record::Said(_) => {}
-            Record::Tried(_) | Record::Overlap | Record::Cause => {}
+            Record::Tried(_) | Record::State(_) | Record::Overlap | Record::Cause => {}
         }
     }
 

@@ -39,6 +39,8 @@ pub(crate) enum Record {
     Tried(Tried),
     /// The step at this path, which finishes or fails next, said some of the answer.
     Said(Vec<String>),
+    /// The conversation's state was read, and the payload is the value, or it was written.
+    State(Vec<String>),
     /// Steps or waits of this turn ran side by side, so the order in which they ended matters.
     Overlap,
     /// An event from the application arrived at this time. The payload is its data.
@@ -221,6 +223,7 @@ mod tests {
             r#"{"failed":{"path":["outer"],"retry_at":2}}"#,
             r#"{"tried":{"kind":"delegation","from":1,"to":2}}"#,
             r#""overlap""#,
+            r#"{"state":["p"]}"#,
             r#"{"event":{"name":"n","at":1}}"#,
             r#"{"awaits":{"path":["p"],"name":"n","at":1,"until":2}}"#,
             r#"{"waited":{"name":"n","took":3}}"#,

@@ -19,8 +19,16 @@ pub struct Limits {
     pub json_values: usize,
     /// A task as stored, with its history and replaced artifacts, or a direct reply: 32 MiB.
     pub task_bytes: usize,
-    /// A file fetched for a URL part: 16 MiB.
+    /// A file that is read whole from a URL part: 16 MiB.
     pub file_bytes: usize,
+    /// One upload to the [bucket](crate::Hosted::files): 100 MiB. Cloudflare's plans limit it too.
+    pub upload_bytes: u64,
+    /// The size of a caller's files in the bucket at which no more are taken: 10 GiB.
+    pub bucket_bytes: u64,
+    /// How long a link to a file in the bucket lasts: an hour.
+    pub link: Duration,
+    /// A conversation's [state](crate::Turn::state), as JSON: 256 KiB. At most 1 MiB.
+    pub state_bytes: usize,
     /// The size at which an object refuses new tasks and messages: 1 GiB. That leaves room, under Cloudflare's
     /// 10 GB, for every running task to reach its own limit.
     pub object_bytes: u64,
@@ -44,7 +52,7 @@ pub struct Limits {
     pub webhook_timeout: Duration,
     /// How long one notification, change of state or remote cancel is tried: 24 hours.
     pub webhook_retry: Duration,
-    /// How long a finished or paused task is kept after its last change: 30 days.
+    /// How long a finished or paused task, or a direct reply, is kept after its last change: 30 days.
     pub retention: Duration,
 }
 
@@ -56,6 +64,10 @@ impl Default for Limits {
             json_values: JsonLimits::default().values,
             task_bytes: 32 << 20,
             file_bytes: 16 << 20,
+            upload_bytes: 100 << 20,
+            bucket_bytes: 10 << 30,
+            link: HOUR,
+            state_bytes: 256 << 10,
             object_bytes: 1 << 30,
             running_tasks: 256,
             subscribers: 1024,

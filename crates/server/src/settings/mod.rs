@@ -24,6 +24,9 @@ pub(crate) struct Settings {
     pub(crate) webhooks: UrlPolicy,
     pub(crate) file_urls: UrlPolicy,
     pub(crate) approval_secret: Option<String>,
+    /// The binding of the store for large files.
+    pub(crate) bucket: Option<String>,
+    pub(crate) keeps_replies: bool,
     pub(crate) audit_log: Option<bool>,
     pub(crate) authenticates: bool,
     pub(crate) detects_duplicates: bool,
@@ -41,6 +44,8 @@ impl Settings {
             webhooks: UrlPolicy::public(),
             file_urls: UrlPolicy::public(),
             approval_secret: None,
+            bucket: None,
+            keeps_replies: true,
             audit_log: None,
             authenticates: false,
             detects_duplicates: true,
@@ -66,6 +71,11 @@ impl Settings {
     /// Whether knowing `id` may give access. Strangers pick the same short ids, by chance or not.
     pub(crate) fn is_key(&self, caller: &Caller, id: &Id) -> bool {
         self.owns_objects(caller) || id.is_uuid() || shard::of_context(id).is_some()
+    }
+
+    /// What state and files belong to: the conversation or, where strangers may share that, the entry.
+    pub(crate) fn scope<'a>(&self, caller: &Caller, (entry, context): (&'a Id, &'a Id)) -> &'a Id {
+        if self.is_key(caller, context) { context } else { entry }
     }
 
     /// How long a repeat of this message is recognised; `None` if it is not.

@@ -1,21 +1,27 @@
 //! An object's SQL. Nothing is created until the first write, so reading an invented id stores nothing.
 
 mod changes;
+mod conversations;
 mod errands;
+mod files;
 mod log;
 mod push;
 mod rate_limits;
 mod receipts;
 mod schema;
 mod spare;
+mod state;
 mod tasks;
 
 pub(crate) use changes::{Change, Sink};
+pub(crate) use conversations::{ConversationEntry, Summary};
 pub(crate) use errands::Errand;
+pub(crate) use files::StoredFile;
 pub(crate) use log::{LogRow, ROW_BYTES};
 pub(crate) use push::Subscription;
 pub(crate) use rate_limits::Usage;
 pub(crate) use receipts::Receipt;
+pub(crate) use state::StateKey;
 pub(crate) use tasks::{Filter, Head};
 
 use crate::base::memory::Memory;

@@ -24,11 +24,11 @@ impl Store {
         Ok(found.pop())
     }
 
-    /// The keys under which direct replies are kept, in order.
-    pub(crate) fn replies_after(&self, key: Option<&Id>, limit: usize) -> Result<Vec<Id>> {
+    /// The keys of the receipts that hold a direct reply, in order.
+    pub(crate) fn replies_after(&self, key: &str, limit: usize) -> Result<Vec<Id>> {
         let sql = "SELECT key FROM receipts WHERE key > ? AND task IS NULL
                    AND EXISTS (SELECT 1 FROM log WHERE log.task = key) ORDER BY key LIMIT ?";
-        self.select(sql, &[text(key.map_or("", Id::as_str)), integer(limit)], super::Row::id)
+        self.select(sql, &[text(key), integer(limit)], super::Row::id)
     }
 
     /// When the first receipt or rate limit's count is no longer needed.

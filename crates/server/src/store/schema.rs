@@ -53,6 +53,27 @@ const FORMAT_1: &[&str] = &[
 const FORMAT_2: &[&str] = &[
     "ALTER TABLE tasks ADD COLUMN checkpoint TEXT",
     "ALTER TABLE tasks ADD COLUMN created INTEGER",
+    "ALTER TABLE tasks ADD COLUMN title TEXT",
+    "ALTER TABLE tasks ADD COLUMN superseded INTEGER",
+    "ALTER TABLE a2a_object ADD COLUMN listed INTEGER",
+    "CREATE TABLE replies (created INTEGER PRIMARY KEY, context TEXT NOT NULL, title TEXT, superseded INTEGER)",
+    "CREATE INDEX replies_by_context ON replies (context)",
+    "CREATE TABLE conversations (
+        context TEXT PRIMARY KEY, first TEXT NOT NULL, title TEXT,
+        created INTEGER NOT NULL, changed INTEGER NOT NULL, state INTEGER NOT NULL
+    ) WITHOUT ROWID",
+    "CREATE INDEX conversations_by_change ON conversations (changed)",
+    "CREATE TABLE state (
+        scope TEXT NOT NULL, key TEXT NOT NULL, task TEXT NOT NULL, at INTEGER NOT NULL, value TEXT NOT NULL,
+        PRIMARY KEY (scope, key, task)
+    ) WITHOUT ROWID",
+    "CREATE TABLE files (
+        id TEXT PRIMARY KEY, filename TEXT NOT NULL, media_type TEXT NOT NULL, size INTEGER NOT NULL,
+        secret TEXT NOT NULL, scope TEXT, expires INTEGER
+    ) WITHOUT ROWID",
+    "CREATE INDEX files_by_expiry ON files (expires) WHERE expires IS NOT NULL",
+    "CREATE TABLE file_uses (entry TEXT NOT NULL, file TEXT NOT NULL, PRIMARY KEY (entry, file)) WITHOUT ROWID",
+    "CREATE INDEX file_uses_by_file ON file_uses (file)",
     "ALTER TABLE a2a_object ADD COLUMN view TEXT",
     "CREATE TABLE errands (
         task TEXT NOT NULL, delegation TEXT NOT NULL, due INTEGER NOT NULL, since INTEGER NOT NULL,

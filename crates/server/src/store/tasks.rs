@@ -41,6 +41,13 @@ pub(super) fn head(row: &mut Row) -> Option<Head> {
     })
 }
 
+impl From<Head> for super::ConversationEntry {
+    /// Good for deleting it, which needs no time of a task's.
+    fn from(Head { id, context, state, .. }: Head) -> Self {
+        Self { id, context, created: 0, state }
+    }
+}
+
 impl<'a> Filter<'a> {
     fn clause(&self) -> (String, Vec<super::Sql<'a>>) {
         let conditions = [
@@ -75,11 +82,12 @@ impl Store {
         self.select(&sql, &params, head)
     }
 
-    /// A conversation's tasks, from the one that began last. For a task of format 1, the time of a
+    /// A conversation's tasks, from the one that began last, without the superseded. For a task of format 1, the time of a
     /// change stands in for that of its start.
     pub(crate) fn newest_in(&self, context: &Id, limit: usize) -> Result<Vec<Head>> {
-        let sql =
-            format!("{HEAD} WHERE context = ? ORDER BY ifnull(created, changed) DESC LIMIT ?");
+        let sql = format!(
+            "{HEAD} WHERE context = ? AND superseded IS NULL ORDER BY ifnull(created, changed) DESC LIMIT ?"
+        );
         self.select(&sql, &[text(context), integer(limit.min(i32::MAX as usize))], head)
     }
 
@@ -132,19 +140,24 @@ impl Store {
     /// Whether nothing is left that anyone could ask for.
     pub(crate) fn is_empty(&self) -> Result<bool> {
         let sql =
-            "SELECT 1 FROM log UNION ALL SELECT 1 FROM rate_limits UNION ALL SELECT 1 FROM changes
+            "SELECT 1 FROM log UNION ALL SELECT 1 FROM rate_limits UNION ALL SELECT 1 FROM changes UNION ALL SELECT 1 FROM files
                    UNION ALL SELECT 1 FROM receipts WHERE task IS NULL LIMIT 1";
         Ok(self.number(sql, &[])?.is_none())
     }
 }
 
 impl Writer<'_> {
-    /// With no `checkpoint`, the earlier one is kept.
-    pub(crate) fn put_head(&self, head: &Head, checkpoint: Option<&str>) -> Result<()> {
+    /// With no `checkpoint`, the earlier one is kept. Only the first `title` is.
+    pub(crate) fn put_head(
+        &self,
+        head: &Head,
+        checkpoint: Option<&str>,
+        title: Option<&str>,
+    ) -> Result<()> {
         let Head { id, context, state, changed, wake_at } = head;
         self.execute(
-            "INSERT INTO tasks (id, context, state, changed, wake_at, checkpoint, created)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?4) ON CONFLICT (id) DO UPDATE
+            "INSERT INTO tasks (id, context, state, changed, wake_at, checkpoint, created, title)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?4, ?7) ON CONFLICT (id) DO UPDATE
              SET state = ?3, changed = ?4, wake_at = ?5, checkpoint = ifnull(?6, checkpoint),
              created = ifnull(created, changed)",
             &[
@@ -154,15 +167,8 @@ impl Writer<'_> {
                 integer(*changed),
                 optional(*wake_at),
                 checkpoint.map_or(super::Sql::Null, text),
+                title.map_or(super::Sql::Null, text),
             ],
         )
-    }
-
-    /// Its receipts hold no content, and expire by themselves.
-    pub(crate) fn delete_task(&self, id: &Id) -> Result<()> {
-        self.execute("DELETE FROM tasks WHERE id = ?", &[text(id)])?;
-        self.execute("DELETE FROM push WHERE task = ?", &[text(id)])?;
-        self.execute("DELETE FROM errands WHERE task = ?", &[text(id)])?;
-        self.delete_log(id)
     }
 }

@@ -4,7 +4,7 @@ use super::sqlite::Sqlite;
 use super::{Answer, Simulation};
 use crate::base::memory::Memory;
 use crate::base::platform::{
-    Database, ObjectFacts, ObjectPlatform, Platform, RunScope, Source, Sql, until,
+    Bucket, Database, ObjectFacts, ObjectPlatform, Platform, RunScope, Source, Sql, until,
 };
 use crate::object::Object;
 use a2a_edge_core::http::{Body, Headers, Request, Response, Transport, TransportError};
@@ -278,6 +278,10 @@ impl Platform for Front {
         &self.0.0.memory
     }
 
+    fn bucket(&self, _: &str) -> Rc<dyn Bucket> {
+        Rc::new(self.0.0.bucket.clone())
+    }
+
     /// A test names its caller's address as it would to local workerd.
     fn source(&self, request: &Headers) -> Source {
         let named = request.get("cf-connecting-ip").and_then(|address| address.parse().ok());
@@ -329,6 +333,10 @@ impl Platform for Instance {
 
     fn memory(&self) -> &Memory {
         self.front.memory()
+    }
+
+    fn bucket(&self, binding: &str) -> Rc<dyn Bucket> {
+        self.front.bucket(binding)
     }
 
     fn source(&self, request: &Headers) -> Source {

@@ -3,18 +3,21 @@
 //! A [`Simulation`] is a [`Transport`], so a client can be built on it. Time passes only when
 //! everything is waiting, so a test of hours takes milliseconds, and a seed fixes all randomness.
 
+mod bucket;
 mod clock;
 mod instance;
 mod sqlite;
 
+pub(crate) use bucket::MemoryBucket;
 pub use instance::{Boundary, Fault};
 
 use crate::auth::Identity;
 use crate::base::Caller;
 use crate::base::memory::Memory;
 use crate::base::platform::Platform;
+use crate::command::Handled;
+use crate::front::Mount;
 use crate::front::{Approval, Tasks};
-use crate::front::{Handled, Mount};
 use crate::host::Host;
 use a2a_edge_core::Error;
 use a2a_edge_core::http::{Body, Headers, Request, Response, Transport, TransportError};
@@ -43,8 +46,9 @@ struct World {
     database_bytes: Cell<Option<u64>>,
     random: RefCell<fastrand::Rng>,
     objects: RefCell<BTreeMap<String, Rc<instance::Site>>>,
-    /// It stands for every binding.
+    /// These stand for every binding.
     view: sqlite::Sqlite,
+    bucket: MemoryBucket,
     secrets: RefCell<BTreeMap<String, String>>,
     outside: RefCell<Option<Outside>>,
     faults: RefCell<Option<Faults>>,
@@ -67,6 +71,7 @@ impl Simulation {
             random: RefCell::new(fastrand::Rng::with_seed(seed)),
             objects: RefCell::default(),
             view: sqlite::Sqlite::default(),
+            bucket: MemoryBucket::default(),
             secrets: RefCell::default(),
             outside: RefCell::default(),
             faults: RefCell::default(),
@@ -157,6 +162,11 @@ impl Simulation {
         self.sites().iter().filter(|site| site.is_stored()).count()
     }
 
+    /// How many files the [bucket](crate::Hosted::files) holds.
+    pub fn stored_files(&self) -> usize {
+        self.0.bucket.0.borrow().len()
+    }
+
     /// How many objects have work in hand, which would keep them from sleeping.
     pub fn awake_objects(&self) -> usize {
         self.sites().iter().filter(|site| site.is_busy()).count()
@@ -192,6 +202,13 @@ impl Simulation {
             Handled::Respond(response) => response,
             Handled::Forward { object, command, unreachable, held: _held } => {
                 front.call_object(object, command).await.unwrap_or(unreachable)
+            }
+            Handled::File { bucket, key, headers } => match front.bucket(&bucket).get(&key).await {
+                Ok(pieces) => Response::new(200, headers, Body::Chunks(pieces)),
+                Err(_) => Response::new(404, Headers::default(), Body::Whole(Vec::new())),
+            },
+            Handled::Watch { .. } => {
+                return Err(TransportError::new("a simulation has no WebSockets"));
             }
         })
     }

@@ -68,6 +68,37 @@ extern "C" {
 extern "C" {
     #[wasm_bindgen(js_name = queryView)]
     pub(super) fn query_view(env: &Env, binding: &str, statements: &str) -> Promise;
+    #[wasm_bindgen(js_name = putRequest)]
+    pub(super) fn put_request(
+        env: &Env,
+        binding: &str,
+        key: &str,
+        request: &web_sys::Request,
+        size: f64,
+    ) -> Promise;
+    #[wasm_bindgen(js_name = putStream)]
+    pub(super) fn put_stream(env: &Env, binding: &str, key: &str, stream: JsValue) -> Promise;
+    #[wasm_bindgen(js_name = getFile)]
+    pub(super) fn get_file(env: &Env, binding: &str, key: &str) -> Promise;
+    #[wasm_bindgen(js_name = deleteFiles)]
+    pub(super) fn delete_files(env: &Env, binding: &str, keys: Array) -> Promise;
+    #[wasm_bindgen(js_name = serveFile)]
+    pub(super) fn serve_file(
+        env: &Env,
+        binding: &str,
+        key: &str,
+        request: &web_sys::Request,
+        headers: &str,
+    ) -> Promise;
+    #[wasm_bindgen(js_name = openSocket)]
+    pub(super) fn open_socket(env: &Env, object: &str, context: &str) -> Promise;
+    #[wasm_bindgen(js_name = acceptSocket, catch)]
+    pub(super) fn accept_socket(
+        state: &JsValue,
+        request: &web_sys::Request,
+    ) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = tellSockets)]
+    pub(super) fn tell_sockets(state: &JsValue, context: Option<&str>, line: &str, is_last: bool);
     #[wasm_bindgen(js_name = isTraced)]
     pub(super) fn is_traced() -> bool;
     #[wasm_bindgen(js_name = startSpan)]

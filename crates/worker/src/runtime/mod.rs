@@ -1,5 +1,6 @@
 //! What `export!` expands to calls. It is no part of the stable API.
 
+mod bucket;
 mod cloudflare;
 mod database;
 mod instance;
@@ -145,6 +146,11 @@ async fn serve(
             let release = held.is_large().then(|| Closure::once_into_js(move || drop(held)));
             Ok(js::forward_later(&env, &object, command.as_slice().into(), &unreachable, release))
         }
+        Handled::File { bucket, key, headers } => {
+            let headers = serde_json::to_string(&headers).unwrap_or_default();
+            Ok(js::serve_file(&env, &bucket, &key, incoming, &headers).into())
+        }
+        Handled::Watch { object, context } => Ok(js::open_socket(&env, &object, &context).into()),
     }
 }
 

@@ -10,7 +10,7 @@ use wasm_bindgen::JsValue;
 use worker::{Env, worker_sys::DurableObjectState};
 
 /// A Durable Object's insides, for an exported class to wrap.
-pub struct TaskObject(Rc<Object>);
+pub struct TaskObject(Rc<Object>, JsValue);
 
 struct InObject {
     state: DurableObjectState,
@@ -23,14 +23,18 @@ impl TaskObject {
         instance::watch_for_aborts();
         let storage = Storage(state.storage().map_or(JsValue::UNDEFINED, Into::into));
         let host = with_host(&env, Clone::clone);
-        Self(Rc::new(Object::new(
-            host,
-            Rc::new(WorkerPlatform::new(env, InObject { state, storage })),
-        )))
+        let context = JsValue::clone(&state);
+        let platform = Rc::new(WorkerPlatform::new(env, InObject { state, storage }));
+        Self(Rc::new(Object::new(host, platform)), context)
     }
 
     /// The class's `fetch`.
     pub fn fetch(&self, request: web_sys::Request) -> Promise {
+        // Commands are posted. The front has checked a socket's ticket before it comes here.
+        if request.method() == "GET" {
+            return js::accept_socket(&self.1, &request)
+                .map_or_else(|it| Promise::reject(&it), |it| Promise::resolve(&it));
+        }
         let object = self.0.clone();
         js::supervise_command(instance::to_promise(async move {
             let command = read_whole(&request).await?;
@@ -60,6 +64,10 @@ impl ObjectPlatform for WorkerPlatform<InObject> {
 
     fn run_scope(&self) -> Rc<dyn RunScope> {
         Rc::new(WorkerScope::new(self.env.clone()))
+    }
+
+    fn tell_watchers(&self, context: Option<&str>, line: &str, is_last: bool) {
+        js::tell_sockets(&self.extra.state, context, line, is_last);
     }
 
     fn begin_span(&self, name: fmt::Arguments) -> Option<Rc<dyn Span>> {

@@ -1,12 +1,12 @@
-use super::{cloudflare, js};
+use super::{bucket::R2, cloudflare, js};
 use a2a_edge_client::fetch::{FetchTransport, failure, read_response};
 use a2a_edge_client::signature::{Verifier, WebCrypto};
 use a2a_edge_core::http::{Headers, Request, Response, Transport, TransportError};
-use a2a_edge_server::adapter::{ClientCertificate, Crypto, Memory, Platform, Source};
+use a2a_edge_server::adapter::{Bucket, ClientCertificate, Crypto, Memory, Platform, Source};
 use futures::future::LocalBoxFuture;
 use js_sys::futures::JsFuture;
 use serde_json::Value;
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 use wasm_bindgen::{JsCast, JsValue};
 use worker::Env;
 
@@ -74,6 +74,14 @@ impl<Extra> Platform for WorkerPlatform<Extra> {
             let rows: js_sys::Array =
                 rows.await.map_err(|cause| failure(cause).to_string())?.unchecked_into();
             Ok(rows.iter().filter_map(|row| row.as_string()).collect())
+        })
+    }
+
+    fn bucket(&self, binding: &str) -> Rc<dyn Bucket> {
+        Rc::new(R2 {
+            env: self.env.clone(),
+            binding: binding.into(),
+            request: self.request.clone(),
         })
     }
 

@@ -4,7 +4,7 @@ use super::handover::{Handover, Stage, mark, persist, runs_once};
 use super::{Delegated, Ending};
 use crate::agent::Turn;
 use crate::base::{Failure, Result};
-use crate::engine::Outcome;
+use crate::engine::{FORMS, Outcome};
 use a2a_edge_client::{Answer, Client, Error, Outgoing, Updates};
 use a2a_edge_core::{Id, Message, Parts, Role, StreamResponse, Task, TaskState, wire};
 
@@ -130,9 +130,14 @@ impl Follower<'_> {
                 Stage::Asking { task: task.id, mark: mark(&task.status), answer_id };
             let silent =
                 || Parts::from(format!("{name} needs something from you, and did not say what."));
-            let question = message.map_or_else(silent, |message| message.parts);
+            let schema =
+                message.as_ref().and_then(|it| it.metadata.get(FORMS)?.get("schema").cloned());
+            let question = Outcome::new(state)
+                .with_message(message.map_or_else(silent, |message| message.parts));
             self.turn.run.note_delegation(self.id, &wire::to_json(&self.handover))?;
-            self.turn.run.pass_question(self.id, Outcome::new(state).with_message(question));
+            self.turn
+                .run
+                .pass_question(self.id, schema.into_iter().fold(question, Outcome::with_schema));
             return std::future::pending().await;
         }
         let ending = match state {

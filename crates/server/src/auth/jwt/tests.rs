@@ -89,6 +89,10 @@ impl Transport for World {
 }
 
 impl Platform for World {
+    fn bucket(&self, _: &str) -> Rc<dyn crate::base::platform::Bucket> {
+        Rc::new(crate::testing::MemoryBucket::default())
+    }
+
     fn query_view(
         &self,
         _: &str,

@@ -1,15 +1,15 @@
 //! Taking a message in: as a repeat, a direct reply, a new task or a later turn.
 
 use super::capacity::{self, Gate, RUN_BYTES};
-use super::{Cargo, RunPermit, check_quota, explain, outcome_cargo, pass};
+use super::{Cargo, RunPermit, check_quota, explain, form, outcome_cargo, pass, reply};
 use crate::base::memory::Reservation;
 use crate::base::platform::millis;
 use crate::base::{Failure, shard};
-use crate::command::{Command, MessageText, RequestDetails, SendText, audit::Line};
+use crate::command::{Command, Cut, MessageText, RequestDetails, SendText, audit::Line};
 use crate::engine::read::{self, Admitted, Subscriber};
-use crate::engine::{Arrival, Engine, Output, TaskWriter, task, webhooks};
+use crate::engine::{Arrival, Engine, Output, TaskWriter, conversation, files, task, webhooks};
 use crate::lifecycle::{Cause, Input};
-use crate::log::{Batch, Cost, Detail, Reader, Record};
+use crate::log::{Cost, Detail, Reader, Record};
 use crate::store::{Receipt, Result};
 use a2a_edge_core::http::{self, Response};
 use a2a_edge_core::wire::{self, Version};
@@ -25,6 +25,7 @@ struct Admission {
     task: Option<Id>,
     context: Option<Id>,
     answers: Option<Id>,
+    cut: Option<Cut>,
     webhook: Option<(Id, TaskPushNotificationConfig, Version)>,
     cost: Cost,
     receipt_key: Id,
@@ -91,6 +92,7 @@ impl Admission {
             message: Rc::new(send.message.get().into()),
             request: request.map(Rc::new),
             answers: message.question()?,
+            cut: message.cut()?,
             task: message.task_id,
             context: message.context_id,
             webhook,
@@ -138,13 +140,18 @@ impl Admission {
             if let Some((config, ..)) = &self.webhook {
                 webhooks::check_room(engine, id, config)?;
             }
-            let input = Input::Message { answers: self.answers.clone() };
+            form::check_answer(&task, &self.message, self.answers.as_ref())?;
+            let (input, state) = (Input::Message { answers: self.answers.clone() }, task.state());
             self.store(&task, &input, Cargo { permit: Some(permit), ..Cargo::default() })?;
+            if task.state() == state {
+                task.tell_watchers();
+            }
             return Ok(Admitted::Task(task.clone(), task.end()));
         }
         check_quota(engine)?;
         let new_context = || shard::new_context_id(engine.key.shard, engine.platform.random());
         let (permit, context) = (permit?, self.context.clone().unwrap_or_else(new_context));
+        self.cut.iter().try_for_each(|cut| conversation::supersede(engine, &context, cut))?;
         let id = shard::new_task_id(engine.key.shard, engine.platform.random());
         let admitted = match self.ask_for_reply((&id, &context), &permit).await {
             Ok(Some(output)) => self.store_reply(output, &context),
@@ -198,17 +205,8 @@ impl Admission {
     fn store_reply(&self, output: Output, context: &Id) -> Result<Admitted> {
         let engine = &self.engine;
         let reply = output.into_message(&*engine.platform, context, None);
-        if let Some(window) = self.duplicate_window {
-            let receipt = self.receipt(None, window);
-            let mut batch = Batch::default();
-            batch.push(&Record::Message { resumable: Some(false) }, &reply);
-            engine.alarm.arm(receipt.expires);
-            engine.commit(|writer| {
-                writer.delete_log(&receipt.key)?;
-                writer.append_log(&receipt.key, 0, &batch.rows(0))?;
-                writer.put_receipt(&receipt)
-            })?;
-        }
+        let receipt = self.duplicate_window.map(|window| self.receipt(None, window));
+        reply::store(engine, context, (&self.message, &reply), receipt)?;
         Ok(Admitted::Reply(reply))
     }
 
@@ -219,7 +217,8 @@ impl Admission {
         start: crate::base::Result<Rc<RunPermit>>,
     ) -> Result<Admitted> {
         let engine = &self.engine;
-        let task = TaskWriter::create(engine, id, context);
+        let task =
+            TaskWriter::create(engine, id, context, MessageText::title(self.message.as_bytes()));
         let (input, cargo) = match start {
             Ok(permit) => (
                 Input::Message { answers: None },
@@ -249,8 +248,10 @@ impl Admission {
         let kept = self.duplicate_window.unwrap_or_default().max(outlasts_run);
         let receipt = Some(self.receipt(Some(task.id.clone()), kept));
         let webhook = self.webhook.as_ref().map(|(id, config, version)| (id, config, *version));
+        let scope = self.engine.settings.scope(&self.engine.key.caller, task.ids());
+        let files = files::used_by(&self.engine, &self.message, scope)?;
         task.attribute_to(&self.line);
-        pass(task, input, Cargo { records, receipt, webhook, ..cargo })
+        pass(task, input, Cargo { records, receipt, webhook, files, ..cargo })
     }
 
     fn receipt(&self, task: Option<Id>, kept: Duration) -> Receipt {

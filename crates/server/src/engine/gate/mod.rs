@@ -3,7 +3,9 @@
 
 mod application;
 mod capacity;
+mod form;
 mod message;
+mod reply;
 mod slots;
 mod wording;
 
@@ -38,6 +40,8 @@ struct Cargo<'a> {
     /// The JSON of the failure behind that outcome, if there is one.
     cause: Option<Vec<u8>>,
     receipt: Option<Receipt>,
+    /// The files in the bucket that the input uses.
+    files: Vec<Id>,
     webhook: Option<(&'a Id, &'a TaskPushNotificationConfig, Version)>,
     /// Room for the run, taken beforehand. A caller's message always brings it, and so is refused
     /// where other inputs wait.
@@ -237,6 +241,8 @@ fn store_cargo(
     if let Some((id, config, version)) = cargo.webhook {
         writer.put_config(&task.id, id, config, version, heard_from)?;
     }
+    let scope = task.engine.settings.scope(&task.engine.key.caller, task.ids());
+    cargo.files.iter().try_for_each(|file| writer.use_file(file, &task.id, scope))?;
     cargo.receipt.iter().try_for_each(|receipt| writer.put_receipt(receipt))
 }
 

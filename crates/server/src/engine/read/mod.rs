@@ -10,6 +10,7 @@ mod subscriber;
 pub(crate) use export::export;
 pub(crate) use internals::internals;
 pub(crate) use query::{TaskJson, context_tasks, get_task, has_context, list_tasks};
+pub(super) use query::{for_reply, reader};
 pub(crate) use stream::subscribe;
 pub(crate) use subscriber::Subscriber;
 

@@ -32,12 +32,12 @@ impl TaskJson {
     }
 }
 
-pub(super) fn reader(engine: &Engine, id: &Id) -> Result<Reader> {
+pub(crate) fn reader(engine: &Engine, id: &Id) -> Result<Reader> {
     Reader::open(engine.store.clone(), id.clone())
 }
 
 /// What a reply holds while a slow reader takes it. Its command was admitted with as much.
-pub(super) fn for_reply(engine: &Engine) -> Reservation {
+pub(crate) fn for_reply(engine: &Engine) -> Reservation {
     let mut held = engine.platform.memory().empty();
     held.set(SUBSCRIBER_BYTES);
     held
@@ -69,7 +69,7 @@ pub(crate) fn list_tasks(
     request: &ListTasksRequest,
 ) -> Result<Response> {
     let size = request.page_size.unwrap_or_default().get() as usize;
-    let after = listing::read_token(&engine.key, request)?;
+    let after = listing::read_token(&engine.key, request.page_token.as_ref())?;
     let filter = Filter {
         context: request.context_id.as_ref(),
         state: request.status,
@@ -92,8 +92,7 @@ pub(crate) fn list_tasks(
 }
 
 pub(crate) fn has_context(engine: &Engine, context: &Id) -> Result<bool> {
-    let filter = Filter { context: Some(context), ..Filter::default() };
-    Ok(!engine.store.page(&filter, None, 1)?.is_empty())
+    Ok(!engine.store.entries(context, None, 1, true)?.is_empty())
 }
 
 /// The `limit` tasks that began last, or as many as fit in one task's limit, oldest first.

@@ -3,6 +3,7 @@
 mod panic;
 mod replay;
 mod run;
+mod state;
 mod steps;
 mod waits;
 mod writer;

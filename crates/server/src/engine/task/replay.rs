@@ -44,7 +44,7 @@ pub(crate) enum Ending {
 impl Replay {
     pub(super) fn fold(&mut self, record: Record, payload: Span) {
         let (path, ending) = match record {
-            Record::Step(path) => (path, Ending::Finished),
+            Record::Step(path) | Record::State(path) => (path, Ending::Finished),
             Record::Failed { path, retry_at } => (path, Ending::Failed { retry_at }),
             Record::Awaits { path, at, until, .. } => {
                 self.last_step = payload.start;

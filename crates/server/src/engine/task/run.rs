@@ -7,6 +7,7 @@ use crate::engine::gate::{self, RunPermit};
 use crate::engine::{Arrival, Outcome, Output};
 use crate::lifecycle::{Input, TurnInput};
 use crate::log::{Chunk, JsonWriter, Record, Span, Status};
+use crate::store::Writer;
 use a2a_edge_core::{Id, Metadata, TaskState};
 use futures::task::AtomicWaker;
 use futures::{FutureExt, future::LocalBoxFuture};
@@ -239,12 +240,14 @@ impl Run {
 
     pub(crate) fn flush(&self) -> Result<()> {
         self.ensure_running()?;
-        if self.task.staged_bytes() > 0 {
-            self.last_commit.set(self.now());
-            self.next_commit.set(self.last_commit.get() + GROUP_MILLIS);
-            self.task.commit(|_| Ok(())).inspect_err(|it| gate::after_failure(&self.task, it))?;
-        }
-        Ok(())
+        if self.task.staged_bytes() > 0 { self.commit(|_| Ok(())) } else { Ok(()) }
+    }
+
+    /// Commits what is staged, together with `more`.
+    pub(super) fn commit(&self, more: impl Fn(&Writer) -> crate::store::Result<()>) -> Result<()> {
+        self.last_commit.set(self.now());
+        self.next_commit.set(self.last_commit.get() + GROUP_MILLIS);
+        Ok(self.task.commit(more).inspect_err(|it| gate::after_failure(&self.task, it))?)
     }
 
     /// Stages a chunk. If `closes_whole`, its artifact is [closed](Self::close) later.

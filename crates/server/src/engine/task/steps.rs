@@ -72,6 +72,10 @@ impl Begun<'_> {
         StoredAttempt { ending, has_said, payload, .. }: StoredAttempt,
     ) -> Result<Attempt> {
         self.run.replay.borrow_mut().pass(payload.start);
+        // One of this run's own may be only staged.
+        if payload.end >= self.run.task.end() {
+            self.run.flush()?;
+        }
         self.is_finished = ending == Ending::Finished;
         Ok(Attempt { ending, json: self.run.read(&payload)?, has_said })
     }
@@ -90,21 +94,36 @@ impl Begun<'_> {
         if *has_said {
             task.stage(&Record::Said(path.clone()), &[]);
         }
-        let mut replay = run.replay.borrow_mut();
         if let Ending::Failed { retry_at } = *ending {
             task.stage(&Record::Failed { path, retry_at }, json);
-            replay.end_inner_steps(self.path);
+            run.replay.borrow_mut().end_inner_steps(self.path);
         } else {
             task.stage(&Record::Step(path), json);
-            let payload = task.staged_end() - 1 - json.len()..task.staged_end() - 1;
-            replay.add(
-                self.path,
-                StoredAttempt { ending: *ending, ended_at: to, has_said: *has_said, payload },
-            );
-            self.is_finished = true;
+            self.note_finished(to, *has_said, json.len());
         }
-        drop(replay);
         run.flush()
+    }
+
+    /// Stages a record whose payload is this step's result.
+    pub(super) fn stage_result(&mut self, record: Record, json: &[u8]) -> Result<()> {
+        self.run.make_room(json.len())?;
+        self.run.task.stage(&record, json);
+        self.run.driver.wake();
+        self.note_finished(0, false, json.len());
+        Ok(())
+    }
+
+    /// For a result of this length that has just been staged.
+    fn note_finished(&mut self, ended_at: i64, has_said: bool, length: usize) {
+        let end = self.run.task.staged_end() - 1;
+        let attempt = StoredAttempt {
+            ending: Ending::Finished,
+            ended_at,
+            has_said,
+            payload: end - length..end,
+        };
+        self.run.replay.borrow_mut().add(self.path, attempt);
+        self.is_finished = true;
     }
 
     /// When this step's wait for an event began and when it ends: as given, unless an earlier run stored them.

@@ -41,6 +41,8 @@ pub(crate) struct TaskWriter {
     pub(super) run: RefCell<Weak<Run>>,
     pub(crate) has_webhooks: Cell<bool>,
     is_deleted: Cell<bool>,
+    /// A new task's, until its first commit.
+    title: Cell<Option<String>>,
     /// What ties the audit log's next lines to a request.
     cause: RefCell<Option<Line>>,
 }
@@ -56,7 +58,7 @@ impl Writers {
 
     /// The next [`Head::changed`], later than `previous` and than any other in this object even
     /// when the clock stands still.
-    fn next_change(&self, now: i64, previous: i64) -> i64 {
+    pub(crate) fn next_change(&self, now: i64, previous: i64) -> i64 {
         let change = (now * 1000).max(self.last_change.get().max(previous) + 1);
         self.last_change.set(change);
         change
@@ -77,9 +79,11 @@ impl TaskWriter {
     }
 
     /// A task that exists once its first commit succeeds.
-    pub(crate) fn create(engine: &Rc<Engine>, id: Id, context: Id) -> Rc<Self> {
+    pub(crate) fn create(engine: &Rc<Engine>, id: Id, context: Id, title: String) -> Rc<Self> {
         let head = Head { id, context, state: TaskState::Submitted, changed: 0, wake_at: None };
-        Self::register(engine, head, 0, 0)
+        let task = Self::register(engine, head, 0, 0);
+        task.title.set(Some(title));
+        task
     }
 
     fn register(engine: &Rc<Engine>, head: Head, end: usize, generation: u64) -> Rc<Self> {
@@ -98,6 +102,7 @@ impl TaskWriter {
             run: RefCell::default(),
             has_webhooks: Cell::default(),
             is_deleted: Cell::default(),
+            title: Cell::default(),
             cause: RefCell::default(),
         });
         engine.writers.by_task.borrow_mut().insert(task.id.clone(), Rc::downgrade(&task));
@@ -196,7 +201,7 @@ impl TaskWriter {
     /// If that fails, what was staged is gone. The run must not go on past the gap, so it stops,
     /// and the watchdog recovers the task as after a crash.
     pub(crate) fn commit(&self, more: impl Fn(&Writer) -> Result<()>) -> Result<()> {
-        let (batch, head) = (self.staged.take(), self.staged_head.take());
+        let (batch, head, title) = (self.staged.take(), self.staged_head.take(), self.title.take());
         let engine = &self.engine;
         let notifies = self.has_webhooks.get() && batch.events() > 0;
         let hearing = |head| engine.outbox.hearing(&self.head.borrow(), head).collect::<Vec<_>>();
@@ -211,7 +216,7 @@ impl TaskWriter {
         let stored = engine.commit(|writer| {
             more(writer)?;
             if let Some(head) = &head {
-                writer.put_head(head, checkpoint.as_deref())?;
+                writer.put_head(head, checkpoint.as_deref(), title.as_deref())?;
                 for sink in &sinks {
                     // Falling asleep and waking are no new status, so the head has an earlier time.
                     let changed = head.changed.max(engine.platform.now() * 1000);
@@ -238,6 +243,7 @@ impl TaskWriter {
         }
         if head.is_some_and(|head| self.head.replace(head).state != self.state()) {
             self.log_state();
+            self.tell_watchers();
         }
         self.generation.set(self.generation.get() + batch.events());
         self.tail.borrow_mut().extend(batch.bytes(), !engine.platform.memory().is_tight());
@@ -256,6 +262,15 @@ impl TaskWriter {
         let rests = head.state.is_paused() || head.wake_at.is_some();
         let is_worthwhile = |it: &&Progress| it.end > CHECKPOINT_AFTER_BYTES && it.is_brief();
         serde_json::to_string(progress.as_ref().filter(|_| rests).filter(is_worthwhile)?).ok()
+    }
+
+    /// Tells the conversation's sockets to look at this task.
+    pub(crate) fn tell_watchers(&self) {
+        self.engine.platform.tell_watchers(
+            Some(&self.context),
+            &format!(r#"{{"taskId":"{}"}}"#, self.id),
+            false,
+        );
     }
 
     pub(crate) fn count_buffers(&self) {

@@ -12,4 +12,5 @@ pub(super) use authenticate::authenticate;
 pub(super) use challenge::Refusal;
 pub(super) use permit::{Permit, issue};
 pub(super) use publish::publish;
-pub(super) use rate::count_authentication;
+pub(super) use rate::{count_authentication, count_call};
+pub(super) use tenant::choose_tenant;

@@ -32,7 +32,6 @@ pub(crate) async fn issue(
     reply: &mut Headers,
 ) -> Result<Permit, Refusal> {
     let call = &received.call;
-    let is_anonymous = identity.caller.is_anonymous();
     let extensions = extensions::activated(hosted, request);
     if !extensions.is_empty() {
         reply.set(extensions::HEADER, extensions.join(", "));
@@ -42,7 +41,12 @@ pub(crate) async fn issue(
     } else if hosted.access.extended_card.is_some() && !may_see_extended_card(hosted, &identity) {
         return Err(Refusal::unauthenticated(hosted, &[]));
     }
-    let tenant = tenant::choose_tenant(hosted, &identity, call)?;
+    let tenant = tenant::choose_tenant(
+        hosted,
+        &identity,
+        call.tenant(),
+        matches!(call, Call::GetExtendedAgentCard(_)),
+    )?;
     let mut context = CallContext::default();
     let mut extra_skills = Vec::new();
     if call.as_send().is_some() {
@@ -51,13 +55,12 @@ pub(crate) async fn issue(
         skills::permit_message(hosted, platform, &identity, &extra_skills, skill)?;
         let (scopes, claims) = (identity.scopes.clone(), identity.claims.clone());
         let traceparent = audit::traceparent(request).map(Into::into);
-        context = CallContext { scopes, claims, extensions, traceparent };
+        context = CallContext { scopes, claims, extensions, traceparent, endpoint: None };
     }
     checks::call(hosted, &extra_skills, received)?;
     let address =
-        if is_anonymous { rate::address(platform.source(request)) } else { String::new() };
-    rate::count_call(hosted, platform, &identity.caller, &address, call.as_send().is_some())
-        .await?;
+        rate::count_call(hosted, platform, &identity.caller, request, call.as_send().is_some())
+            .await?;
     Ok(Permit { identity, tenant, address, context })
 }
 

@@ -8,20 +8,25 @@ use crate::base::shard::{self, ObjectKey};
 use crate::command::{Action, Command, Excess, unreachable_object};
 use crate::host::Hosted;
 use crate::settings::Counted;
-use a2a_edge_core::{Error, ErrorKind};
+use a2a_edge_core::{Error, ErrorKind, http::Headers};
 use std::net::IpAddr;
 
 const MAX_ANSWER_BYTES: usize = 1024;
 
-pub(super) async fn count_call(
+/// Gives the address that an anonymous caller's caps count against, or the empty string.
+pub(crate) async fn count_call(
     hosted: &Hosted,
     platform: &dyn Platform,
     caller: &Caller,
-    address: &str,
+    request: &Headers,
     is_message: bool,
-) -> Result<(), Refusal> {
+) -> Result<String, Refusal> {
+    let address =
+        if caller.is_anonymous() { address(platform.source(request)) } else { String::new() };
     let what = if is_message { Counted::Message } else { Counted::Call };
-    count(hosted, platform, (caller, address), (what, Action::Count { is_message })).await
+    count(hosted, platform, (caller, &address), (what, Action::Count { is_message }))
+        .await
+        .map(|()| address)
 }
 
 /// For a credential that has been checked. The same answer for a right and a wrong one, once the
@@ -62,7 +67,7 @@ async fn count(
 }
 
 /// What an anonymous caller's caps count against.
-pub(super) fn address(source: Source) -> String {
+fn address(source: Source) -> String {
     match source {
         Source::Address(address) => match address.to_canonical() {
             // One subscriber is given a whole /64.

@@ -54,9 +54,7 @@ pub(super) async fn page(visit: &Visit<'_>, owner: Option<Owner>) -> Result<Stri
         let wrong = || Error::invalid_params(name, &format!("must be {form}"));
         visit.parameter(name).map(|text| parse(text.trim()).ok_or_else(wrong)).transpose()
     }
-    let size = |text: &str| text.parse().ok().filter(|size| (1..=LARGEST_PAGE).contains(size));
-    let size =
-        read(visit, "pageSize", &format!("from 1 to {LARGEST_PAGE}"), size)?.unwrap_or(PAGE_SIZE);
+    let size = visit.page_size(PAGE_SIZE, LARGEST_PAGE)?;
     let phases = "running, sleeping, paused, completed, failed, canceled or rejected";
     let phase = |text: &str| {
         serde_json::from_slice::<TaskPhase>(format!("\"{}\"", text.to_ascii_lowercase()).as_bytes())

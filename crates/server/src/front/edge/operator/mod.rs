@@ -2,11 +2,12 @@
 
 mod search;
 
-use super::access::{self, Refusal};
-use super::{Tasks, received, tasks};
+use super::{Visit, no_such_route};
 use crate::auth::{Arrival, Auth, Keys, Place};
 use crate::base::{Caller, secrets};
-use crate::command::{Responder, audit::Line, task_not_found};
+use crate::command::{Handled, Responder, audit::Line, read_answer, task_not_found};
+use crate::front::access::{self, Refusal};
+use crate::front::{Tasks, received};
 use crate::host::Hosted;
 use a2a_edge_core::http::{Body, Response};
 use a2a_edge_core::wire::{self, Call};
@@ -15,8 +16,6 @@ use futures::{StreamExt, future::LocalBoxFuture, stream};
 use serde_json::Value;
 use std::rc::Rc;
 
-/// Below the agent's endpoint.
-pub(super) const PATH: &str = "/edge/operator/";
 const LEAST_KEY_CHARACTERS: usize = 32;
 
 impl Hosted {
@@ -31,21 +30,6 @@ impl Hosted {
     }
 }
 
-pub(super) fn off() -> Error {
-    Error::new(
-        ErrorKind::MethodNotFound,
-        "This agent has no operator's API. Name an operator in its settings",
-    )
-}
-
-/// One request of an operator's.
-struct Visit<'a> {
-    hosted: &'a Rc<Hosted>,
-    arrival: Arrival<'a>,
-    responder: Responder,
-    line: Line,
-}
-
 /// Whose tasks are meant. Without a tenant, it can be any.
 struct Owner {
     caller: Caller,
@@ -58,25 +42,22 @@ fn serve<'a>(
     route: &'a str,
     body: Body,
     responder: Responder,
-) -> LocalBoxFuture<'a, Response> {
+) -> LocalBoxFuture<'a, Handled> {
     Box::pin(async move {
-        let platform = &**arrival.platform;
-        let line = Line::of_operator(&hosted.settings, platform, &arrival.request.headers);
+        let line =
+            Line::of_operator(&hosted.settings, &**arrival.platform, &arrival.request.headers);
         let mut visit = Visit { hosted, arrival, responder, line };
-        let answer = match visit.authenticate().await {
-            Ok(()) => visit.answer(route, body).await.map_err(Refusal::from),
-            Err(refusal) => Err(refusal),
+        let answer = async {
+            visit.admit_operator().await?;
+            Ok(Handled::Respond(visit.answer_operator(route, body).await?))
         };
-        let error = answer.as_ref().err().map(|refusal| refusal.error.kind());
-        let response = answer.unwrap_or_else(|refusal| refusal.respond(visit.responder));
-        visit.line.note_answer(response.status, error);
-        visit.line.write(platform, "operator");
-        response
+        let answer = answer.await;
+        visit.end("operator", answer)
     })
 }
 
 impl Visit<'_> {
-    async fn authenticate(&mut self) -> Result<(), Refusal> {
+    async fn admit_operator(&mut self) -> Result<(), Refusal> {
         let (hosted, arrival, platform) = (self.hosted, &self.arrival, &**self.arrival.platform);
         let mut keys = Keys::new(Place::bearer());
         for (name, secret) in hosted.operators.iter().flat_map(|(operators, _)| operators) {
@@ -107,7 +88,7 @@ impl Visit<'_> {
         Ok(())
     }
 
-    async fn answer(&mut self, route: &str, body: Body) -> Result<Response, Error> {
+    async fn answer_operator(&mut self, route: &str, body: Body) -> Result<Response, Error> {
         let about_task =
             route.strip_prefix("tasks/").map(|rest| rest.split_once(':').unwrap_or((rest, "")));
         let (id, action) = about_task.unwrap_or(("", route));
@@ -117,12 +98,7 @@ impl Visit<'_> {
             ("POST", true, "cancel" | "sendEvent")
             | ("GET", false, "export")
             | ("POST", false, "erase") => action,
-            _ => {
-                return Err(Error::new(
-                    ErrorKind::MethodNotFound,
-                    "The operator's API has no such route",
-                ));
-            }
+            _ => return Err(no_such_route()),
         };
         self.line.note("operation", Some(operation));
         self.line.note("task", Some(id));
@@ -165,7 +141,7 @@ impl Visit<'_> {
     ) -> Result<Response, Error> {
         match operation {
             "get" => {
-                let internals = tasks::read(tasks.internals_json(&id).await?).await?;
+                let internals = read_answer(tasks.internals_json(&id).await?).await?;
                 let task =
                     tasks.call(&Call::GetTask(GetTaskRequest::new(id))).await?.body.into_chunks();
                 let opening = [
@@ -215,14 +191,6 @@ impl Visit<'_> {
             tasks.delete_all().await?;
         }
         Ok(self.responder.result(&Metadata::new()))
-    }
-
-    /// One that is left empty, as a form sends it, is not given.
-    fn parameter(&self, name: &str) -> Option<String> {
-        let mut pairs = self.arrival.url.query_pairs();
-        pairs
-            .find(|(given, value)| given == name && !value.is_empty())
-            .map(|(_, value)| value.into())
     }
 
     fn named_owner(&self) -> Option<Owner> {

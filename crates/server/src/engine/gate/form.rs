@@ -1,0 +1,73 @@
+//! Forms: a question whose metadata has a JSON Schema, which an answer's data must fit.
+
+use crate::command::MessageText;
+use crate::engine::{FORMS, TaskWriter};
+use crate::store::Result;
+use a2a_edge_core::{Error, Id};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+const MOST_DATA_BYTES: usize = 256 << 10;
+
+#[derive(Deserialize)]
+struct Question<'a> {
+    #[serde(rename = "urn:a2a-edge:forms:v1", borrow)]
+    form: Form<'a>,
+}
+
+#[derive(Deserialize)]
+struct Form<'a> {
+    #[serde(borrow)]
+    schema: &'a RawValue,
+}
+
+#[derive(Deserialize)]
+struct AnswerPart<'a> {
+    #[serde(borrow)]
+    data: Option<&'a RawValue>,
+    #[serde(borrow)]
+    metadata: Option<&'a RawValue>,
+}
+
+/// An answer with no data passes, since other clients can only send text. So does one to another
+/// question, which the lifecycle refuses.
+pub(super) fn check_answer(task: &TaskWriter, message: &str, answers: Option<&Id>) -> Result<()> {
+    let Some(span) = task.progress()?.question.clone().filter(|span| !span.is_empty()) else {
+        return Ok(());
+    };
+    let json = String::from_utf8(task.reader().read(&span)?).unwrap_or_default();
+    if !json.contains(FORMS) {
+        return Ok(());
+    }
+    let question = MessageText::read(&json)?;
+    let form = question
+        .metadata
+        .and_then(|it| serde_json::from_slice::<Question>(it.get().as_bytes()).ok());
+    let Some(Question { form }) =
+        form.filter(|_| answers.is_none_or(|named| *named == question.message_id))
+    else {
+        return Ok(());
+    };
+    let parts: Vec<AnswerPart> =
+        serde_json::from_slice(MessageText::read(message)?.parts.get().as_bytes())
+            .unwrap_or_default();
+    // A tool's result is a data part too.
+    let is_own =
+        |part: &AnswerPart| part.metadata.is_none_or(|it| !it.get().contains(r#""adk_type":"#));
+    let found = parts
+        .iter()
+        .enumerate()
+        .find_map(|(index, part)| Some((index, part.data.filter(|_| is_own(part))?)));
+    let Some((index, data)) = found else { return Ok(()) };
+    let misfit = match data.get() {
+        data if data.len() > MOST_DATA_BYTES => {
+            Some((Vec::new(), format!("It is larger than {MOST_DATA_BYTES} bytes")))
+        }
+        data => task.engine.runner.misfit(form.schema.get(), data),
+    };
+    let Some((path, problem)) = misfit else { return Ok(()) };
+    let field = path
+        .iter()
+        .fold(format!("message.parts[{index}].data"), |path, name| format!("{path}.{name:.100}"));
+    Err(Error::invalid_params(field, &format!("does not fit the form: {problem:.500}")))
+}
