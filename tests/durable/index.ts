@@ -1,4 +1,4 @@
-// An agent that waits, retries and is operated, with routes of the application's that check no credentials.
+// An agent that waits, retries, remembers and stores files, with routes of the application's that check no credentials.
 import { A2AError, authenticate, defineAgent, Failure, Outcome, StepError, tasks, type Turn } from "a2a-edge/worker";
 
 const note = (text: string, turn: Turn) => console.log(`note ${turn.taskId} ${text}`);
@@ -65,6 +65,39 @@ const commands: Record<string, (turn: Turn) => unknown> = {
     await report(turn, misplaced);
   },
 
+  form(turn) {
+    if (turn.pausedIn) return undefined;
+    const seat = { type: "object", properties: { row: { type: "integer", maximum: 30 } } };
+    const properties = { "e/mail ü": { type: "string", format: "email" }, seats: { items: seat } };
+    return Outcome.ask("Who flies?", { schema: { type: "object", properties, required: ["e/mail ü"], additionalProperties: false } });
+  },
+
+  "delegated form": (turn) => turn.delegate("form", { url: "https://self/", service: "SELF", bearerSecret: "BOB_KEY" }, "form").then(() => {}),
+
+  async count(turn) {
+    const count = ((await turn.state.get<number>("count")) ?? 0) + 1;
+    await turn.state.set("count", count);
+    await turn.setTitle(`Counted to ${count}`);
+    await rerun(turn);
+    await report(turn, [count, await turn.state.get("count"), (await turn.state.get("unset")) === undefined]);
+  },
+
+  /** Gives the message's file back three times over. */
+  async triple(turn) {
+    const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>();
+    const copy = async () => {
+      for (let round = 1; round <= 3; round++) {
+        await (await turn.fileStream(turn.message.parts[1] ?? { text: "" })).pipeTo(writable, { preventClose: round < 3 });
+      }
+    };
+    await Promise.all([turn.artifact("tripled").file(readable, { filename: "tripled.bin" }), copy()]);
+  },
+
+  async "broken file"(turn) {
+    const source = new ReadableStream<Uint8Array>({ start: (it) => it.enqueue(new Uint8Array(9 << 20)), pull: (it) => it.error(new Error("cut")) });
+    await turn.artifact("never").file(source);
+  },
+
   async traced(turn) {
     await turn.step("outer", (step) => step.step("inner", () => fetch("http://127.0.0.1:1/").catch(() => 0).then(() => 1)));
     await turn.step("broken", () => Promise.reject(new Error("secret cause"))).catch(() => {});
@@ -77,6 +110,7 @@ const agent = defineAgent({
   auth: { keys: { alice: "ALICE_KEY", bob: "BOB_KEY" } },
   rateLimits: [{ failedAuthentications: 2, periodMs: 3_600_000 }],
   resumable: true,
+  files: "FILES",
   webhooks: { trust: ["127.0.0.1"] },
   onStateChange: (change, env) => console.log(`change ${JSON.stringify({ ...change, hasEnv: "ALICE_KEY" in Object(env) })}`),
   run: (turn) => commands[turn.text]?.(turn) as Promise<void>,

@@ -1,7 +1,10 @@
 //! What takes crashes, or hours: in memory only, on the simulated clock.
 
+mod bucket;
+mod conversations;
 mod events;
 mod files;
+mod forms;
 mod gate;
 mod group_commit;
 mod limits;

@@ -15,7 +15,7 @@ async fn echo(turn: Turn) -> Result<Outcome> {
     say(&turn, turn.text()).await
 }
 
-async fn exported(tasks: &Tasks) -> Vec<Value> {
+pub async fn exported(tasks: &Tasks) -> Vec<Value> {
     let bytes = tasks.export().try_concat().await.unwrap();
     String::from_utf8(bytes)
         .unwrap()
@@ -71,7 +71,8 @@ fn an_export_covers_every_shard_and_the_direct_replies() {
             exported(&of("sharded")).await.iter().filter(|line| line["task"].is_object()).count(),
             12
         );
-        assert_eq!(exported(&of("keyed")).await[0]["message"]["role"], "ROLE_AGENT");
+        let exchange = &exported(&of("keyed")).await[0];
+        assert_eq!([&exchange["message"]["role"], &exchange["reply"]["role"]], ["ROLE_USER", "ROLE_AGENT"]);
         assert_eq!(exported(&of("probe")).await, [] as [Value; 0]);
     });
 }

@@ -127,6 +127,28 @@ impl Peer {
         self.world.transport.send(request).await.unwrap()
     }
 
+    /// One of the routes below `/a2a/edge`. It gives the status and the JSON.
+    pub async fn edge(&self, method: &str, route: &str, body: &str) -> (u16, Value) {
+        let mut request = self.raw(method, &format!("/a2a/edge/{route}"), body);
+        request.headers.set("Content-Length", body.len().to_string());
+        let response = self.fetch(request).await;
+        (response.status, json_body(response).await)
+    }
+
+    /// The items under `member` on every page of such a route, which must have a query.
+    pub async fn every_page(&self, route: &str, member: &str) -> Vec<Value> {
+        let (mut items, mut token) = (Vec::new(), String::new());
+        loop {
+            let (status, page) = self.edge("GET", &format!("{route}&pageToken={token}"), "").await;
+            assert_eq!(status, 200, "{page}");
+            items.extend(page[member].as_array().unwrap().clone());
+            token = page["nextPageToken"].as_str().unwrap().into();
+            if token.is_empty() {
+                return items;
+            }
+        }
+    }
+
     pub async fn try_call(&self, operation: &str, params: Value) -> Result<Value, Refusal> {
         let response = self.fetch(self.request(operation, params)).await;
         let (status, headers) = (response.status, response.headers.clone());
