@@ -15,7 +15,7 @@ export async function embedWasm(generated, { level }) {
   const glue = buildSync({ entryPoints: ["client.js"], absWorkingDir: generated, format: "esm", bundle: true, write: false });
   const core = await import(`data:text/javascript,${encodeURIComponent(glue.outputFiles[0].text)}`);
   core.initSync({ module: fs.readFileSync(join(generated, "client_bg.wasm")) });
-  const [active, paused, loopback] = JSON.parse(core.sharedRules());
+  const [active, paused, loopback] = core.sharedRules();
   const list = (name, items) => `export const ${name}: readonly unknown[] = ${JSON.stringify(items)};\n`;
   fs.writeFileSync(join(generated, "states.ts"), list("ACTIVE_STATES", active) + list("PAUSED_STATES", paused));
   fs.writeFileSync(join(generated, "hosts.ts"), list("LOOPBACK_HOSTS", loopback));

@@ -83,13 +83,15 @@ export function invalid(field: string, problem: string): A2AError {
   return new A2AError("INVALID_PARAMS", `${field} ${problem}`, { field });
 }
 
-/** @internal The boundary writes its failures as JSON text. */
-export function readFailure(json: string): A2AError {
-  const [code, message, status, field, details, retryAfterMs] = JSON.parse(json);
+/** @internal A failure, as the boundary gives it. */
+export type Failure = [ErrorCode, string, number?, string?, unknown[]?, number?];
+
+/** @internal */
+export function readFailure([code, message, status, field, details, retryAfterMs]: Failure): A2AError {
   return new A2AError(code, message, { status, field, details, retryAfterMs });
 }
 
 /** @internal */
 export function fromBoundary(thrown: unknown): unknown {
-  return typeof thrown === "string" ? readFailure(thrown) : thrown;
+  return Array.isArray(thrown) ? readFailure(thrown as Failure) : thrown;
 }

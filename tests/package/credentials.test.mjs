@@ -124,6 +124,18 @@ test("a network error does not quote a key that travels in the query", async () 
   await assert.rejects(agent.getTask("t"), { code: "NETWORK", message: /^(?!.*secret).*No route to/ });
 });
 
+test("a request for an extension's route is given the credentials that a call has", async () => {
+  const supportedInterfaces = [{ url: "https://agent.test/a2a/?v=1", protocolBinding: "HTTP+JSON", protocolVersion: "1.0" }];
+  const securitySchemes = { key: { apiKeySecurityScheme: { location: "query", name: "key" } } };
+  const keyed = await connect(card({ supportedInterfaces, securitySchemes }), { auth: { apiKey: "k" }, headers: { "X-Team": "red" } });
+  const { url, headers, redirect } = await keyed.authorize("edge/files?name=a");
+  assert.deepEqual([url, [...headers], redirect], ["https://agent.test/a2a/edge/files?name=a&v=1&key=k", [["x-team", "red"]], "manual"]);
+
+  const signedIn = await connect(card(), { auth: { bearer: ({ refused }) => (refused ? "new" : "old") } });
+  const { token } = await signedIn.authorize("edge/files");
+  assert.equal((await signedIn.authorize("edge/files", token)).headers.get("Authorization"), "Bearer new");
+});
+
 test("auth of a shape that is not understood is refused, and not dropped", async () => {
   for (const auth of [{ token: "secret" }, 7, Promise.resolve("secret")]) {
     await assert.rejects(connect(card(), { auth }), { code: "INVALID_PARAMS", field: "auth" });

@@ -18,6 +18,9 @@ test("a time is in UTC and keeps its decimals, or is dropped if it has no one me
     "2026-01-01T00:30:07.5+02:00": "2025-12-31T22:30:07.500Z",
     " 2026-01-31 09:30:00.123456-0130 ": "2026-01-31T11:00:00.123456Z",
     "2026-01-31t09:30:00.0000000019z": "2026-01-31T09:30:00.000000001Z",
+    "2026-01-31T09:30:59.250Z": "2026-01-31T09:30:59.250Z",
+    "2026-01-31T09:30:61.250Z": undefined,
+    "2026-01-31T09:30:5x.250Z": undefined,
     "2016-12-31T23:59:60Z": "2016-12-31T23:59:60.000Z",
     "2024-02-29T00:00:00 UTC": "2024-02-29T00:00:00.000Z",
     "2000-02-29T00:00:00Z": "2000-02-29T00:00:00.000Z",
@@ -41,6 +44,25 @@ test("numbers and odd names in data arrive as JSON.parse reads them", async () =
   const data = '{"n":[0.1,-0.0,1e21,5e-324,1.0,-7,9007199254740993,18446744073709551616],"__proto__":{"x":"\\u00e9\\n"}}';
   assert.deepEqual((await read(withPart(`{"data":${data}}`))).artifacts[0].parts[0].data, JSON.parse(data));
   await assert.rejects(read(withPart('{"data":1e999}')), { code: "INVALID_AGENT_RESPONSE" });
+});
+
+test("any JSON crosses to JavaScript as JSON.parse reads it", async () => {
+  let seed = 1;
+  const below = (limit) => (seed = (seed * 48_271) % 2_147_483_647) % limit;
+  const some = (most, make) => Array.from({ length: below(most) }, make);
+  const pick = (...choices) => choices[below(choices.length)];
+  // Few letters, so that strings repeat, and so that unequal ones share a length and both ends.
+  const letters = (most) => some(most, () => pick("a", "b", "é", "😀", "\uFEFF", "\n")).join("");
+  const text = () => pick(letters(5), letters(5), letters(120), "__proto__", "constructor", "7");
+  const value = (depth) =>
+    pick(
+      text,
+      () => pick(null, true, false, below(2 ** 30) * -(2 ** below(40)) - 1, below(1e6) / 1000, 1 / (1 + below(99))),
+      () => some(depth * 3, () => value(depth - 1)),
+      () => Object.fromEntries(some(depth * 4, () => [text(), value(depth - 1)])),
+    )();
+  const json = JSON.stringify(Array.from({ length: 300 }, () => value(3)));
+  assert.deepEqual((await read(withPart(`{"data":${json}}`))).artifacts[0].parts[0].data, JSON.parse(json));
 });
 
 test("a card's version that is a number keeps its point", async () => {

@@ -32,11 +32,11 @@ pub fn connect(
 
 #[wasm_bindgen]
 impl Connection {
-    /// The JSON of `[card, interface, cardUrl, usesTokens, status, keyIdOrReason, ...uncovered]`.
+    /// Gives `[card, interface, cardUrl, usesTokens, status, keyIdOrReason, ...uncovered]`.
     pub fn describe(&self) -> JsValue {
         let mut list = List::new();
         list.node(self.0.card().0).node(self.0.interface().0).text(self.0.card_url());
-        list.number(self.0.uses_tokens().into());
+        list.flag(self.0.uses_tokens());
         match self.0.signature() {
             Signature::Verified { key_id, uncovered, .. } => {
                 uncovered.iter().fold(list.text("verified").text(key_id), |list, it| list.text(it))
@@ -54,16 +54,19 @@ impl Connection {
         js_sys::Uint8Array::from(self.0.card_json()).into()
     }
 
-    /// The JSON of `[url, headers, followsRedirects]`, with the credentials that a call would have.
+    /// Gives `[url, headers, followsRedirects]`, with the credentials that a call would have.
     pub fn authorise(&self, url: &str, token: Option<String>) -> JsValue {
         let mut request = Request::new("GET", url);
         self.0.authorise(&mut request, token.as_deref());
-        let follows = request.follow_redirects.into();
-        List::new().text(&request.url).headers(&request.headers).number(follows).finish()
+        List::new()
+            .text(&request.url)
+            .headers(&request.headers)
+            .flag(request.follow_redirects)
+            .finish()
     }
 
     /// Starts the operation with this method name. A streaming one answers with batches of
-    /// patches; any other, with the JSON of `[result, ...closings]`, one for each task in the result.
+    /// patches; any other, with `[result, ...closings]`, one for each task in the result.
     pub fn call(
         &self,
         operation: &str,

@@ -19,7 +19,7 @@ fn call(
     hook.call4(&JsValue::UNDEFINED, &kind.into(), &subject, &number.into(), &retry).ok()
 }
 
-/// The subject is a skipped event's data, or the JSON of an error with the delay before its retry.
+/// The subject is a skipped event's data, or an error with the delay before its retry.
 pub(crate) fn notice(hook: &Function, notice: &Notice) {
     let none = JsValue::UNDEFINED;
     match *notice {
@@ -45,8 +45,8 @@ impl Retry {
     }
 }
 
-/// The number is the exchange's id. A request is the JSON of `[headers, method, url, body]`, for
-/// which the hook gives the `Headers` to send, and a response is that of `[headers, status]`.
+/// The number is the exchange's id. A request is `[headers, method, url, body]`, for
+/// which the hook gives the `Headers` to send, and a response is `[headers, status]`.
 pub(crate) fn exchange(hook: &Function, id: u32, mut step: Exchange) {
     let mut list = List::new();
     let (kind, subject) = match &step {

@@ -2,6 +2,7 @@
 
 use a2a_edge_core::wire::{Host, Node, text};
 use a2a_edge_core::{Error, ErrorKind};
+use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../boundary/host.js")]
@@ -14,6 +15,22 @@ extern "C" {
     fn to_base64(bytes: &[u8]) -> String;
     #[wasm_bindgen(catch, js_name = fromBase64)]
     fn from_base64(text: &str) -> Result<Vec<u8>, JsValue>;
+}
+
+thread_local! {
+    /// A stream's times nearly all fall in the minute of the one before, and a call to the host is slow.
+    static LAST_TIME: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Whether `text` is `rewritten` with other seconds and milliseconds, and so needs no rewriting.
+fn is_in_minute_of(text: &str, rewritten: &str) -> bool {
+    let Some((minute, [b'0'..=b'5', second, b'.', a, b, c, b'Z'])) =
+        text.as_bytes().split_at_checked(17)
+    else {
+        return false;
+    };
+    [second, a, b, c].iter().all(|digit| digit.is_ascii_digit())
+        && rewritten.as_bytes().starts_with(minute)
 }
 
 pub(crate) struct JavaScript;
@@ -30,7 +47,13 @@ impl Host for JavaScript {
     }
 
     fn rewrite_time(&self, text: &str) -> Option<String> {
-        rewrite_time(text)
+        LAST_TIME.with_borrow_mut(|last| {
+            if !is_in_minute_of(text, last) {
+                *last = rewrite_time(text)?;
+                return Some(last.clone());
+            }
+            Some(text.into())
+        })
     }
 
     fn encode_base64(&self, bytes: &[u8]) -> String {

@@ -1,8 +1,9 @@
 //! The WebAssembly boundary behind the npm package. It converts, and decides nothing.
 //!
-//! Protocol values cross as JSON text, since one `JSON.parse` is far cheaper than a call per field.
+//! Values come in as JSON text and go out as a `List`, since either is far cheaper than a call per field.
 #![cfg(target_arch = "wasm32")]
 
+mod allocator;
 mod closing;
 mod connection;
 mod hooks;
@@ -22,11 +23,7 @@ use host::JavaScript;
 use list::List;
 use wasm_bindgen::prelude::*;
 
-/// Smaller and faster than the standard allocator.
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
-/// The JSON of `[activeStates, pausedStates, loopbackHosts]`. The package's build writes these into
+/// Gives `[activeStates, pausedStates, loopbackHosts]`. The package's build writes these into
 /// a module, for the code that runs before this binary has loaded.
 #[wasm_bindgen(js_name = sharedRules)]
 pub fn shared_rules() -> JsValue {
@@ -42,7 +39,7 @@ pub fn shared_rules() -> JsValue {
 }
 
 /// Checks and reads a push notification. `headers` is a `Headers`.
-/// Gives the JSON of `[[event, deliveryId], closing]`.
+/// Gives `[[event, deliveryId], closing]`.
 #[wasm_bindgen(js_name = receiveNotification)]
 pub fn receive_notification(
     config: &str,
@@ -76,7 +73,7 @@ fn throw(error: Failure) -> JsValue {
     describe(&error, error.status())
 }
 
-/// Failures are thrown as the JSON of `[code, message, status, field, details, retryAfterMs]`.
+/// Failures are thrown as `[code, message, status, field, details, retryAfterMs]`.
 fn describe(error: &Error, status: Option<u16>) -> JsValue {
     List::new()
         .text(error.code())

@@ -1,7 +1,7 @@
 //! Tells JavaScript what the reducer did, so that its copy of the task follows at a cost that does
 //! not grow with the task, and without folding rules of its own.
 //!
-//! A batch is a JSON array of `[event, kind, index, value, closing, ...interim]`:
+//! A batch is an array of `[event, kind, index, value, closing, ...interim]`:
 //!
 //! | kind | The copy |
 //! |---|---|
@@ -83,12 +83,8 @@ fn add_patch<'a>(
         None => list.number(0),
     };
     match &step.interim {
-        Some(Interim::Draft { text, replace, .. }) => {
-            list.text("draft").text(text).node(&Node::Bool(*replace))
-        }
-        Some(Interim::Instructions(text)) => {
-            list.text("instructions").text(text).node(&Node::Bool(true))
-        }
+        Some(Interim::Draft { text, replace, .. }) => list.text("draft").text(text).flag(*replace),
+        Some(Interim::Instructions(text)) => list.text("instructions").text(text).flag(true),
         _ => list,
     }
     .close()

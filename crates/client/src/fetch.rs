@@ -149,7 +149,7 @@ fn converted(response: &web_sys::Response, abort: AbortOnDrop) -> Result<Respons
     if !member(response, "headers").is_truthy() {
         return Err(TransportError::new("the fetch option did not return a Response"));
     }
-    let mut converted = read_response(response, abort);
+    let mut converted = response_of(response, Pace::Ahead, abort);
     converted.redirected_to = response.redirected().then(|| response.url());
     Ok(converted)
 }
@@ -157,8 +157,12 @@ fn converted(response: &web_sys::Response, abort: AbortOnDrop) -> Result<Respons
 /// Converts a host's response. `held` is dropped with the body.
 #[doc(hidden)]
 pub fn read_response(response: &web_sys::Response, held: impl Sized + 'static) -> Response {
+    response_of(response, Pace::OnDemand, held)
+}
+
+fn response_of(response: &web_sys::Response, pace: Pace, held: impl Sized + 'static) -> Response {
     let body = match response.body() {
-        Some(stream) => Body::Chunks(read_stream(&stream, held)),
+        Some(stream) => Body::Chunks(chunks_of(&stream, pace, held)),
         None => Body::Whole(Vec::new()),
     };
     Response::new(response.status(), read_headers(&response.headers()), body)
@@ -178,6 +182,18 @@ pub fn read_headers(headers: &web_sys::Headers) -> Headers {
 /// Converts a host's byte stream. Dropping the result cancels the stream, and drops `held`.
 #[doc(hidden)]
 pub fn read_stream(stream: &ReadableStream, held: impl Sized + 'static) -> Chunks {
+    chunks_of(stream, Pace::OnDemand, held)
+}
+
+/// When the next chunk of a stream is asked for.
+#[derive(PartialEq)]
+enum Pace {
+    OnDemand,
+    /// While the last is being used. In a burst it is then ready, and needs no wait and no timer.
+    Ahead,
+}
+
+fn chunks_of(stream: &ReadableStream, pace: Pace, held: impl Sized + 'static) -> Chunks {
     let reader = match ReadableStreamDefaultReader::new(stream) {
         Ok(reader) => CancelOnDrop(reader),
         Err(cause) => return Box::pin(futures::stream::iter([Err(failure(cause))])),
@@ -185,12 +201,15 @@ pub fn read_stream(stream: &ReadableStream, held: impl Sized + 'static) -> Chunk
     let mut reading: Option<JsFuture> = None;
     Box::pin(futures::stream::poll_fn(move |context| {
         let (reader, _held) = (&reader, &held);
-        let read =
-            ready!(reading.get_or_insert_with(|| reader.0.read().into()).poll_unpin(context));
+        let ask = || JsFuture::from(reader.0.read());
+        let read = ready!(reading.get_or_insert_with(ask).poll_unpin(context));
         reading = None;
         let read = read.map_err(failure)?;
-        let bytes = || Ok(member(&read, "value").unchecked_into::<Uint8Array>().to_vec());
-        Poll::Ready(member(&read, "done").is_falsy().then(bytes))
+        if member(&read, "done").is_truthy() {
+            return Poll::Ready(None);
+        }
+        reading = (pace == Pace::Ahead).then(ask);
+        Poll::Ready(Some(Ok(member(&read, "value").unchecked_into::<Uint8Array>().to_vec())))
     }))
 }
 

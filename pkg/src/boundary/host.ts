@@ -10,7 +10,7 @@ export function writeFloat(number: number): string {
 
 const TIME = /^\s*(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:(?:[0-5]\d|60))(?:\.(\d+))? ?(?:Z|UTC|([+-]\d\d):?(\d\d))\s*$/i;
 
-/** A stream's times nearly all fall in the minute of the one before, and `Date` is slow. */
+/** `Date` is slow, so the last minute that it checked is kept. */
 let last: { given?: string; inUtc?: string | undefined } = {};
 
 /** RFC 3339 with any offset, in UTC and with three, six or nine decimals. `Date` has only three. */

@@ -8,9 +8,10 @@ export function toJson(value: unknown): string {
   return JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (escape) => (escape === "\\\\" ? escape : "\uFFFD"));
 }
 
-/** Reads `[result, ...closings]`, and gives each of the result's tasks its closing. */
-export function readResult<T>(json: string, tasksOf: (result: T) => (Task | undefined)[]): T {
-  const [result, ...closings] = JSON.parse(json) as [T, ...Closing[]];
+export type Result<T> = [T, ...Closing[]];
+
+/** Gives each of the result's tasks its closing. */
+export function readResult<T>([result, ...closings]: Result<T>, tasksOf: (result: T) => (Task | undefined)[]): T {
   closings.forEach((closing, index) => setClosing(tasksOf(result)[index] as Task, closing));
   return result;
 }

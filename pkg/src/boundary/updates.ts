@@ -20,13 +20,13 @@ export interface Interim {
 
 /** @internal */
 export async function* follow(
-  openBatches: () => Promise<AsyncIterable<string>>,
+  openBatches: () => Promise<AsyncIterable<(Patch | string)[]>>,
   signal: AbortSignal | undefined,
 ): AsyncGenerator<Update, void, undefined> {
   let copy: TaskCopy | undefined;
   for await (const batch of await openBatches()) {
     let patch!: Patch;
-    for (const next of JSON.parse(batch) as (Patch | string)[]) {
+    for (const next of batch) {
       signal?.throwIfAborted();
       patch = typeof next === "string" ? withText(patch, next) : next;
       if (patch[1] === "task") copy = new TaskCopy(patch[3] ?? patch[0].task, patch[4]);

@@ -2,7 +2,7 @@ import { toMessage, type Content } from "../content/message.js";
 import type { Connection, Pending } from "../generated/client.js";
 import type * as a2a from "../model.js";
 import { answers, onlyAnswer } from "../boundary/pending.js";
-import { readResult, toJson } from "../boundary/json.js";
+import { readResult, toJson, type Result } from "../boundary/json.js";
 import { callSettings, relayNotices, type Fetch, type Hooks, type Notice } from "./settings.js";
 import { follow, type Update } from "../boundary/updates.js";
 
@@ -70,7 +70,7 @@ export class Agent {
 
   /** @internal */
   constructor(connection: Connection, hooks: Hooks) {
-    const [card, chosen, cardUrl, usesTokens, status, subject, ...uncovered] = JSON.parse(connection.describe());
+    const [card, chosen, cardUrl, usesTokens, status, subject, ...uncovered] = connection.describe();
     this.card = card;
     this.servedCard = JSON.parse(new TextDecoder().decode(connection.servedCard()));
     this.cardUrl = cardUrl;
@@ -83,7 +83,7 @@ export class Agent {
     this.fetch = hooks.fetch;
     this.authorize = async (path, refused) => {
       const token = usesTokens ? await hooks.tokenSource?.(refused) : undefined;
-      const [url, headers, follows] = JSON.parse(connection.authorise(under(chosen.url, path), token));
+      const [url, headers, follows] = connection.authorise(under(chosen.url, path), token);
       return { url, headers: new Headers(headers), redirect: follows ? "follow" : "manual", token };
     };
   }
@@ -170,7 +170,7 @@ export class Agent {
 
   private async call<T>(operation: string, params: object, options: CallOptions): Promise<T> {
     const start = () => this.start(operation, params, options);
-    return readResult(await onlyAnswer(start, options.signal), tasksIn) as T;
+    return readResult(await onlyAnswer<Result<a2a.Task>>(start, options.signal), tasksIn) as T;
   }
 
   private follow(operation: string, params: () => object, options: CallOptions): Updates {

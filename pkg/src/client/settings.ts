@@ -1,5 +1,5 @@
 import { toJson } from "../boundary/json.js";
-import { invalid, readFailure, type A2AError } from "../error.js";
+import { invalid, readFailure, type A2AError, type Failure } from "../error.js";
 import type { Retry } from "../generated/client.js";
 
 /** Stands in for the global `fetch`. It is called unbound. */
@@ -202,18 +202,20 @@ function checkedHeaders(headers: HeadersInit | undefined): Headers {
 /** @internal */
 export function relayNotices(onNotice: ConnectOptions["onNotice"]) {
   if (!onNotice) return undefined;
-  return (type: Notice["type"], subject: string, delayMs: number, retry: Retry) => {
+  return (type: Notice["type"], subject: string & Failure, delayMs: number, retry: Retry) => {
     if (type === "retrying") onNotice({ type, error: readFailure(subject), delayMs, retryNow: () => retry.now() });
     else onNotice(type === "skippedEvent" ? { type, data: subject } : { type });
   };
 }
 
+type Head = [headers: [string, string][], methodOrStatus: string & number, url: string, body: string];
+
 /** Gives the headers back, with any that the hook set. */
 function relayExchanges(onExchange: (step: Exchange) => void) {
-  return (type: Exchange["type"], subject: string & Uint8Array, id: number): Headers | undefined => {
+  return (type: Exchange["type"], subject: string & Uint8Array & Head, id: number): Headers | undefined => {
     if (type === "data") return void onExchange({ id, type, bytes: subject });
     if (type === "failure") return void onExchange({ id, type, message: subject });
-    const [fields, methodOrStatus, url, body] = JSON.parse(subject);
+    const [fields, methodOrStatus, url, body] = subject;
     const headers = new Headers(fields);
     onExchange(
       type === "request" ? { id, type, method: methodOrStatus, url, headers, body } : { id, type, status: methodOrStatus, headers },

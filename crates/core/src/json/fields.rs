@@ -1,7 +1,7 @@
 use super::{Invalid, Node};
 use crate::Metadata;
 use alloc::{borrow::Cow, vec::Vec};
-use core::mem;
+use core::{cmp::Ordering, mem};
 
 /// Whether two names differ only in letter case and the separators between words. A leading one
 /// makes another name: a database's `_id` is an unknown member.
@@ -119,11 +119,29 @@ impl<'a> Fields<'a> {
 
     /// Orders the members by name, as a typed map does. Of two with one name, the later stays.
     pub(crate) fn sort(&mut self) {
-        if !self.0.is_sorted_by(|(earlier, _), (later, _)| earlier < later) {
+        /// Most objects are this small, and are sorted where they are.
+        const FEW: usize = 8;
+        if self.0.len() <= FEW {
+            self.sort_by_insertion();
+        } else if !self.0.is_sorted_by(|(earlier, _), (later, _)| earlier < later) {
             let mut later = Self(self.0.split_off(self.0.len() / 2));
             self.sort();
             later.sort();
             self.merge(later);
+        }
+    }
+
+    fn sort_by_insertion(&mut self) {
+        let mut at = 0;
+        while let Some([earlier, later, ..]) = self.0.get_mut(at..) {
+            match earlier.0.cmp(&later.0) {
+                Ordering::Less => at += 1,
+                Ordering::Equal => drop(self.0.remove(at)),
+                Ordering::Greater => {
+                    mem::swap(earlier, later);
+                    at = at.saturating_sub(1);
+                }
+            }
         }
     }
 

@@ -13,6 +13,7 @@ mod invalid;
 mod limits;
 mod node;
 mod normalise;
+mod number;
 pub mod text;
 mod typed;
 
@@ -24,6 +25,7 @@ pub use limits::{JsonLimits, Shape, measure};
 pub(crate) use macros::{Unset, is_unset};
 pub use node::Node;
 pub(crate) use normalise::{Enumeration, Kind, Member, Normaliser, Outcome, Table};
+pub(crate) use number::Number;
 pub use typed::Model;
 pub(crate) use typed::{Decode, Members};
 

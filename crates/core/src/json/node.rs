@@ -1,9 +1,9 @@
-use super::Fields;
+use super::{Fields, Number};
 use crate::{Error, ErrorKind};
 use alloc::{borrow::Cow, format, string::String, vec::Vec};
 use core::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::{Number, Value};
+use serde_json::Value;
 
 /// A JSON value whose strings borrow from the input where they can.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,7 +128,7 @@ impl<'a> Node<'a> {
         match self {
             Self::Null => Value::Null,
             Self::Bool(value) => Value::Bool(value),
-            Self::Number(number) => Value::Number(number),
+            Self::Number(number) => number.into_value(),
             Self::Text(text) => Value::String(text.into_owned()),
             Self::List(items) => Value::Array(items.into_iter().map(Self::into_value).collect()),
             Self::Object(fields) => Value::Object(fields.into_map()),

@@ -98,7 +98,7 @@ impl<'a, 'b> Normaliser<'a, 'b> {
             (Kind::Object, Some(other)) => Err(Invalid::expected("an object", &other)),
             (Kind::Flag, Some(node)) => flag(&node).map(Node::Bool),
             (Kind::Count, Some(node)) => match count(self.host, &node) {
-                Some(count) => Ok(Node::Number(count.into())),
+                Some(count) => Ok(Node::Number(u64::from(count).into())),
                 None => Err(Invalid::new("must be a whole number from 0 to 2147483647")),
             },
             (Kind::Enum(values), given) => {
@@ -217,7 +217,7 @@ fn flag(node: &Node) -> Result<bool, Invalid> {
 
 fn count(host: &dyn Host, node: &Node) -> Option<u32> {
     let as_float =
-        |node: &Node| if let Node::Number(number) = node { number.as_f64() } else { None };
+        |node: &Node| if let Node::Number(number) = node { Some(number.to_f64()) } else { None };
     let number = match node {
         Node::Text(text) => as_float(&host.parse(text.as_bytes()).ok()?),
         other => as_float(other),

@@ -2,13 +2,16 @@
 //!
 //! It accepts and writes exactly what `serde_json` does, in a fraction of the download.
 
-use super::{Fields, Host, Node};
+use super::{Fields, Host, Node, Number};
 use alloc::{borrow::Cow, string::String, vec::Vec};
-use core::fmt::Write;
-use serde_json::Number;
+use core::{fmt::Write, mem};
 
 /// How deeply objects and arrays may nest, as in `serde_json`.
 const DEEPEST: usize = 127;
+
+/// A double holds any 15 digits, so one division gives such a fraction exactly, without the host.
+const EXACT: u64 = 10_u64.pow(EXACT_DECIMALS);
+const EXACT_DECIMALS: u32 = 15;
 
 /// Each character with a short escape, and the letter that stands for it.
 const ESCAPES: [(u8, u8); 8] = [
@@ -26,7 +29,8 @@ const ESCAPES: [(u8, u8); 8] = [
 pub fn read(json: &[u8], read_float: fn(&str) -> f64) -> Option<Node<'_>> {
     let text = str::from_utf8(json.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(json)).ok()?;
     let mut reader = Reader { text, at: 0, read_float };
-    let node = reader.value(DEEPEST)?;
+    let mut node = Node::Null;
+    reader.value(DEEPEST, &mut node)?;
     reader.after_space().is_none().then_some(node)
 }
 
@@ -58,21 +62,23 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes over `mark` if it is the next thing.
+    #[inline(always)]
     fn accept(&mut self, mark: u8) -> bool {
-        let is_next = matches!(self.after_space(), Some(next) if next == mark);
+        let is_next = self.peek() == Some(mark) || self.after_space() == Some(mark);
         self.at += usize::from(is_next);
         is_next
     }
 
-    fn value(&mut self, depth_left: usize) -> Option<Node<'a>> {
+    /// Reads into `place`, which is `null`. To return a node would copy it at each level.
+    fn value(&mut self, depth_left: usize, place: &mut Node<'a>) -> Option<()> {
         match self.after_space()? {
-            b'"' => Some(Node::Text(self.string()?)),
-            b'{' => self.object(depth_left.checked_sub(1)?),
-            b'[' => self.list(depth_left.checked_sub(1)?),
-            b't' => self.word(b"true").then_some(Node::Bool(true)),
-            b'f' => self.word(b"false").then_some(Node::Bool(false)),
-            b'n' => self.word(b"null").then_some(Node::Null),
-            _ => self.number().map(Node::Number),
+            b'"' => fill(place, Node::Text(self.string()?)),
+            b'{' => self.object(depth_left.checked_sub(1)?, place),
+            b'[' => self.list(depth_left.checked_sub(1)?, place),
+            b't' if self.word(b"true") => fill(place, Node::Bool(true)),
+            b'f' if self.word(b"false") => fill(place, Node::Bool(false)),
+            b'n' => self.word(b"null").then_some(()),
+            _ => fill(place, Node::Number(self.number()?)),
         }
     }
 
@@ -82,46 +88,55 @@ impl<'a> Reader<'a> {
         is_next
     }
 
-    fn object(&mut self, depth_left: usize) -> Option<Node<'a>> {
+    fn object(&mut self, depth_left: usize, place: &mut Node<'a>) -> Option<()> {
         self.at += 1;
         let mut members = Vec::new();
         while !self.accept(b'}') {
             (members.is_empty() || self.accept(b',')).then_some(())?;
-            let name = self.string()?;
+            members.push((self.string()?, Node::Null));
             self.accept(b':').then_some(())?;
-            members.push((name, self.value(depth_left)?));
+            self.value(depth_left, &mut members.last_mut()?.1)?;
         }
-        Some(Node::Object(Fields(members)))
+        fill(place, Node::Object(Fields(members)))
     }
 
-    fn list(&mut self, depth_left: usize) -> Option<Node<'a>> {
+    fn list(&mut self, depth_left: usize, place: &mut Node<'a>) -> Option<()> {
         self.at += 1;
         let mut items = Vec::new();
         while !self.accept(b']') {
             (items.is_empty() || self.accept(b',')).then_some(())?;
-            items.push(self.value(depth_left)?);
+            items.push(Node::Null);
+            self.value(depth_left, items.last_mut()?)?;
         }
-        Some(Node::List(items))
+        fill(place, Node::List(items))
     }
 
     fn string(&mut self) -> Option<Cow<'a, str>> {
         self.accept(b'"').then_some(())?;
-        let mut unescaped = String::new();
-        loop {
-            let start = self.at;
-            self.at += plain_length(self.rest());
-            let (plain, stop) = (self.text.get(start..self.at)?, self.peek()?);
-            self.at += 1;
-            if stop == b'"' && unescaped.is_empty() {
-                return Some(Cow::Borrowed(plain));
-            }
-            unescaped.push_str(plain);
-            match stop {
-                b'"' => return Some(Cow::Owned(unescaped)),
-                b'\\' => unescaped.push(self.escape()?),
-                _ => return None,
-            }
+        let (plain, stop) = self.plain()?;
+        if stop == b'"' { Some(Cow::Borrowed(plain)) } else { self.unescaped(plain, stop) }
+    }
+
+    /// Passes over a string's text up to the next special byte, and over that byte.
+    #[inline(always)]
+    fn plain(&mut self) -> Option<(&'a str, u8)> {
+        let start = self.at;
+        self.at += plain_length(self.rest());
+        let passed = (self.text.get(start..self.at)?, self.peek()?);
+        self.at += 1;
+        Some(passed)
+    }
+
+    #[inline(never)]
+    fn unescaped(&mut self, start: &str, mut stop: u8) -> Option<Cow<'a, str>> {
+        let mut text = String::from(start);
+        while stop == b'\\' {
+            text.push(self.escape()?);
+            let plain;
+            (plain, stop) = self.plain()?;
+            text.push_str(plain);
         }
+        (stop == b'"').then_some(Cow::Owned(text))
     }
 
     fn escape(&mut self) -> Option<char> {
@@ -148,33 +163,46 @@ impl<'a> Reader<'a> {
     fn number(&mut self) -> Option<Number> {
         let start = self.at;
         let is_negative = self.word(b"-");
-        let mut whole = if self.word(b"0") { Some(0) } else { self.digits()? };
-        if self.word(b".") {
-            whole = self.digits()?.and(None);
+        let mut digits = Some(0);
+        if !self.word(b"0") {
+            self.digits(&mut digits)?;
         }
+        let decimals = if self.word(b".") { self.digits(&mut digits)? } else { 0 };
         if self.word(b"e") || self.word(b"E") {
             let _signed = self.word(b"+") || self.word(b"-");
-            whole = self.digits()?.and(None);
+            digits = None;
+            self.digits(&mut digits)?;
         }
-        match whole {
-            Some(size) if !is_negative => Some(size.into()),
-            Some(size @ 1..=0x8000_0000_0000_0000) => {
+        match (digits, decimals) {
+            (Some(size), 0) if !is_negative => Some(size.into()),
+            (Some(size @ 1..=0x8000_0000_0000_0000), 0) => {
                 Some(size.wrapping_neg().cast_signed().into())
+            }
+            (Some(digits @ ..EXACT), ..=EXACT_DECIMALS) => {
+                let size = digits as f64 / 10_u64.pow(decimals) as f64;
+                Number::from_f64(if is_negative { -size } else { size })
             }
             _ => Number::from_f64((self.read_float)(self.text.get(start..self.at)?)),
         }
     }
 
-    /// Passes over one digit or more. Inside is their value, if it fits.
-    fn digits(&mut self) -> Option<Option<u64>> {
-        let (start, mut value) = (self.at, Some(0_u64));
+    /// Adds one digit or more to the end of `value`, while that fits, and gives their count.
+    fn digits(&mut self, value: &mut Option<u64>) -> Option<u32> {
+        let start = self.at;
         while let Some(digit @ b'0'..=b'9') = self.peek() {
-            value =
+            *value =
                 value.and_then(|value| value.checked_mul(10)?.checked_add((digit - b'0').into()));
             self.at += 1;
         }
-        (self.at > start).then_some(value)
+        (self.at > start).then_some((self.at - start) as u32)
     }
+}
+
+/// An assignment would first call the code that drops any node.
+#[inline(always)]
+fn fill<'a>(null: &mut Node<'a>, node: Node<'a>) -> Option<()> {
+    mem::forget(mem::replace(null, node));
+    Some(())
 }
 
 /// How many bytes at the start are neither a quote, a backslash nor a control character.
@@ -215,7 +243,7 @@ pub fn write(host: &dyn Host, node: &Node, json: &mut String) {
             let _ = match (number.as_u64(), number.as_i64()) {
                 (Some(whole), _) => write!(json, "{whole}"),
                 (_, Some(negative)) => write!(json, "-{}", negative.unsigned_abs()),
-                _ => json.write_str(&host.write_float(number.as_f64().unwrap_or_default())),
+                _ => json.write_str(&host.write_float(number.to_f64())),
             };
         }
         Node::Text(text) => write_string(text, json),

@@ -170,14 +170,19 @@ impl<F: Form> Event<F> {
         })
     }
 
+    /// The name of the one member of its JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Task(_) => "task",
+            Self::Message(_) => "message",
+            Self::StatusUpdate(_) => "statusUpdate",
+            Self::ArtifactUpdate(_) => "artifactUpdate",
+        }
+    }
+
     /// Appends its JSON.
     pub fn write(&self, host: &dyn Host, json: &mut String) {
-        json.push_str(match self {
-            Self::Task(_) => r#"{"task":"#,
-            Self::Message(_) => r#"{"message":"#,
-            Self::StatusUpdate(_) => r#"{"statusUpdate":"#,
-            Self::ArtifactUpdate(_) => r#"{"artifactUpdate":"#,
-        });
+        json.push_str(&["{\"", self.name(), "\":"].concat());
         match self {
             Self::Task(task) => task.view().write(host, json),
             Self::Message(message) => message.view().write(host, json),

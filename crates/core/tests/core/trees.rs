@@ -166,6 +166,17 @@ fn the_small_reader_and_writer_match_serde_json() {
 }
 
 #[test]
+fn the_small_reader_gives_each_fraction_its_nearest_double() {
+    for_seeds(20_000, |rng| {
+        let decimals = String::from_iter((0..rng.usize(1..20)).map(|_| rng.digit(10)));
+        let whole = rng.u64(..) >> rng.u32(..64);
+        let json = format!("{}{whole}.{decimals}", pick(rng, &["", "-"]));
+        let read = SmallReader.parse(json.as_bytes()).unwrap().into_value();
+        assert_eq!(read.as_f64().map(f64::to_bits), json.parse().ok().map(f64::to_bits), "{json}");
+    });
+}
+
+#[test]
 fn both_readers_stop_at_the_same_depth() {
     let nested = |depth| ["[".repeat(depth), "]".repeat(depth)].concat();
     let is_read = |depth| SmallReader.parse(nested(depth).as_bytes()).is_ok();

@@ -1,13 +1,13 @@
 //! From protobuf to a JSON tree, within the same limits as JSON.
 
 use super::schema::{self, Kind, Schema};
+use crate::json::Number;
 use crate::json::{Fields, Invalid, JsonLimits, Node};
 use crate::{Error, Timestamp};
 use alloc::{format, string::ToString, vec::Vec};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use core::mem;
 use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, double, skip_field};
-use serde_json::Number;
 
 pub(super) enum Unreadable {
     Invalid(Invalid),

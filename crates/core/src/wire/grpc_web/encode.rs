@@ -70,7 +70,7 @@ fn field(tag: u32, kind: Kind, node: Node, output: &mut Vec<u8>) -> Result<(), I
 fn json(node: Node, output: &mut Vec<u8>) -> Result<(), Invalid> {
     match node {
         Node::Null => number(1, 0_u32, output),
-        Node::Number(number) => double::encode(2, &number.as_f64().unwrap_or_default(), output),
+        Node::Number(number) => double::encode(2, &number.to_f64(), output),
         Node::Text(text) => bytes(3, text.as_bytes(), output),
         Node::Bool(flag) => number(4, flag, output),
         Node::Object(_) => field(5, Kind::Struct, node, output)?,
