@@ -137,6 +137,17 @@ test("an executor that waits for a credential goes on when it has it", async () 
   assert.deepEqual([stateOf(paused), textOf(done)], ["AUTH_REQUIRED", "granted"]);
 });
 
+test("a stream stays open while it waits", async () => {
+  await same(async (agent) => {
+    let last;
+    for await (const { task } of agent.stream("authorise")) {
+      if (stateOf((last = task)) === "AUTH_REQUIRED") await agent.send(`grant ${task.id}`);
+    }
+    assert.equal(textOf(last), "granted");
+    return last;
+  });
+});
+
 test("an executor that throws, or ends on no state, fails its task, and only the log says why", async () => {
   const causes = { "throw": /hunter2/, "throw later": /hunter2/, "forget": /no final status/, "old": /make it with AgentEvent/ };
   for (const [command, cause] of Object.entries(causes)) {

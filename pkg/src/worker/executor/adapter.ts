@@ -21,7 +21,7 @@ const MOST_REMEMBERED = 10_000;
 const OUTCOMES: Partial<Record<TaskState, Parameters<typeof Outcome.raw>[0]>> = {
   TASK_STATE_COMPLETED: "completed",
   TASK_STATE_INPUT_REQUIRED: "ask",
-  TASK_STATE_AUTH_REQUIRED: "needAuth",
+  TASK_STATE_AUTH_REQUIRED: "awaitAuth",
   TASK_STATE_REJECTED: "rejected",
   TASK_STATE_FAILED: "failed",
   TASK_STATE_CANCELED: "canceled",
@@ -58,7 +58,7 @@ export class Adapter<Env> {
     const execution = begun ?? new Execution(this.#executor(turn.env), await requestOf(turn, start.task));
     const { status, metadata } = await this.#attend(turn, execution, new Relay(turn, start).follow(execution));
     const kind = OUTCOMES[status.state];
-    if (kind === "needAuth") this.#resumeIfItGoesOn(turn, execution);
+    if (kind === "awaitAuth") this.#resumeIfItGoesOn(turn, execution);
     else execution.close();
     if (kind === "canceled") this.#remember(turn.taskId);
     if (!kind) throw new TypeError(`The executor published an unknown state: ${status.state}`);
