@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import type { Task } from "a2a-edge";
+import type { AgentCard, Task } from "a2a-edge";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { isOpen, isWaiting } from "../task/states";
 import { Attacher } from "./attacher";
@@ -11,6 +11,8 @@ interface Props {
   text: Signal<string>;
   /** Without this, files cannot be attached. */
   files?: Signal<File[]>;
+  /** It may say how large the files can be. */
+  card?: AgentCard | undefined;
   /** The last turn's task. */
   task: Task | undefined;
   busy: boolean;
@@ -18,9 +20,10 @@ interface Props {
   onCancel: () => void;
 }
 
-export function Composer({ text, files, task, busy, onSend, onCancel }: Props) {
+export function Composer({ text, files, card, task, busy, onSend, onCancel }: Props) {
   const picker = useRef<HTMLInputElement>(null);
   const attacher = useMemo(() => files && new Attacher(files), [files]);
+  if (attacher) attacher.card = card;
   const hasContent = text.value.trim() !== "" || !!files?.value.length;
   const canSend = hasContent && (!busy || isWaiting(task));
 

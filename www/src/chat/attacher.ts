@@ -1,11 +1,21 @@
 import { signal, type Signal } from "@preact/signals";
+import type { AgentCard } from "a2a-edge";
 
-/** An a2a-edge agent takes 8 MiB by default, and base64 adds a third. A card cannot state its limit. */
+const FILES = "urn:a2a-edge:files:v1";
+/** For a card that states no limit. */
 const USUAL_LIMIT = 6_000_000;
+/** The share of a request that files can have: base64 adds a third, and the rest of the message needs room. */
+const FILES_SHARE = 0.74;
 
-const megabytes = (bytes: number) => `${(bytes / 1e6).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
+const inUnits = (count: number, unit: string) => `${count.toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}`;
+const sizeText = (bytes: number) => (bytes < 1e6 ? inUnits(bytes / 1e3, "kB") : inUnits(bytes / 1e6, "MB"));
 const sizeOf = (files: File[]) => files.reduce((sum, { size }) => sum + size, 0);
 const namesOf = (files: { name: string }[]) => files.map(({ name }) => name).join(", ");
+
+function statedLimit(card: AgentCard | undefined): number | undefined {
+  const { requestBytes } = card?.capabilities.extensions?.find(({ uri }) => uri === FILES)?.params ?? {};
+  return typeof requestBytes === "number" && requestBytes > 0 ? requestBytes * FILES_SHARE : undefined;
+}
 
 export interface Refusal {
   title: string;
@@ -17,19 +27,21 @@ export interface Refusal {
 /** Decides which files join a draft, and says why others did not. */
 export class Attacher {
   readonly refusal = signal<Refusal>();
+  card: AgentCard | undefined;
   #unreadable = new WeakSet<File>();
   #isLoading = false;
 
   constructor(readonly files: Signal<File[]>) {}
 
-  add(added: File[], limit = USUAL_LIMIT) {
+  add(added: File[], limit = statedLimit(this.card) ?? USUAL_LIMIT) {
     const isReplaced = (file: File) => this.#unreadable.has(file) && added.some(({ name }) => name === file.name);
     const kept = this.files.value.filter((file) => !isReplaced(file));
     const tooLarge: File[] = [];
     for (const file of added) (sizeOf(kept) + file.size > limit ? tooLarge : kept).push(file);
     this.files.value = kept;
-    const total = megabytes(sizeOf([...kept, ...tooLarge]));
-    const message = `The message would hold ${total} of files. An a2a-edge agent takes ${megabytes(limit)}, unless its limit was raised.`;
+    const total = sizeText(sizeOf([...kept, ...tooLarge]));
+    const rule = statedLimit(this.card) ? `This agent takes ${sizeText(limit)}.` : `The card states no limit, and an a2a-edge agent usually takes ${sizeText(limit)}.`;
+    const message = `The message would hold ${total} of files. ${rule}`;
     this.refusal.value = tooLarge.length > 0 ? { title: `Not attached: ${namesOf(tooLarge)}`, message, tooLarge } : undefined;
   }
 

@@ -3,6 +3,8 @@ import { Composer } from "../chat/Composer";
 import { FollowingScroller } from "../chat/FollowingScroller";
 import { Transcript, type ShownTurn } from "../chat/Transcript";
 import { Problem } from "../controls/Problem";
+import { formOf, refusalOf } from "../form/question";
+import { QuestionForm } from "../form/QuestionForm";
 import { needsSignIn } from "../sign-in/check";
 import { Examples } from "./Examples";
 import type { Chat } from "./state/chat";
@@ -71,7 +73,10 @@ function Trouble({ error }: { error: Error }) {
 
 export function ChatPane({ workspace }: { workspace: Workspace }) {
   const { chat, draft } = workspace;
-  const { turns, busy, reconnecting, resume, sendAgain, cancel } = chat.view.value;
+  const { turns: all, busy, reconnecting, resume, send, sendAgain, cancel } = chat.view.value;
+  // An answer that did not fit its form is still in that form, with the reason.
+  const turns = all.filter((turn) => !refusalOf(turn));
+  const form = formOf(turns.findLast(({ task }) => task)?.task);
   const trouble = chat.trouble.value;
   const { found, failure, thrown } = workspace.connection.value;
   const last = turns.at(-1);
@@ -84,6 +89,11 @@ export function ChatPane({ workspace }: { workspace: Workspace }) {
         {failure ? "No agent is connected." : `Connecting to ${workspace.target.value.address}…`}
       </p>
     );
+  }
+
+  async function answer(data: unknown) {
+    const turn = await send({ data });
+    if (turn?.task && document.activeElement === document.body) goToChat();
   }
 
   function remedy({ error, task, message, omitted }: ShownTurn) {
@@ -102,13 +112,16 @@ export function ChatPane({ workspace }: { workspace: Workspace }) {
       <FollowingScroller jumpOn={`${chat.shownId.value} ${turns.length}`}>
         {turns.length === 0 && found && <Welcome card={found.card} workspace={workspace} />}
         <Transcript turns={turns} busy={busy} reconnecting={reconnecting} onRetry={resume} timelines={chat.timelines.value} remedy={remedy} />
+        {form && !isClosed && (
+          <QuestionForm key={`${chat.shownId.value} ${form.id}`} schema={form.schema} lastTurn={all.at(-1)} isSending={busy && !last?.task} onAnswer={answer} />
+        )}
       </FollowingScroller>
       <div class="column stack">
         {trouble && trouble !== thrown && <Trouble error={trouble} />}
         {isClosed ? (
           <p class="notice caution">This conversation is from before you signed in, so it cannot go on. Start a new one.</p>
         ) : (
-          <Composer text={draft.text} files={draft.files} task={last?.task} busy={busy} onSend={() => chat.send(draft)} onCancel={() => cancel()} />
+          <Composer text={draft.text} files={draft.files} card={found?.card} task={last?.task} busy={busy} onSend={() => chat.send(draft)} onCancel={() => cancel()} />
         )}
       </div>
     </>
