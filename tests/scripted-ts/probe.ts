@@ -53,11 +53,10 @@ const findings: Record<string, (turn: Turn<Env>, rest: string) => unknown> = {
     }),
 };
 
-/** Each chunk is the time at which it was written, so that a reader can tell its delay. */
+/** Says chunks of 20 bytes, each with its time and number, so that a reader can tell its delay. */
 async function stamps(turn: Turn<Env>, [count = 0, delay = 0]: number[]): Promise<undefined> {
-  const artifact = turn.artifact("stamps");
   for (let index = 0; index < count; index++) {
-    await artifact.write(String(Date.now()));
+    await turn.say(`${Date.now()} ${index}`.padEnd(20));
     await wait(turn, delay);
   }
 }

@@ -108,11 +108,10 @@ async fn drafts(turn: &Turn, [count, delay]: [u32; 2]) -> Result<u32> {
     Ok(sum)
 }
 
-/// Each chunk is the time at which it was written, so that a reader can tell its delay.
+/// Says chunks of 20 bytes, each with its time and number, so that a reader can tell its delay.
 async fn stamps(turn: &Turn, [count, delay]: [u32; 2]) -> Result<Outcome> {
-    let mut artifact = turn.artifact("stamps");
-    for _ in 0..count {
-        artifact.text(Date::now().as_millis().to_string()).await?;
+    for index in 0..count {
+        turn.say(format!("{} {index:<6}", Date::now().as_millis())).await?;
         wait(turn, delay).await;
     }
     Ok(Outcome::completed())
