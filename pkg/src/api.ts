@@ -17,7 +17,6 @@ export { A2AError, type ErrorCode, type ErrorJson } from "./error.js";
 export { toFile, type FileOptions } from "./content/file.js";
 export type * from "./model.js";
 export { keepTrying, type KeepTryingOptions } from "./conversation/keep-trying.js";
-export { listConversations, type ConversationSummary } from "./conversation/list.js";
 export type { PackedConversation, PackOptions, SavedConversation } from "./conversation/saved.js";
 export type {
   AddedBinding,
@@ -36,4 +35,7 @@ export { textPieces, type TextOptions, type TextPiece } from "./content/pieces.j
 export { closingOf, isReasoning, reasoningOf, textOf } from "./content/text.js";
 export type { OmittedPart, Turn } from "./conversation/turn.js";
 export type { Interim, Update } from "./boundary/updates.js";
+export type { RouteOptions } from "./routes/call.js";
+export type { ConversationSummary } from "./routes/conversations.js";
+export { fileLimit, linkFile, type FileLinkOptions, type UploadProgress } from "./routes/files.js";
 export { receiveNotification, type Notification, type ReceiveOptions } from "./client/webhook.js";

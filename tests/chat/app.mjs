@@ -1,6 +1,7 @@
 // The chat template, built, on bare workerd: there it can be killed, and can reach only 127.0.0.1.
 import { globSync } from "node:fs";
 import { join, relative } from "node:path";
+import { withBucket } from "../support/r2.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 
 export function serveApp(project, vars = {}) {
@@ -8,7 +9,7 @@ export function serveApp(project, vars = {}) {
   const built = join(project, config, "..");
   const [wasm] = globSync("assets/*.wasm", { cwd: built });
   const embed = (path) => `embed "${relative(join(root, "tests/workerd"), path)}"`;
-  const edit = () => `
+  const text = `
     using Workerd = import "/workerd/workerd.capnp";
     using Shared = import "shared.capnp";
     const config :Workerd.Config = (sockets = [Shared.http], services = [
@@ -32,5 +33,5 @@ export function serveApp(project, vars = {}) {
         ],
       )),
     ]);`;
-  return startWorkerd("scripted-ts", { edit });
+  return startWorkerd("scripted-ts", { edit: () => withBucket(text) });
 }

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { basename, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { build } from "esbuild";
+import { withBucket } from "../support/r2.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 
 const block = (kind, deltas, providerMetadata) => [
@@ -67,7 +68,7 @@ export async function startDesk() {
   const bundling = { bundle: true, format: "esm", conditions: ["workerd"], external: ["cloudflare:*"], loader: { ".wasm": "copy" }, assetNames: "[name]" };
   await build({ entryPoints: [join(import.meta.dirname, "agent/index.js")], outdir, ...bundling });
   const binding = `(name = "DESK", text = "http://127.0.0.1:${site.address().port}"),`;
-  const edit = (config) => config.replaceAll("build/scripted-ts", `build/${basename(outdir)}`).replace("bindings = [", `$& ${binding}`);
+  const edit = (config) => withBucket(config).replaceAll("build/scripted-ts", `build/${basename(outdir)}`).replace("bindings = [", `$& ${binding}`);
   desk.server = await startWorkerd("scripted-ts", { edit });
   desk.stop = async () => {
     await desk.server.stop();
@@ -76,3 +77,7 @@ export async function startDesk() {
   };
   return desk;
 }
+
+const source = { type: "source", sourceType: "url", id: "s", url: "https://shop.example/returns", title: "Returns" };
+export const lookingUp = (held = []) => [[thinks("Look ", "it up"), says("One ", "moment."), calls("lookUp", "c1", { order: "7" })], [says("It has "), source, held, says("shipped.")]];
+export const LOOKED_UP = ["reasoning: Look it up", "text: One moment.", "lookUp output-available", "text: It has shipped.", `source: ${source.url}`];

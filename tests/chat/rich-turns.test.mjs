@@ -3,40 +3,15 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { SendMessageRequest, Task } from "@a2a-js/sdk";
 import { ClientFactory } from "@a2a-js/sdk/client";
-import { Chat } from "@ai-sdk/react";
-import { Conversation, answerTool, connect, joinChunks, partsOf, textOf, toFile } from "a2a-edge";
-import { A2AChatTransport, chatMessages } from "a2a-edge/ai-sdk";
-import { conversationStore } from "a2a-edge/store";
-import { lastAssistantMessageIsCompleteWithApprovalResponses, lastAssistantMessageIsCompleteWithToolCalls, validateUIMessages } from "ai";
+import { Conversation, answerTool, connect, joinChunks, partsOf, toFile } from "a2a-edge";
 import { reaches, stateOf, until } from "../agents/support.mjs";
-import { calls, finishes, gate, says, startDesk, thinks } from "./desk.mjs";
+import { artifact, events, mockAgent, set, status, task } from "../package/support/mock-agent.mjs";
+import { LOOKED_UP, calls, finishes, gate, lookingUp, says, startDesk, thinks } from "./desk.mjs";
+import { newChat, requested, settled, short, shown } from "./reading.mjs";
 
 const desk = await startDesk();
 after(desk.stop);
 const agent = await connect(desk.server.url, { auth: "alice-key" });
-
-/** Parts in short, whether they are a turn's or a chat message's. */
-function short(parts) {
-  return parts.flatMap((part) => {
-    if (part.toolCallId) return `${part.toolName ?? part.type.slice(5)} ${part.state}`;
-    return part.type === "step-start" ? [] : `${part.type.replace("-url", "")}: ${part.text ?? part.url}`;
-  });
-}
-
-const shown = ({ state: { turns } }) => turns.map((turn) => short(partsOf(turn, turns)));
-const requested = ({ state: { turns } }) => partsOf(turns.at(-1), turns).filter(({ state }) => state?.endsWith("requested"));
-const questions = ({ state }) => state.turns.map(({ message }) => textOf(message));
-
-function newChat(options = {}, transport = {}) {
-  const sendAutomaticallyWhen = (state) => lastAssistantMessageIsCompleteWithApprovalResponses(state) || lastAssistantMessageIsCompleteWithToolCalls(state);
-  return new Chat({ transport: new A2AChatTransport({ agent, ...transport }), sendAutomaticallyWhen, ...options });
-}
-
-const settled = (chat, state) => until(() => chat.error ?? (chat.status === "ready" && chat.lastMessage.metadata?.a2a.state === `TASK_STATE_${state}`));
-
-const source = { type: "source", sourceType: "url", id: "s", url: "https://shop.example/returns", title: "Returns" };
-const lookingUp = (held = []) => [[thinks("Look ", "it up"), says("One ", "moment."), calls("lookUp", "c1", { order: "7" })], [says("It has "), source, held, says("shipped.")]];
-const LOOKED_UP = ["reasoning: Look it up", "text: One moment.", "lookUp output-available", "text: It has shipped.", `source: ${source.url}`];
 
 test("a conversation shows each part live and in order, and the text is only the answer", async () => {
   const held = gate();
@@ -64,7 +39,7 @@ test("useChat has the same parts, and its body and metadata reach the agent", as
   const held = gate();
   desk.play(lookingUp(held));
   const heard = [];
-  const chat = newChat({ onToolCall: ({ toolCall }) => heard.push(toolCall) });
+  const chat = newChat(agent, { onToolCall: ({ toolCall }) => heard.push(toolCall) });
   const sending = chat.sendMessage({ text: "Where is 7?", metadata: { page: "/orders" } }, { body: { plan: "gold" }, metadata: { trace: 1 } });
   await until(() => short(chat.lastMessage?.parts ?? []).length === 5);
   assert.equal(chat.lastMessage.parts[1].state, "done");
@@ -78,7 +53,7 @@ test("progress shows while the task runs, and is gone after it", async () => {
   const [slow, heard] = [gate(), []];
   const reply = [calls("slow", "c1", { order: "7" })];
   desk.play([reply, reply, [says("Done")], [says("Done")]], { slow });
-  const [conversation, chat] = [new Conversation(agent), newChat({ onData: ({ type, data }) => heard.push([type, data]) })];
+  const [conversation, chat] = [new Conversation(agent), newChat(agent, { onData: ({ type, data }) => heard.push([type, data]) })];
   const sending = Promise.all([conversation.send("Go"), chat.sendMessage({ text: "Go" })]);
   await until(() => shown(conversation)[0]?.length === 2 && heard.length > 0 && desk.ran.length === 2);
   assert.deepEqual(shown(conversation), [["slow input-available", "progress: Asking the warehouse"]]);
@@ -105,7 +80,7 @@ test("of two calls, the approved one runs once and the denied one never", async 
 test("useChat approves, denies and runs a tool in the page, all in one message", async () => {
   desk.play([[calls("localTime", "c1")], [calls("refund", "c1", { order: "7" })], [calls("refund", "c3", { order: "8" })], [says("All done")]]);
   const onToolCall = ({ toolCall: { toolName, toolCallId } }) => toolName === "localTime" && void chat.addToolOutput({ tool: toolName, toolCallId, output: "noon" });
-  const chat = newChat({ onToolCall });
+  const chat = newChat(agent, { onToolCall });
   await chat.sendMessage({ text: "Refund" });
   for (const approved of [true, false]) {
     const { approval } = await until(() => chat.error ?? (chat.status === "ready" && chat.lastMessage.parts.find(({ state }) => state === "approval-requested")));
@@ -157,7 +132,7 @@ test("a tool's error, a policy's denial, bad input and a cut-off step are result
 
 test("the provider's error is the task's reason, and the refused message is left out of later turns", async () => {
   desk.play(["Quota exceeded for this key", [says("Half "), { type: "error", error: { message: "Overloaded" } }], "Secret", [thinks("Private"), says("Hello")]]);
-  const chat = newChat();
+  const chat = newChat(agent);
   await chat.sendMessage({ text: "one" });
   assert.equal(chat.error.message, "Quota exceeded for this key");
   const conversation = new Conversation(agent, { contextId: chat.lastMessage.metadata.a2a.contextId });
@@ -171,7 +146,7 @@ test("after SIGKILL a finished tool call does not run again, and what was cut of
   const [slow, never] = [gate(), gate()];
   const first = [says("Looking."), calls("lookUp", "c1", { order: "7" }), calls("slow", "c2", { order: "7" })];
   desk.play([first, [calls("slow", "c3", { order: "7" })], [thinks("Hm"), says("It was"), never], [says("It has shipped.")]], { slow });
-  const [conversation, chat] = [new Conversation(agent, { keepTrying: true }), newChat({}, { loadMessages: () => chat.messages })];
+  const [conversation, chat] = [new Conversation(agent, { keepTrying: true }), newChat(agent, {}, { loadMessages: () => chat.messages })];
   const sending = conversation.send("Where is 7?");
   await until(() => shown(conversation)[0]?.includes("lookUp output-available") && desk.ran.length === 2);
   chat.messages = [{ id: "a", role: "assistant", parts: [], metadata: { a2a: { taskId: conversation.state.turns[0].task.id, state: "TASK_STATE_WORKING" } } }];
@@ -201,7 +176,7 @@ test("nor does an approved one", async () => {
 
 test("with cancelOnStop the state says CANCELED as the stop returns", async () => {
   desk.play([[says("Once upon"), gate()], [says("Hello")]]);
-  const chat = newChat({}, { cancelOnStop: true });
+  const chat = newChat(agent, {}, { cancelOnStop: true });
   void chat.sendMessage({ text: "A story" });
   await until(() => short(chat.messages[1]?.parts ?? []).includes("text: Once upon"));
   await chat.stop();
@@ -231,7 +206,7 @@ test("a file that came in chunks is one file, for every reader", async () => {
     const file = await toFile(part);
     assert.deepEqual([[...(await file.bytes())], file.type, others], [bytes, "image/png", []]);
   }
-  const chat = newChat();
+  const chat = newChat(agent);
   await chat.sendMessage({ text: "chunks" });
   assert.deepEqual(short(chat.lastMessage.parts), [`file: data:image/png;base64,${Buffer.from(bytes).toString("base64")}`]);
   const named = ["a", "b"].map((filename) => ({ raw: "AA==", filename }));
@@ -239,78 +214,10 @@ test("a file that came in chunks is one file, for every reader", async () => {
   for (const parts of [named, pictures]) assert.deepEqual(joinChunks({ artifactId: "two", parts }), parts);
 });
 
-const replies = (count) => Array.from({ length: count }, (_, index) => [says(`answer ${index + 1}`)]);
-
-test("regenerate and edit leave the model's memory as the user sees it", async () => {
-  desk.play(replies(5));
-  const chat = new Conversation(agent);
-  for (const text of ["one", "two"]) await chat.send(text);
-  await chat.regenerate();
-  await chat.edit(chat.state.turns[1], "edited");
-  await chat.send("three");
-  const kept = ["user: one", "assistant: answer 1"];
-  assert.deepEqual(desk.prompts().slice(2), [[...kept, "user: two"], [...kept, "user: edited"], [...kept, "user: edited", "assistant: answer 4", "user: three"]]);
-  assert.deepEqual([questions(chat), questions(await Conversation.load(agent, chat.state.contextId))], Array(2).fill(["one", "edited", "three"]));
-
-  const expected = desk.prompts();
-  desk.play(replies(5));
-  const hook = newChat();
-  for (const text of ["one", "two"]) await hook.sendMessage({ text });
-  await hook.regenerate();
-  await hook.sendMessage({ text: "edited", messageId: hook.messages[2].id });
-  await hook.sendMessage({ text: "three" });
-  assert.deepEqual(desk.prompts(), expected);
-});
-
-test("an edit cancels the question that it drops, in every tab that shares the storage", async () => {
-  desk.play([[says("Hi")], [calls("refund", "c1", { order: "7" })], [says("Kept")]]);
-  const items = new Map();
-  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, text) => items.set(key, text) };
-  const [here, there] = [0, 1].map(() => conversationStore(agent, { storageKey: "chat", storage }));
-  await here.get().send("one");
-  const asked = await here.get().send("Refund 7");
-  await there.get().resume();
-  await here.get().edit(asked, "Keep 7");
-  await there.get().resume();
-  assert.equal(stateOf(await agent.getTask(asked.task.id)), "CANCELED");
-  assert.deepEqual([questions({ state: there.get() }), desk.prompts()[2]], [["one", "Keep 7"], ["user: one", "assistant: Hi", "user: Keep 7"]]);
-});
-
-test("a loaded conversation answers a waiting question and follows a running task, and another caller sees none of it", async () => {
-  const held = gate();
-  desk.play([[says("Hi")], [calls("refund", "c1", { order: "7" })], [says("Ref"), held, says("unded")]]);
-  const first = new Conversation(agent);
-  for (const text of ["one", "Refund 7"]) await first.send(text);
-  const { contextId } = first.state;
-  const second = await Conversation.load(agent, contextId);
-  const sending = second.send(answerTool(requested(second)[0], { approved: true }));
-  await until(() => second.state.turns[2]?.text === "Ref");
-  await first.refresh();
-  assert.deepEqual([first.state.busy, first.state.turns[2].text], [true, "Ref"]);
-  held.open();
-  await Promise.all([sending, until(() => !first.state.busy)]);
-  assert.deepEqual([shown(first), shown(second)], Array(2).fill([["text: Hi"], ["refund output-available"], ["text: Refunded"]]));
-  assert.deepEqual((await Conversation.load(connect(desk.server.url, { auth: "bob-key" }), contextId)).state.turns, []);
-});
-
-test("useChat opens a stored conversation, approves the call that waits, and regenerates", async () => {
-  desk.play([...lookingUp(), [calls("refund", "c1", { order: "7" })], [says("Refunded")], [says("Again")]]);
-  const first = new Conversation(agent);
-  for (const text of ["Where is 7?", "Refund it"]) await first.send(text);
-  const stored = async () => chatMessages((await Conversation.load(agent, first.state.contextId)).state.turns);
-  const chat = newChat({ messages: await validateUIMessages({ messages: await stored() }) });
-  await chat.addToolApprovalResponse({ id: chat.lastMessage.parts.at(-1).approval.id, approved: true });
-  await settled(chat, "COMPLETED");
-  const messages = [["text: Where is 7?"], LOOKED_UP, ["text: Refund it"], ["refund output-available", "text: Refunded"]];
-  for (const list of [chat.messages, await stored()]) assert.deepEqual(list.map(({ parts }) => short(parts)), messages);
-  await chat.regenerate();
-  assert.deepEqual(desk.prompts()[4], desk.prompts()[2]);
-});
-
 test("useChat resumes an answer that went on after an approval, with its earlier parts", async () => {
   const held = gate();
   desk.play([[says("Sure."), calls("refund", "c1", { order: "7" })], [says("Ref"), held, says("unded")]]);
-  const chat = newChat();
+  const chat = newChat(agent);
   await chat.sendMessage({ text: "Refund 7" });
   await chat.addToolApprovalResponse({ id: chat.lastMessage.parts.at(-1).approval.id, approved: true });
   await until(() => short(chat.lastMessage.parts).includes("text: Ref"));
@@ -321,22 +228,29 @@ test("useChat resumes an answer that went on after an approval, with its earlier
   assert.deepEqual([chat.messages.length, short(chat.lastMessage.parts)], [2, ["text: Sure.", "refund output-available", "text: Refunded"]]);
 });
 
-test("a long conversation loads by pages, and an edit reaches across them", async () => {
-  desk.play(replies(46));
-  const chat = new Conversation(agent);
-  for (let number = 1; number <= 45; number++) await chat.send(String(number));
-  const store = conversationStore(agent);
-  await store.get().load(chat.state.contextId);
-  assert.deepEqual([questions({ state: store.get() }), store.get().hasEarlier], [questions(chat).slice(25), true]);
-  await Promise.all([store.get().loadEarlier(), store.get().loadEarlier()]);
-  await store.get().loadEarlier();
-  assert.deepEqual([questions({ state: store.get() }), store.get().hasEarlier], [questions(chat), false]);
+test("calls that come in WORKING statuses, as ADK sends them, are tool parts too", async () => {
+  const saying = (messageId, adk_type, data) => {
+    const message = { messageId, role: "ROLE_AGENT", parts: [{ data, metadata: { adk_type } }] };
+    return { statusUpdate: { taskId: "t", status: { state: "TASK_STATE_WORKING", message } } };
+  };
+  const call = { id: "c1", name: "weather" };
+  const working = [saying("m1", "function_call", { ...call, args: { city: "Oslo" } }), saying("m2", "function_response", { ...call, response: { sky: "clear" } })];
+  const stream = () => events([task("WORKING"), ...working, set(artifact("a", "Clear")), status("COMPLETED")]);
+  const { agent } = await mockAgent([stream, stream]);
+  const chat = newChat(agent);
+  await chat.sendMessage({ text: "Weather?" });
+  for (const parts of [partsOf(await new Conversation(agent).send("Weather?")), chat.lastMessage.parts.slice(1)]) {
+    assert.deepEqual([short(parts), parts[0].input, parts[0].output], [["weather output-available", "text: Clear"], { city: "Oslo" }, { sky: "clear" }]);
+  }
+});
 
-  await chat.edit(chat.state.turns[2], "edited");
-  const loaded = await Conversation.load(agent, chat.state.contextId);
-  while (loaded.state.hasEarlier) await loaded.loadEarlier();
-  assert.deepEqual(questions(loaded), ["1", "2", "edited"]);
-  assert.deepEqual(desk.prompts().at(-1).filter((line) => line.startsWith("user")), ["user: 1", "user: 2", "user: edited"]);
-  await store.get().load(chat.state.contextId);
-  assert.deepEqual(questions({ state: store.get() }), ["1", "2", "edited"]);
+test("a question's schema is a part, and an answer that does not fit it leaves the question open", async () => {
+  const [conversation, chat] = [new Conversation(agent), newChat(agent)];
+  const [, form] = partsOf(await conversation.send("form"));
+  await chat.sendMessage({ text: "form" });
+  assert.deepEqual([form.type, form.schema.required, chat.lastMessage.parts.at(-1)], ["form", ["nights"], { type: "data-form", data: form.schema }]);
+  await assert.rejects(conversation.send({ data: { nights: "two" } }), { code: "INVALID_PARAMS", field: "message.parts[0].data.nights" });
+  desk.play([[says("Booked")]]);
+  assert.equal((await conversation.send({ data: { nights: 2 } })).text, "Booked");
+  assert.deepEqual(desk.prompts(), [["user: form", "assistant: How long?", 'user: {"nights":2}']]);
 });

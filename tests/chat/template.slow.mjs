@@ -1,7 +1,8 @@
 // `make test-chat`: what `a2a-edge init --template chat` writes, installed from the tarball, in Chromium.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -54,6 +55,13 @@ const answered = (page, text) => page.locator("[aria-busy=false]", { hasText: te
 async function say(page, text) {
   await page.getByRole("textbox", { name: "Message", exact: true }).fill(text);
   await button(page, "Send").click();
+}
+
+async function attach(t, page, name, bytes) {
+  const directory = mkdtempSync(join(tmpdir(), "a2a-edge-attachment-"));
+  t.after(() => rmSync(directory, { recursive: true }));
+  writeFileSync(join(directory, name), bytes);
+  await page.locator("input[type=file]").setInputFiles(join(directory, name));
 }
 
 async function assertPolicyOnce(page) {
@@ -127,15 +135,59 @@ test("regenerate and edit leave the agent's memory as one | edited, also after a
   assert.deepEqual(await questions(page).allTextContents(), ["one", "edited"]);
 });
 
-test("an attachment reaches the agent, and downloads again from the stored conversation", async (t) => {
+test("a small attachment and one of 100 MB reach the agent, and download again from the stored conversation", async (t) => {
   const page = await visit(t);
-  const buffer = Buffer.from(Array.from({ length: 300_000 }, (_, index) => index % 251));
-  await page.locator("input[type=file]").setInputFiles({ name: "<b>receipt.pdf", mimeType: "application/pdf", buffer });
-  await say(page, "Here");
-  await answered(page, "I have <b>receipt.pdf.");
+  await page.evaluate(() => {
+    globalThis.shares = new Set();
+    const note = () => globalThis.shares.add(document.querySelector("[role=progressbar]")?.ariaValueNow);
+    new MutationObserver(note).observe(document.body, { subtree: true, attributes: true });
+  });
+  const files = { "reçu & co.pdf": randomBytes(3000), "scan.pdf": randomBytes(100_000_000) };
+  for (const [name, bytes] of Object.entries(files)) {
+    await attach(t, page, name, bytes);
+    await say(page, "Here");
+    await answered(page, `I have ${name}.`);
+  }
+  assert.ok(await page.evaluate(() => [...globalThis.shares].some((share) => share > 0 && share < 100)), "progress");
   await page.reload();
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "<b>receipt.pdf").click()]);
-  assert.ok(readFileSync(await download.path()).equals(buffer));
+  for (const [name, bytes] of Object.entries(files)) {
+    const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+    assert.deepEqual([download.suggestedFilename(), readFileSync(await download.path()).equals(bytes)], [name, true]);
+  }
+});
+
+test("a file over the limit is refused, an upload can be stopped, and the draft comes back", async (t) => {
+  const page = await visit(t);
+  const draft = page.getByRole("textbox", { name: "Message", exact: true });
+  await attach(t, page, "huge.bin", Buffer.alloc(105_000_000));
+  await say(page, "Too much");
+  await page.getByRole("alert").getByText("huge.bin has 105 MB, and the agent takes at most 104.85 MB").waitFor();
+  await button(page, "Remove huge.bin").click();
+  assert.equal(await draft.inputValue(), "Too much");
+
+  await page.route("**/edge/files?*", () => {});
+  await attach(t, page, "slow.bin", Buffer.alloc(1_000_000));
+  await button(page, "Send").click();
+  await page.getByRole("progressbar").waitFor({ state: "attached" });
+  await Promise.all([page.waitForEvent("requestfailed"), button(page, "Stop").click()]);
+  await button(page, "Remove slow.bin").waitFor();
+  assert.deepEqual([await draft.inputValue(), await questions(page).count()], ["Too much", 0]);
+});
+
+test("a conversation is renamed and deleted from the sidebar", async (t) => {
+  const page = await visit(t);
+  await say(page, "hello");
+  await answered(page, /said: hello$/);
+  for (const [title, verb] of [["hello", "Rename"], ["Greetings", "Delete"]]) {
+    await button(page, `Options for ${title}`).click();
+    await page.getByRole("menuitem", { name: verb }).click();
+    if (verb === "Rename") await page.getByLabel("Title").fill("Greetings");
+    await page.getByRole("dialog").getByRole("button", { name: verb }).click();
+  }
+  await page.getByText("How can I help?").waitFor();
+  await page.reload();
+  await page.getByText("Your conversations will be here.").waitFor();
+  assert.equal(new URL(page.url()).pathname, "/");
 });
 
 test("a second profile lists, opens and continues a conversation by the user's link, and a stranger cannot", async (t) => {
@@ -164,7 +216,7 @@ test("a second profile lists, opens and continues a conversation by the user's l
   assert.deepEqual([await questions(stranger).allTextContents(), await sidebar(stranger).count()], [["mine"], 1]);
 });
 
-test("two tabs see each other's turns as they are written", async (t) => {
+test("two tabs see each other's turns as they are written, and only the sender runs a tool in the page", async (t) => {
   const here = await visit(t);
   await say(here, "one");
   await answered(here, /said: one$/);

@@ -5,10 +5,12 @@ import { lazyAgent, type AgentSource } from "../client/agent-source.js";
 import type { Agent } from "../client/agent.js";
 import { toMessage } from "../content/message.js";
 import { Delivery, type Progress } from "../conversation/delivery.js";
-import { CONVERSATIONS } from "../conversation/stored.js";
+import { keepTrying } from "../conversation/keep-trying.js";
 import { findTask, isActive, isPaused } from "../conversation/task-state.js";
 import { A2AError } from "../error.js";
 import type { Metadata } from "../model.js";
+import { CONVERSATIONS } from "../routes/conversations.js";
+import type { UploadOptions, UploadProgress } from "../routes/files.js";
 import { toChunks, type A2AMetadata, type Answer } from "./chunks.js";
 import { toolAnswers, toParts } from "./parts.js";
 import { UnansweredMessages, type Unanswered } from "./unanswered.js";
@@ -28,6 +30,8 @@ export interface A2AChatTransportOptions {
   keepTrying?: boolean | undefined;
   /** Hears why the agent cannot be reached, and `undefined` when the trying is over. */
   onReconnecting?: ((cause: A2AError | undefined, chatId: string) => void) | undefined;
+  /** Hears how a message's files are going, where the agent takes them as uploads. */
+  onUpload?: ((progress: UploadProgress, chatId: string) => void) | undefined;
 }
 
 type Request<Method extends "sendMessages" | "reconnectToStream"> = Parameters<
@@ -52,7 +56,7 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
     const { chatId, messages, abortSignal: signal } = request;
     const agent = await this.#agent();
     const last = messages.at(-1);
-    const { contextId, taskId, state, questionId } = messages.map(addressOf).findLast(Boolean) ?? {};
+    const { contextId, taskId, state, questionId, messageId: kept } = messages.map(addressOf).findLast(Boolean) ?? {};
     const isContinued = toolAnswers(last).length > 0;
     const askedId = isContinued ? questionId : messages.findLast(({ role }) => role === "user")?.id;
     const earlier = this.#unanswered.get(chatId);
@@ -71,14 +75,14 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
       contextId,
       taskId: after?.id,
       questionId: after && (seen ?? after.status.message?.messageId),
-      follows: supersedes && !after ? lastKept(messages) : undefined,
+      follows: supersedes && !after ? kept : undefined,
       metadata: objectOf(request.metadata, request.body),
       ...repeated,
       sentAt: Date.now(),
     };
-    const progress = await progressOf(messages, sent);
+    const { uploads, ...progress } = await compose(agent, messages, sent, { signal, onUpload: (upload) => this.#options.onUpload?.(upload, chatId) });
     signal?.throwIfAborted();
-    this.#unanswered.set(chatId, sent);
+    this.#unanswered.set(chatId, { ...sent, uploads });
     this.#unfinished.delete(chatId);
     const { cancelOnStop } = this.#options;
     const own = isContinued ? last && addressOf(last) : {};
@@ -102,7 +106,9 @@ export class A2AChatTransport implements ChatTransport<UIMessage> {
     const unanswered = this.#unanswered.get(chatId);
     if (last && unanswered?.askedId === last.id) {
       const { messageId, sentAt } = unanswered;
-      return this.#stream(chatId, { id: newAnswerId(), messageId }, { ...(await progressOf(messages, unanswered)), sentAt }, signal);
+      const reconnecting = { signal, onReconnecting: (cause: A2AError | undefined) => this.#options.onReconnecting?.(cause, chatId) };
+      const agent = await (this.#options.keepTrying === false ? this.#agent() : keepTrying(this.#agent, reconnecting));
+      return this.#stream(chatId, { id: newAnswerId(), messageId }, { ...(await compose(agent, messages, unanswered, { signal })), sentAt }, signal);
     }
     const { taskId, state, messageId } = (last && addressOf(last)) ?? {};
     const isUnfinished = last && taskId && state && isActive({ status: { state } });
@@ -176,21 +182,16 @@ function newAnswerId(): string {
 }
 
 /** The message for the agent: the page's answers to its tool calls, and what the user wrote. */
-async function progressOf(messages: UIMessage[], sent: Unanswered): Promise<Progress> {
+async function compose(agent: Agent, messages: UIMessage[], sent: Unanswered, options: UploadOptions): Promise<Progress & Pick<Unanswered, "uploads">> {
   const { messageId, follows, questionId } = sent;
   const isContinued = toolAnswers(messages.at(-1)).length > 0;
   const asked = isContinued ? undefined : messages.findLast(({ role }) => role === "user");
   const answers = sent.taskId ? toolAnswers(messages.at(isContinued ? -1 : -2)) : [];
   const metadata = objectOf(asked?.metadata, follows === undefined ? undefined : { [CONVERSATIONS]: { follows } });
-  const message = await toMessage({ messageId, metadata, parts: [...answers, ...(await toParts(asked))] }, sent);
-  return { message, options: { questionId, metadata: sent.metadata } };
-}
-
-/** The last message that began a turn of a task. Messages stored before ids were kept cannot say. */
-function lastKept(messages: UIMessage[]): string | null | undefined {
-  const addresses = messages.map(addressOf).filter(Boolean);
-  const kept = addresses.findLast((address) => address?.taskId);
-  return kept || addresses.length === 0 ? kept?.messageId : null;
+  const parts = [...answers, ...(await toParts(asked))];
+  const message = await toMessage(agent, { messageId, metadata, parts: parts.map((part, index) => sent.uploads?.[index] ?? part) }, { ...sent, ...options });
+  const uploads = message.parts.map((part, index) => (part.url && parts[index] instanceof Blob ? part : null));
+  return { message, options: { questionId, metadata: sent.metadata }, uploads };
 }
 
 /** A2A's metadata is an object, and the SDK's may be anything. */

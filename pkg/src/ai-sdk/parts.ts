@@ -32,6 +32,7 @@ export function toolAnswers(message: UIMessage | undefined): Part[] {
 /** A part that does not grow. Its chunk and its place in a message have one form. */
 export function wholePart(part: TurnPart, sourceId: string): Extract<UIMessageChunk, { type: "file" | `data-${string}` | `source-${string}` }>[] {
   if (part.type === "data") return [{ type: "data-a2a", data: part.data }];
+  if (part.type === "form") return [{ type: "data-form", data: part.schema }];
   if (part.type === "source") {
     const { url, title } = part;
     return [url ? { type: "source-url", sourceId, url, title } : { type: "source-document", sourceId, title: title ?? "", mediaType: "" }];

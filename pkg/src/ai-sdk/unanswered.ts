@@ -1,4 +1,4 @@
-import type { Metadata } from "../model.js";
+import type { Metadata, Part } from "../model.js";
 
 /** @internal A user's message that has left, and has had no event yet. It holds none of the message's content. */
 export interface Unanswered {
@@ -10,9 +10,11 @@ export interface Unanswered {
   taskId: string | undefined;
   questionId: string | undefined;
   /** For an edit or a regeneration: the last message that stays, if one does. */
-  follows?: string | null | undefined;
+  follows?: string | undefined;
   /** The request's. */
   metadata?: Metadata | undefined;
+  /** The files that have been uploaded, by their place among the parts. A repeat must be the same message. */
+  uploads?: (Part | null)[] | undefined;
   sentAt: number;
 }
 

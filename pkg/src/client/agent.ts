@@ -5,6 +5,9 @@ import { answers, onlyAnswer } from "../boundary/pending.js";
 import { readResult, toJson, type Result } from "../boundary/json.js";
 import { callSettings, relayNotices, type Fetch, type Hooks, type Notice } from "./settings.js";
 import { follow, type Update } from "../boundary/updates.js";
+import type { RouteOptions } from "../routes/call.js";
+import { callConversation, listConversations, type ConversationSummary } from "../routes/conversations.js";
+import type { UploadOptions } from "../routes/files.js";
 
 export interface CallOptions {
   /** Aborts the request. A task goes on: `cancelTask` stops it. */
@@ -17,7 +20,7 @@ export interface CallOptions {
   onNotice?: ((notice: Notice) => void) | undefined;
 }
 
-export interface SendOptions extends CallOptions, a2a.SendMessageConfiguration {
+export interface SendOptions extends CallOptions, UploadOptions, a2a.SendMessageConfiguration {
   /** Continues a task, such as one that asked a question. */
   taskId?: string | undefined;
   /** The `messageId` of the question that this answers. Our agents refuse it if that is no longer open. */
@@ -90,12 +93,12 @@ export class Agent {
 
   /** Sends a message, and by default waits until the task finishes or pauses. */
   async send(content: Content, options: SendOptions = {}): Promise<a2a.SendMessageResponse> {
-    return this.call("SendMessage", await sendRequest(content, options), options);
+    return this.call("SendMessage", await sendRequest(this, content, options), options);
   }
 
   /** Sends a message and follows the task, across cuts, until it finishes or pauses. */
   stream(content: Content, options: SendOptions = {}): Updates {
-    return this.follow("SendStreamingMessage", () => sendRequest(content, options), options);
+    return this.follow("SendStreamingMessage", () => sendRequest(this, content, options), options);
   }
 
   /** Follows a task from its present state. A paused one is watched until it moves on. */
@@ -126,6 +129,20 @@ export class Agent {
       // An agent that ignores the token would otherwise be read for ever.
       pageToken = page.nextPageToken === pageToken ? "" : page.nextPageToken;
     } while (pageToken);
+  }
+
+  /** The caller's conversations, most recently changed first. A page is fetched when the loop reaches it. */
+  conversations(options: RouteOptions = {}): AsyncGenerator<ConversationSummary, void, undefined> {
+    return listConversations(this, options);
+  }
+
+  renameConversation(contextId: string, title: string, options: RouteOptions = {}): Promise<ConversationSummary> {
+    return callConversation(this, "POST", contextId, { ...options, body: { title } });
+  }
+
+  /** Deletes its tasks, state and files. Tasks that run are stopped. */
+  async deleteConversation(contextId: string, options: RouteOptions = {}): Promise<void> {
+    await callConversation(this, "DELETE", contextId, options);
   }
 
   cancelTask(
@@ -191,11 +208,11 @@ function tasksIn(result: a2a.Task & { task?: a2a.Task; tasks?: a2a.Task[] }): a2
   return result.tasks ?? [result.task ?? result];
 }
 
-async function sendRequest(content: Content, options: SendOptions) {
+async function sendRequest(agent: Agent, content: Content, options: SendOptions) {
   const { acceptedOutputModes, historyLength, returnImmediately, taskPushNotificationConfig } =
     options;
   return {
-    message: await toMessage(content, options),
+    message: await toMessage(agent, content, options),
     configuration: {
       acceptedOutputModes,
       historyLength,

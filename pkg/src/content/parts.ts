@@ -2,10 +2,12 @@
 import { isActive, isPaused, pausedAnew } from "../conversation/task-state.js";
 import type { Turn } from "../conversation/turn.js";
 import { taskBefore } from "../conversation/turns.js";
-import type { Message, Part, Task } from "../model.js";
+import type { Message, Metadata, Part, Task } from "../model.js";
 import { joinChunks, joinedParts } from "./chunks.js";
 import { callIn, foldTools, functionIn, isRequest, marksOf, toolsOf, type ToolPart } from "./rich.js";
 import { closingOf, isReasoning, textOf } from "./text.js";
+
+const FORMS = "urn:a2a-edge:forms:v1";
 
 /** One thing to show. Later versions may add types. */
 export type TurnPart =
@@ -14,6 +16,8 @@ export type TurnPart =
   | { type: "source"; url?: string | undefined; title?: string | undefined }
   | { type: "file"; file: Part }
   | { type: "data"; data: unknown }
+  /** The JSON Schema of the data part that the question before it asks for. */
+  | { type: "form"; schema: Metadata }
   /** What the agent last said of its work while the task runs, or why the task failed. */
   | { type: "progress" | "error"; text: string };
 
@@ -54,7 +58,8 @@ export function answerParts(task: Task, after: Task | undefined, isLeft: boolean
   const own = new Map(tools);
   for (const id of toolsIn(after).keys()) own.delete(id);
   const parts = toTurnParts([...calls, ...output, ...(closing ? joinChunks(closing) : []).filter((part) => !hasFailed(task) || !part.text)], own);
-  if (!hasFailed(task)) return parts;
+  const { schema } = Object(isOver && task.status.message?.metadata?.[FORMS]);
+  if (!hasFailed(task)) return schema ? [...parts, { type: "form", schema }] : parts;
   const { state, message } = task.status;
   return [...parts, { type: "error", text: (message && textOf(message)) || `The task ended in ${state}` }];
 }

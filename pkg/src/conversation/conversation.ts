@@ -4,6 +4,9 @@ import type { Agent, CallOptions, SendOptions } from "../client/agent.js";
 import { toMessage, type Content } from "../content/message.js";
 import { A2AError, invalid } from "../error.js";
 import type { Message, Task } from "../model.js";
+import { CONVERSATIONS } from "../routes/conversations.js";
+import type { UploadProgress } from "../routes/files.js";
+import { watchConversation } from "../routes/watch.js";
 import { Delivery, isLost, outcomeUnknown, type Progress } from "./delivery.js";
 import { keepTrying } from "./keep-trying.js";
 import { lacksOwnParts, refilled, refillTask } from "./omitted.js";
@@ -11,7 +14,6 @@ import { Pages } from "./pages.js";
 import { Runs, type Run } from "./runs.js";
 import { fromSaved, toPacked, toSaved } from "./saved.js";
 import type { PackedConversation, PackOptions, SavedConversation } from "./saved.js";
-import { CONVERSATIONS } from "./stored.js";
 import { findTask, isActive, isOver, isPaused, pausedAnew } from "./task-state.js";
 import { TurnBuilder, type Turn } from "./turn.js";
 import { brokenOff, caughtUp, idOf, taskBefore, type Contents } from "./turns.js";
@@ -34,6 +36,10 @@ export interface ConversationState {
   reconnecting?: A2AError | undefined;
   /** Whether the agent has turns from before those that were loaded. */
   hasEarlier?: boolean | undefined;
+  /** What the agent called the conversation when it was last loaded. */
+  title?: string | undefined;
+  /** How far the next message's files have gone. It becomes a turn when they are up. */
+  upload?: UploadProgress | undefined;
 }
 
 export type LoadOptions = CallOptions & Pick<ConversationOptions, "keepTrying">;
@@ -97,7 +103,7 @@ export class Conversation {
     if (this.#runs.current && !(followed && pausedAnew(followed.task, this.#before(followed)))) throw busy();
     return this.#runs.asCurrent(options, async (run) => {
       const waiting = await this.#waitingTask(run.signal);
-      const message = await toMessage(content, { ...options, contextId: this.#state.contextId, taskId: waiting?.id });
+      const message = await this.#compose(run, content, { ...options, taskId: waiting?.id });
       const named = { ...options, questionId: options.questionId ?? waiting?.status.message?.messageId };
       return this.#begin(run, this.#state.turns, message, named);
     });
@@ -110,10 +116,10 @@ export class Conversation {
     if (place() < 0) throw invalid("turn", "is not in this conversation");
     return this.#runs.asCurrent(options, async (run) => {
       const agent = await untilAborted(this.#agent(), run.signal);
-      const message = await toMessage(content, { ...options, contextId: this.#state.contextId });
+      const message = await this.#compose(run, content, options);
       const dropped = this.#state.turns.slice(place());
-      const replaced = dropped.find(({ task }) => task);
-      if (replaced) message.metadata = { ...message.metadata, [CONVERSATIONS]: { replaces: idOf(replaced) } };
+      const mark = markFor(dropped, this.#state.turns[place() - 1]);
+      if (mark) message.metadata = { ...message.metadata, [CONVERSATIONS]: mark };
       const tasks = new Map(dropped.map(({ task }) => [task?.id, task]));
       for (const task of tasks.values()) {
         // It may have ended meanwhile, and the edit stands in any case.
@@ -150,9 +156,20 @@ export class Conversation {
     this.resume().catch(() => {});
   }
 
+  /** Takes in other tabs' and devices' turns as they come, until the signal aborts. With an agent that is not an a2a-edge one, it ends at once. */
+  async watch({ signal }: { signal: AbortSignal }): Promise<void> {
+    await this.#until(() => this.#state.contextId, signal);
+    const catchUp = () => this.refresh({ signal }).catch((error: Error) => (error.name === "AbortError" ? undefined : Promise.reject(error)));
+    try {
+      await watchConversation(() => this.#agent(), this.#state.contextId as string, signal, catchUp);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
   /** Loads the page of turns before the first, if `hasEarlier`. */
   async loadEarlier(options: CallOptions = {}): Promise<void> {
-    if (this.#pages.hasEarlier) await this.#runs.inBackground(options, async ({ signal }) => (await this.#read("earlier", { ...options, signal }))());
+    if (this.#state.hasEarlier) await this.#runs.inBackground(options, async ({ signal }) => (await this.#read("earlier", { ...options, signal }))());
   }
 
   /**
@@ -181,6 +198,7 @@ export class Conversation {
 
   /** Asks the agent to stop the last task, if it is running or waiting, or else as soon as it has a name. */
   async cancel(options: CallOptions = {}): Promise<void> {
+    if (this.#state.upload && this.#runs.current) return this.#runs.end(this.#runs.current);
     await this.#untilNamed();
     const abandoned = this.#abandonUnanswered();
     const turn = this.#state.turns.findLast(({ task }) => task && (!abandoned || task.id === abandoned.message.taskId));
@@ -211,6 +229,16 @@ export class Conversation {
     this.#change({ contextId, turns });
   }
 
+  async #compose(run: Run, content: Content, options: SendOptions): Promise<Message> {
+    const onUpload = (upload: UploadProgress) => (this.#change({ upload }), options.onUpload?.(upload));
+    const agent = await untilAborted(this.#agent(), run.signal);
+    try {
+      return await toMessage(agent, content, { ...options, contextId: this.#state.contextId, signal: run.signal, onUpload });
+    } finally {
+      if (this.#state.upload) this.#change({ upload: undefined });
+    }
+  }
+
   #begin(run: Run, earlier: readonly Turn[], message: Message, options: TurnOptions): Promise<Turn> {
     run.signal.throwIfAborted();
     const turn = { message, text: "", unanswered: unanswered(options) };
@@ -223,8 +251,8 @@ export class Conversation {
   /** Gives a function that takes the page in. */
   async #read(which: "latest" | "earlier", options: CallOptions & { signal: AbortSignal }): Promise<() => void> {
     const agent = await untilAborted(this.#agent(), options.signal);
-    const merge = await this.#pages.read(agent, this.#state.contextId as string, which, options);
-    return () => this.#change({ turns: merge(this.#state.turns), hasEarlier: this.#pages.hasEarlier });
+    const merge = await this.#pages[which](agent, this.#state.contextId as string, options);
+    return () => this.#change(merge(this.#state.turns));
   }
 
   async #resumeLast(options: CallOptions): Promise<void> {
@@ -338,7 +366,7 @@ export class Conversation {
   #until(holds: () => unknown, signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       if (holds() || signal.aborted) return resolve();
-      const finish = () => (unsubscribe(), resolve());
+      const finish = () => (unsubscribe(), signal.removeEventListener("abort", finish), resolve());
       const unsubscribe = this.subscribe(() => holds() && finish());
       signal.addEventListener("abort", finish);
     });
@@ -384,6 +412,18 @@ export class Conversation {
 
 function busy(): A2AError {
   return new A2AError("CONVERSATION_BUSY", "The last turn is running: wait, cancel or stop it");
+}
+
+/** What tells the agent that `dropped` are superseded. */
+function markFor(dropped: Turn[], kept: Turn | undefined): unknown {
+  // A task that is cut in its middle stays stored, so every later edit there must say again where the cut is.
+  if (kept && isPaused(kept.task)) return { follows: idOf(kept) };
+  for (const { message, task, reply } of dropped) {
+    // An edit that never arrived has yet to take effect.
+    const mark = (task ?? reply) ? { replaces: message.messageId } : message.metadata?.[CONVERSATIONS];
+    if (mark) return mark;
+  }
+  return undefined;
 }
 
 function tooLarge(): A2AError {

@@ -20,6 +20,8 @@ export interface StoreOptions {
   saved?: ConversationOptions["saved"];
   /** Whether a turn that is under way waits for an unreachable agent. It does, unless this is `false`. */
   keepTrying?: boolean | undefined;
+  /** Takes in other tabs' and devices' turns as they come, while the store has a subscriber. */
+  watch?: boolean | undefined;
 }
 
 /** The functions never change, and never reject: a failure becomes `error`. */
@@ -85,6 +87,7 @@ class Store {
   #storage: ConversationStorage | undefined;
   #unsubscribe: (() => void) | undefined;
   #listeners = new Set<StoreListener>();
+  #watching: AbortController | undefined;
   /** Whether anyone has subscribed or acted since the last subscriber left. */
   #wanted = false;
   /** Turns that came from storage, and need not go back. */
@@ -127,6 +130,7 @@ class Store {
       if (!this.#listeners.delete(own) || this.#listeners.size > 0) return;
       globalThis.removeEventListener?.("storage", this.#onStorage);
       this.#wanted = false;
+      this.#watch(undefined);
       // React's StrictMode subscribes again at once, and that must not cut off a send.
       queueMicrotask(() => this.#wanted || this.#opened?.stop());
     };
@@ -141,7 +145,14 @@ class Store {
     this.#wanted = true;
     globalThis.addEventListener?.("storage", this.#onStorage);
     const conversation = this.#open();
+    this.#watch(conversation);
     if (conversation.state.turns.length > 0) void this.#view.resume();
+  }
+
+  #watch(conversation: Conversation | undefined): void {
+    this.#watching?.abort();
+    this.#watching = conversation && this.#options.watch ? new AbortController() : undefined;
+    if (this.#watching) conversation?.watch(this.#watching).catch((error: Error) => this.#show({ error }));
   }
 
   #onStorage = ({ key }: StorageEvent): void => {
@@ -176,8 +187,9 @@ class Store {
     this.#unsubscribe?.();
     this.#opened?.stop();
     this.#opened = conversation;
+    if (this.#watching) this.#watch(conversation);
     this.#unsubscribe = conversation.subscribe((state, update) => this.#changed(state, update));
-    this.#show({ reconnecting: undefined, hasEarlier: undefined, ...conversation.state });
+    this.#show({ reconnecting: undefined, hasEarlier: undefined, title: undefined, upload: undefined, ...conversation.state });
     return conversation;
   }
 

@@ -1,9 +1,7 @@
 // A conversation, read back from the tasks that an agent has stored.
 import { marksOf } from "../content/rich.js";
 import type { Message, Task } from "../model.js";
-
-/** @internal */
-export const CONVERSATIONS = "urn:a2a-edge:conversations:v1";
+import { CONVERSATIONS } from "../routes/conversations.js";
 
 /** @internal One of the caller's messages, and the task as its turn left it. */
 export interface StoredTurn {
@@ -30,15 +28,19 @@ export function splitTask(task: Task): StoredTurn[] {
   });
 }
 
-/** @internal The ids of the messages that an edit or a regeneration has superseded. They are given oldest first. */
-export function superseded(messages: readonly Message[]): Set<string> {
+/**
+ * @internal The ids of the messages, given oldest first, that an edit has superseded. A mark that names none of
+ * them supersedes nothing, unless `mayBeEarlier` says that the list lacks its beginning.
+ */
+export function superseded(messages: readonly Message[], mayBeEarlier = false): Set<string> {
   const ids = messages.map(({ messageId }) => messageId);
   const gone = new Set<string>();
   for (const [index, { metadata }] of messages.entries()) {
     const { replaces, follows } = Object(metadata?.[CONVERSATIONS]);
-    if (replaces === undefined && follows === undefined) continue;
-    // A message that is not in the list is older than all of it.
-    const first = replaces === undefined ? ids.indexOf(follows) + 1 : Math.max(ids.indexOf(replaces), 0);
+    const named = replaces ?? follows;
+    const place = ids.indexOf(named);
+    if (named === undefined || (place < 0 && named !== null && !mayBeEarlier)) continue;
+    const first = replaces ? Math.max(place, 0) : place + 1;
     for (const id of ids.slice(first, index)) gone.add(id);
   }
   return gone;

@@ -1,5 +1,5 @@
 // An agent on the AI SDK whose model and tools are the test's own server, at the address in DESK.
-import { defineAgent, Outcome } from "a2a-edge/worker";
+import { defineAgents, Outcome } from "a2a-edge/worker";
 import { modelMessages, streamAnswer } from "a2a-edge/worker/ai-sdk";
 import { isStepCount, streamText, tool } from "ai";
 import { z } from "zod";
@@ -42,13 +42,16 @@ function toolsOf(turn) {
   };
 }
 
-const agent = defineAgent({
+const desk = {
   card: { name: "Desk", description: "Answers through the test's model", defaultInputModes: ["*/*"] },
   auth: [{ keys: { alice: "ALICE_KEY", bob: "BOB_KEY" } }, { anonymous: true }],
   resumable: true,
+  reply: ({ text }) => (text === "ping" ? "pong" : undefined),
 
   async run(turn) {
     if (turn.text === "ask me") return turn.say("One thing first.").then(() => Outcome.ask("Which order?"));
+    if (turn.text === "form") return Outcome.ask("How long?", { schema: { type: "object", properties: { nights: { type: "integer" } }, required: ["nights"] } });
+    if (turn.text === "copy") return copyFiles(turn);
     if (turn.text === "chunks") return turn.artifact("bytes", { mediaType: "image/png" }).write(bytesInChunks());
     const result = streamText({
       model: modelAt(turn.env.DESK, { request: turn.requestMetadata, message: turn.message.metadata }),
@@ -62,12 +65,23 @@ const agent = defineAgent({
     });
     return streamAnswer(turn, result, turn.requestMetadata.discreet ? { reasoning: false, errorText: () => "Try later" } : {});
   },
-});
+};
+
+async function copyFiles(turn) {
+  for (const part of turn.message.parts.filter(({ text }) => text === undefined)) {
+    await turn.say(await turn.storeFile(await turn.fileStream(part), { filename: part.filename, mediaType: part.mediaType }));
+  }
+}
 
 /** No chunk but the last has a length that base64 can join as text. */
 function* bytesInChunks() {
   for (const chunk of [[0], [1, 2], [3, 4, 5, 255], [7]]) yield Uint8Array.from(chunk);
 }
+
+const agent = defineAgents({
+  "/": { ...desk, id: "desk" },
+  "/bucket": { ...desk, id: "bucket", files: "FILES", limits: { linkMs: 2000 } },
+});
 
 export const { A2aTasks } = agent;
 export default agent;

@@ -1,5 +1,4 @@
 import { convertToModelMessages, type ModelMessage, type ProviderMetadata, type ToolSet, type UIMessage } from "ai";
-import { toBase64 } from "../../boundary/base64.js";
 import { joinChunks } from "../../content/chunks.js";
 import { hasFailed } from "../../content/parts.js";
 import { callIn, foldTools, functionIn, marksOf, type ToolPart } from "../../content/rich.js";
@@ -8,17 +7,17 @@ import { splitTask, superseded } from "../../conversation/stored.js";
 import { isActive } from "../../conversation/task-state.js";
 import type { Artifact, Message, Part, Task } from "../../model.js";
 import type { Turn } from "../turn.js";
+import { readFiles } from "./files.js";
 import { historyBefore, Journal, stepOf } from "./journal.js";
 
 export interface ModelMessagesOptions {
   /** How many of the conversation's earlier tasks the model is given: 20. */
   tasks?: number | undefined;
+  /** How many bytes of the caller's files the model is given, the latest first: 8 MiB. They take several times that in memory. */
+  fileBytes?: number | undefined;
   /** Needed only where a tool has `toModelOutput`. */
   tools?: ToolSet | undefined;
 }
-
-/** Most providers take no such file, and all take its text. */
-const READ_AS_TEXT = /^text\/|[/+](json|xml|yaml|toml)\b/i;
 
 type UIPart = UIMessage["parts"][number];
 type Said = Omit<UIMessage, "id">;
@@ -35,35 +34,27 @@ interface Exchange {
  * The conversation up to this turn, as `messages` for `streamText`. It has earlier answers with their
  * tool calls, the caller's approvals and tool results, and after a crash the calls that had finished.
  */
-export async function modelMessages(turn: Turn, { tasks = 20, tools }: ModelMessagesOptions = {}): Promise<ModelMessage[]> {
+export async function modelMessages(turn: Turn, options: ModelMessagesOptions = {}): Promise<ModelMessage[]> {
+  const { tasks = 20, fileBytes = 8 * 2 ** 20, tools } = options;
   const { approved, isTextSpent } = (await Journal.open(turn)).answers;
   const own = await turn.task();
-  const all = await standing(turn, ownExchanges(turn.message, own), tasks);
+  const all = [...(await turn.contextTasks(tasks)).flatMap(exchangesOf), ...ownExchanges(turn.message, own)];
+  // The engine has left out the tasks that are superseded whole, but not the rest of one that an edit cut.
+  const gone = superseded(all.map(({ message }) => message));
   // What the provider refused once, such as a file of the wrong kind, it would refuse in every later turn.
-  const kept = all.filter(({ artifacts, task }) => !(hasFailed(task) && artifacts.length === 0));
+  const kept = all.filter(({ message, artifacts, task }) => !gone.has(message.messageId) && !(hasFailed(task) && artifacts.length === 0));
+  const files = await readFiles(turn, kept.flatMap(({ message }) => message.parts).filter((part) => "raw" in part || "url" in part), fileBytes);
   const said: Said[] = [];
   for (const exchange of kept) {
     const isCurrent = exchange === all.at(-1);
     const parts = exchange.message.parts.filter(({ text }) => !(text && isCurrent && isTextSpent));
-    const asked: Said = { role: "user", parts: (await Promise.all(parts.map((part) => fromCaller(turn, part)))).flat() };
+    const asked: Said = { role: "user", parts: parts.flatMap((part): UIPart | UIPart[] => files.get(part) ?? asText(part)) };
     // The SDK runs an approved call only if nothing follows it.
     if (asked.parts.length > 0) said.splice(isCurrent && approved.size > 0 ? -1 : said.length, 0, asked);
     const answer = fromAgent(exchange, exchange.task.id === own.id ? approved : new Map());
     if (answer.some(({ type }) => type !== "step-start")) said.push({ role: "assistant", parts: answer });
   }
   return convertToModelMessages(said, { tools });
-}
-
-/** The exchanges that no edit has superseded, from the latest `count` tasks that have any, and then `own`. */
-async function standing(turn: Turn, own: Exchange[], count: number): Promise<Exchange[]> {
-  for (let limit = count; ; limit *= 2) {
-    const earlier = await turn.contextTasks(limit);
-    const all = [...earlier.flatMap(exchangesOf), ...own];
-    const gone = superseded(all.map(({ message }) => message));
-    const kept = all.filter(({ message }) => !gone.has(message.messageId));
-    const tasks = [...new Set(kept.map(({ task }) => task))].slice(-count - 1);
-    if (earlier.length < limit || tasks.length > count) return kept.filter(({ task }) => tasks.includes(task));
-  }
 }
 
 function exchangesOf(task: Task): Exchange[] {
@@ -83,20 +74,6 @@ function ownExchanges(message: Message, task: Task): Exchange[] {
   const status = { state: "TASK_STATE_INPUT_REQUIRED", message: question } as const;
   const before = history.length > 0 ? exchangesOf({ ...task, status, history, artifacts: artifacts.filter((artifact) => !isOwn(artifact)) }) : [];
   return [...before, { message, artifacts: artifacts.filter(isOwn) }].map((exchange) => ({ ...exchange, task }));
-}
-
-/** A file is read here, under the agent's `fileUrls`, where the SDK would fetch any address. */
-async function fromCaller(turn: Turn, part: Part): Promise<UIPart[]> {
-  if (part.text !== undefined || "data" in part) return asText(part);
-  const { filename = "file", mediaType = "application/octet-stream" } = part;
-  const name = JSON.stringify(filename);
-  try {
-    if (READ_AS_TEXT.test(mediaType)) return [{ type: "text", text: `The file ${name}:\n${new TextDecoder().decode(await turn.fileBytes(part))}` }];
-    return [{ type: "file", filename, mediaType, url: `data:${mediaType};base64,${part.raw ?? toBase64(await turn.fileBytes(part))}` }];
-  } catch (error) {
-    turn.signal.throwIfAborted();
-    return [{ type: "text", text: `The file ${name} could not be read: ${(error as Error).message}` }];
-  }
 }
 
 function fromAgent({ artifacts, closing, task }: Exchange, approved: Map<string, Part>): UIPart[] {

@@ -12,6 +12,7 @@ const agent = defineAgent<ModelSettings>({
   auth: { custom: ({ value }) => guest(value) },
   rateLimits: [{ messages: 200, periodMs: 3_600_000 }],
   resumable: true,
+  files: "FILES",
 
   async run(turn) {
     const result = streamText({

@@ -1,4 +1,4 @@
-import { Alert, AppShell, Burger, Button, Group, Stack, Text } from "@mantine/core";
+import { Alert, AppShell, Burger, Button, Group, Progress, Stack, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useChat } from "./chat";
 import { Composer } from "./Composer";
@@ -8,7 +8,7 @@ import { Transcript } from "./Transcript";
 export function App() {
   const chat = useChat();
   const [isMenuOpen, menu] = useDisclosure();
-  const title = chat.conversations.find(({ contextId }) => contextId === chat.contextId)?.title;
+  const title = chat.conversations.find(({ contextId }) => contextId === chat.contextId)?.title ?? chat.title;
   const error = chat.error ?? chat.turns.at(-1)?.error;
 
   return (
@@ -29,9 +29,13 @@ export function App() {
           {chat.reconnecting && <Alert color="yellow" role="status" py="xs">Reconnecting…</Alert>}
           {error && (
             <Alert color="red" py="xs">
-              <Group justify="space-between">{error.message} <Button size="compact-sm" variant="default" onClick={chat.retry}>Try again</Button></Group>
+              <Group justify="space-between">
+                {error.message}
+                {chat.retry && <Button size="compact-sm" variant="default" onClick={chat.retry}>Try again</Button>}
+              </Group>
             </Alert>
           )}
+          {chat.upload && <Progress aria-label="Upload" value={(100 * chat.upload.loaded) / chat.upload.total} />}
           <Composer busy={chat.busy} onSend={chat.say} onStop={chat.cancel} />
         </Stack>
       </AppShell.Main>

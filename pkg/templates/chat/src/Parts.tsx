@@ -1,11 +1,13 @@
-import { Alert, Anchor, Badge, Button, Code, Group, Image, Loader, Text, Typography } from "@mantine/core";
-import { toFile, type Part, type ToolPart, type TurnPart } from "a2a-edge";
-import { Brain, ChevronRight, FileText, Wrench } from "lucide-react";
+import { Alert, Anchor, Badge, Code, Group, Loader, Text, Typography } from "@mantine/core";
+import type { ToolPart, TurnPart } from "a2a-edge";
+import { Brain, ChevronRight, Wrench } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { Attachment } from "./Attachment";
+import type { Chat } from "./chat";
 
-export function PartView({ part, isGrowing }: { part: TurnPart; isGrowing?: boolean }) {
+export function PartView({ part, chat, isGrowing }: { part: TurnPart; chat: Chat; isGrowing?: boolean }) {
   switch (part.type) {
     case "text":
       return <Markdown text={part.text} />;
@@ -20,7 +22,7 @@ export function PartView({ part, isGrowing }: { part: TurnPart; isGrowing?: bool
     case "source":
       return <Anchor href={part.url} target="_blank" rel="noreferrer" size="sm">{part.title ?? part.url}</Anchor>;
     case "file":
-      return <Attachment file={part.file} />;
+      return <Attachment file={part.file} link={chat.link} />;
     case "data":
       return <Json value={part.data} />;
     case "progress":
@@ -54,19 +56,6 @@ function ToolCall({ call: { toolName, state, input, output, errorText } }: { cal
       <Json value={{ input, output, error: errorText }} />
     </Fold>
   );
-}
-
-function Attachment({ file }: { file: Part }) {
-  const name = file.filename ?? "file";
-  if (file.mediaType?.startsWith("image/") && file.raw) {
-    return <Image src={`data:${file.mediaType};base64,${file.raw}`} alt={name} radius="md" mah={240} maw="100%" w="auto" fit="contain" />;
-  }
-  async function download() {
-    const href = URL.createObjectURL(await toFile(file));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  }
-  return <Button variant="default" size="xs" maw="100%" w="fit-content" leftSection={<FileText size={15} />} onClick={download}>{name}</Button>;
 }
 
 export function Json({ value }: { value: unknown }) {

@@ -9,7 +9,7 @@ const SUGGESTIONS = ["Where is order 1043?", "Refund order 1042", "What is your 
 
 export function Transcript({ chat }: { chat: Chat }) {
   const { scroller, onScroll } = useStickToEnd(chat.turns.at(-1)?.message.messageId);
-  if (chat.turns.length === 0) return <Center flex={1} p="md">{chat.busy ? <Loader /> : <Welcome onPick={chat.send} />}</Center>;
+  if (chat.turns.length === 0) return <Center flex={1} p="md">{chat.busy && !chat.upload ? <Loader /> : <Welcome onPick={chat.send} />}</Center>;
   return (
     <div className="transcript" ref={scroller} onScroll={onScroll}>
       <Stack className="column" role="log" py="lg" gap="sm">

@@ -15,7 +15,7 @@ export function TurnView({ turn, chat }: { turn: Turn; chat: Chat }) {
     <>
       <Question turn={turn} chat={chat} />
       <Stack component="article" aria-label="Answer" aria-busy={isRunning} gap="xs">
-        {parts.map((part, index) => <PartView key={index} part={part} isGrowing={isRunning && index === parts.length - 1} />)}
+        {parts.map((part, index) => <PartView key={index} part={part} chat={chat} isGrowing={isRunning && index === parts.length - 1} />)}
         {isRunning && <Loader type="dots" size="sm" color="gray" />}
         {state === "TASK_STATE_CANCELED" && <Text size="sm" c="dimmed">Stopped</Text>}
         {hasEnded && (
@@ -40,7 +40,7 @@ function Question({ turn, chat }: { turn: Turn; chat: Chat }) {
   const save = () => canSave && chat.edit(turn, [...files.map(({ file }) => file), draft ?? ""]);
   return (
     <Stack component="article" aria-label="Your message" className="question" gap={6} align="flex-end">
-      {files.map((part, index) => <PartView key={index} part={part} />)}
+      {files.map((part, index) => <PartView key={index} part={part} chat={chat} />)}
       {draft === undefined ? (
         <Group gap={4} wrap="nowrap" maw="90%">
           <Action label="Edit" disabled={chat.busy} onClick={() => setDraft(text)}><Pencil size={15} /></Action>

@@ -1,10 +1,13 @@
 // All that the page does with its agent. The components only draw.
-import { answerTool, connect, keepTrying, listConversations, partsOf, type Agent, type Content, type ConversationSummary, type ToolPart } from "a2a-edge";
+import { useWindowEvent } from "@mantine/hooks";
+import { answerTool, connect, linkFile, partsOf, type Agent, type Content, type ConversationSummary, type Part, type ToolPart } from "a2a-edge";
 import { useConversation, type UseConversation } from "a2a-edge/react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { guestKey } from "./guest-key";
 import { runPageTool } from "./page-tools";
 import { useRoute } from "./route";
+
+const PAGE = 40;
 
 let connected: Agent | undefined;
 const agent = async () => (connected ??= await connect(`${location.origin}/agent`, { auth: guestKey }));
@@ -12,9 +15,9 @@ const agent = async () => (connected ??= await connect(`${location.origin}/agent
 export type Chat = ReturnType<typeof useChat>;
 
 export function useChat() {
-  const chat = useConversation(agent);
+  const chat = useConversation(agent, { watch: true });
   const last = chat.turns.at(-1);
-  const show = useRoute(chat.contextId, (contextId) => (contextId ? chat.load(contextId) : chat.reset()));
+  const show = useRoute(chat.contextId, (id) => (id ? chat.load(id) : chat.reset()));
 
   const lastSent = useRef(last?.message.messageId);
   lastSent.current = last?.message.messageId;
@@ -25,8 +28,10 @@ export function useChat() {
     return lastSent.current !== before;
   }
 
-  const retry = () => (last || !chat.contextId ? chat.sendAgain() : chat.load(chat.contextId));
-  return { ...chat, ...useToolCalls(chat), ...useConversations(chat), show, say, retry };
+  const { contextId = "" } = chat;
+  const retry = last?.error ? chat.sendAgain : contextId && !last ? () => chat.load(contextId) : undefined;
+  const link = async (file: Part) => linkFile(await agent(), file, { contextId });
+  return { ...chat, ...useToolCalls(chat), ...useConversations(chat), show, say, retry, link };
 }
 
 /** One message answers all the calls that wait, so the page's tools run when the approvals are decided. */
@@ -50,15 +55,26 @@ function useToolCalls({ turns, busy, send }: UseConversation) {
   return { approvals, decide };
 }
 
-const otherTabs = new BroadcastChannel("conversations");
-
-/** The sidebar's list. It is read again, like the open conversation, when a task moves on in any tab. */
-function useConversations({ contextId, turns, load }: UseConversation) {
+/** The sidebar's list. It is read again when the open conversation moves on, and when the user comes back to the page. */
+function useConversations({ turns, title }: UseConversation) {
   const [conversations, setConversations] = useState<ConversationSummary[]>([]);
+  const [limit, setLimit] = useState(PAGE);
   const { id, status } = turns.at(-1)?.task ?? {};
-  const list = () => void keepTrying(async () => Array.fromAsync(listConversations(await agent()))).then(setConversations);
-  const hear = useEffectEvent(({ data }: MessageEvent) => (list(), data && data === contextId && load(data)));
-  useEffect(() => void (otherTabs.onmessage = (event) => hear(event)), []);
-  useEffect(() => (list(), otherTabs.postMessage(contextId)), [id, status?.state]);
-  return { conversations };
+
+  async function list() {
+    const found: ConversationSummary[] = [];
+    for await (const conversation of (await agent()).conversations()) if (found.push(conversation) > limit) break;
+    setConversations(found);
+  }
+  // After a failure, the list stays as it was.
+  const refresh = useEffectEvent(() => void list().catch(console.warn));
+  useEffect(() => refresh(), [id, status?.state, title, limit]);
+  useWindowEvent("focus", () => refresh());
+
+  return {
+    conversations: conversations.slice(0, limit),
+    listMore: conversations.length > limit ? () => setLimit(limit + PAGE) : undefined,
+    rename: async (contextId: string, title: string) => (await agent()).renameConversation(contextId, title).then(list),
+    remove: async (contextId: string) => (await agent()).deleteConversation(contextId).then(list),
+  };
 }

@@ -11,6 +11,7 @@ test("a refund waits for approval", async (context) => {
         name: "agent",
         main: "agent/index.ts",
         compatibility_date: "2026-12-01",
+        r2_buckets: [{ binding: "FILES", bucket_name: "files" }],
         durable_objects: { bindings: [{ name: "A2A_TASKS", class_name: "A2aTasks" }] },
         exports: { A2aTasks: { type: "durable-object", storage: "sqlite" } },
       },
