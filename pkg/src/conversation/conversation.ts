@@ -42,6 +42,7 @@ export interface ConversationState {
   upload?: UploadProgress | undefined;
 }
 
+/** For `Conversation.load`. */
 export type LoadOptions = CallOptions & Pick<ConversationOptions, "keepTrying">;
 
 export type TurnOptions = Omit<SendOptions, "taskId" | "contextId" | "returnImmediately">;

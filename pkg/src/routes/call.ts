@@ -7,6 +7,7 @@ import type { AgentCard, AgentExtension } from "../model.js";
 
 const TIMEOUT_MS = 30_000;
 
+/** For a call about conversations or files. It is not tried again. */
 export interface RouteOptions {
   signal?: AbortSignal | undefined;
   /** By default 30 seconds. */

@@ -18,6 +18,7 @@ export interface UploadProgress {
   total: number;
 }
 
+/** For a message that has files. */
 export interface UploadOptions {
   signal?: AbortSignal | undefined;
   /** Hears how the message's files are going, where the agent takes them as uploads. */

@@ -7,6 +7,7 @@ import type { Turn } from "../turn.js";
 import { Journal } from "./journal.js";
 import { approvalRequest, callPart, denialPart, marked, outputRequest, responsePart, textPart, type Call } from "./wire.js";
 
+/** What `streamAnswer` lets the caller see. */
 export interface AnswerOptions {
   /** Whether the model's reasoning is sent and kept. It is, unless this is `false`. */
   reasoning?: boolean | undefined;

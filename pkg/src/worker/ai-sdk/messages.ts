@@ -10,6 +10,7 @@ import type { Turn } from "../turn.js";
 import { readFiles } from "./files.js";
 import { historyBefore, Journal, stepOf } from "./journal.js";
 
+/** How much of the conversation the model is given. */
 export interface ModelMessagesOptions {
   /** How many of the conversation's earlier tasks the model is given: 20. */
   tasks?: number | undefined;
