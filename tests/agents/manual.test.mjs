@@ -20,6 +20,7 @@ const directory = mkdtempSync(join(root, "build/manual-"));
 after(() => rmSync(directory, { recursive: true }));
 
 const examples = PAGES.flatMap((page) => blocksOf(page, "ts").map((code, index) => ({ name: `${page}-${index + 1}`, code })));
+examples.push({ name: "files", code: blocksOf("files", "ts").at(-1) });
 examples.push({ name: "readme", code: blocksOf("../README", "ts")[0] });
 for (const { name, code } of examples) writeFileSync(join(directory, `${name}.ts`), code);
 for (const script of ["agent-tool.mjs", "receive.mjs"]) writeFileSync(join(directory, script), filesOf("recipes")[script]);

@@ -138,7 +138,7 @@ test("a caller lists, renames and deletes their own conversations, and nobody el
   assert.deepEqual((await Array.fromAsync(withoutRoutes.conversations())).map(({ contextId }) => contextId), made);
   await assert.rejects(withoutRoutes.deleteConversation(made[0]), { code: "UNSUPPORTED_OPERATION" });
 
-  for (const refused of [agent.renameConversation(made[0], "Mine"), agent.deleteConversation(made[0])]) await assert.rejects(refused, { status: 404 });
+  for (const refused of [() => agent.renameConversation(made[0], "Mine"), () => agent.deleteConversation(made[0])]) await assert.rejects(refused, { status: 404 });
   await assert.rejects(bob.deleteConversation(".."), { code: "INVALID_PARAMS", field: "contextId" });
   assert.equal((await bob.renameConversation(made[0], "Café ☕ <b>")).title, "Café ☕ <b>");
   assert.equal((await Conversation.load(bob, made[0])).state.title, "Café ☕ <b>");

@@ -68,7 +68,7 @@ export async function startDesk() {
   const bundling = { bundle: true, format: "esm", conditions: ["workerd"], external: ["cloudflare:*"], loader: { ".wasm": "copy" }, assetNames: "[name]" };
   await build({ entryPoints: [join(import.meta.dirname, "agent/index.js")], outdir, ...bundling });
   const binding = `(name = "DESK", text = "http://127.0.0.1:${site.address().port}"),`;
-  const edit = (config) => withBucket(config).replaceAll("build/scripted-ts", `build/${basename(outdir)}`).replace("bindings = [", `$& ${binding}`);
+  const edit = (config) => withBucket(config.replaceAll("build/scripted-ts", `build/${basename(outdir)}`).replace("bindings = [", `$& ${binding}`));
   desk.server = await startWorkerd("scripted-ts", { edit });
   desk.stop = async () => {
     await desk.server.stop();

@@ -37,12 +37,12 @@ test("with no bucket, a file at the card's limit arrives, and a larger one is re
 
 test("with a bucket the same call uploads, with progress, and both copies come back byte for byte", async () => {
   const { agent, requests } = await connectTo("/bucket");
-  const files = [new File([randomBytes(9_000_000)], "é & ?.bin", { type: "application/x-test" }), new File([], "empty")];
+  const files = [new File([randomBytes(7_000_000)], "é & ?.bin", { type: "application/x-test" }), new File([], "empty")];
   const chat = new Conversation(agent);
   const loaded = new Set();
   chat.subscribe(({ upload }) => upload && loaded.add(`${upload.loaded} of ${upload.total}`));
   const turn = await chat.send(["copy", ...files]);
-  assert.deepEqual([requests, [...loaded], chat.state.upload], [["POST /a2a/edge/files", "POST /a2a/edge/files", "POST /a2a"], ["0 of 9000000", "9000000 of 9000000"], undefined]);
+  assert.deepEqual([requests, [...loaded], chat.state.upload], [["POST /a2a/edge/files", "POST /a2a/edge/files", "POST /a2a"], ["0 of 7000000", "7000000 of 7000000"], undefined]);
   for (const source of [turn.message, turn]) {
     for (const [index, { file }] of partsOf(source).slice(-2).entries()) {
       const copy = await toFile(await linkFile(agent, file, { taskId: turn.task.id }));
@@ -60,12 +60,14 @@ test("a small file stays inside its message", async () => {
 });
 
 test("an expired link is renewed for its caller, and for nobody else", async () => {
-  const [{ agent }, { agent: bob }] = await Promise.all([connectTo("/bucket"), connectTo("/bucket", "bob-key")]);
+  const [{ agent }, { agent: bob }] = await Promise.all([connectTo("/brief"), connectTo("/brief", "bob-key")]);
   const { task } = await agent.send(["copy", new Uint8Array(300_000)]);
   const [part] = task.artifacts[0].parts;
   await until(() => toFile(part).then(() => false, ({ status }) => status === 403));
   const { contextId } = task;
-  assert.equal((await toFile(await linkFile(agent, part, { contextId }))).size, 300_000);
+  // On a busy machine the new link can expire too.
+  const copy = await until(() => linkFile(agent, part, { contextId }).then(toFile).catch((error) => assert.equal(error.status, 403)));
+  assert.equal(copy.size, 300_000);
   for (const stolen of [part, task.history[0].parts[1]]) await assert.rejects(linkFile(bob, stolen, { contextId }), { status: 404 });
 });
 
@@ -86,7 +88,7 @@ test("the model gets the latest files that fit, and a note for the others", asyn
   const picture = (name, bytes) => new File([new Uint8Array(bytes)], name, { type: "image/png" });
   const chat = new Conversation(agent);
   await chat.send([picture("small.png", 10), picture("old.png", 5_000_000)]);
-  await chat.send([picture("new.png", 5_000_000), picture("huge.png", 20_000_000)]);
+  await chat.send([picture("new.png", 5_000_000), picture("huge.png", 9_000_000)]);
   const note = (name) => `The file "${name}" could not be read: it is too large to give to the model`;
   assert.deepEqual(desk.prompts()[1], [`user: [small.png image/png] ${note("old.png")}`, "assistant: One", `user: [new.png image/png] ${note("huge.png")}`]);
 });

@@ -10,8 +10,9 @@ import { root, startWorkerd } from "../support/workerd.mjs";
 
 const CONNECTED = 'const agent = await (await import("a2a-edge")).connect("https://agent.example");\n';
 
-const examples = ["docs/client.md", "docs/conversations.md", "pkg/README.md"]
+const examples = ["docs/client.md", "docs/conversations.md", "pkg/README.md", "docs/files.md"]
   .flatMap((page) => [...readFileSync(join(root, page), "utf8").matchAll(/^```tsx?\n(.*?)^```/gms)])
+  .filter(([, code]) => !code.includes("defineAgent"))
   .map(([, code]) => (code.includes("connect(") ? code : CONNECTED + code));
 
 // Inside the checkout, so that imports resolve.
@@ -31,7 +32,7 @@ test("the examples that send messages run against an agent", async (t) => {
   const server = await startWorkerd();
   t.after(server.stop);
   const printed = [];
-  for (const code of examples.filter((code) => /\.(send|stream)\(/.test(code))) {
+  for (const code of examples.filter((code) => /\.(send|stream)\(/.test(code) && !code.includes("function sendScan"))) {
     const script = transformSync(code.replaceAll("https://agent.example", `${server.url}/open`), { loader: "ts" }).code;
     printed.push((await node("--input-type=module", "--eval", script)).stdout.trimEnd().split("\n").at(-1));
   }

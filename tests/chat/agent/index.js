@@ -80,7 +80,8 @@ function* bytesInChunks() {
 
 const agent = defineAgents({
   "/": { ...desk, id: "desk" },
-  "/bucket": { ...desk, id: "bucket", files: "FILES", limits: { linkMs: 2000 } },
+  "/bucket": { ...desk, id: "bucket", files: "FILES" },
+  "/brief": { ...desk, id: "brief", files: "FILES", limits: { linkMs: 2000 } },
 });
 
 export const { A2aTasks } = agent;
