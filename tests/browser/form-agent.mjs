@@ -1,5 +1,5 @@
 // Asks with a form, and says what it was answered.
-import { defineAgent, Outcome } from "a2a-edge/worker";
+import { defineAgents, Outcome } from "a2a-edge/worker";
 
 const BOOKING = {
   type: "object",
@@ -18,14 +18,19 @@ const BOOKING = {
   },
 };
 
-const agent = defineAgent({
+const hotel = {
   card: { name: "Hotel", description: "Books a room", defaultInputModes: ["*/*"] },
   limits: { requestBytes: 100_000 },
   run(turn) {
     if (turn.pausedIn) return turn.say(turn.message.parts);
     return Outcome.ask("Tell me about your stay.", { schema: BOOKING });
   },
+};
+
+const agents = defineAgents({
+  "/plain": { ...hotel, id: "plain" },
+  "/bucket": { ...hotel, id: "bucket", files: "FILES", limits: { uploadBytes: 1_000_000 } },
 });
 
-export const { A2aTasks } = agent;
-export default agent;
+export const { A2aTasks } = agents;
+export default agents;

@@ -1,20 +1,23 @@
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { test } from "node:test";
 import { bundleWorker } from "../support/bundle.mjs";
+import { withBucket } from "../support/r2.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import { assertAccessible } from "./accessibility.mjs";
 import { button, messageField, output, reaches, send } from "./chat.mjs";
-import { PHONE, attach, attachments, sendTo, useInspector } from "./inspector.mjs";
+import { PHONE, attach, attachments, copiedAsCurl, downloaded, sendTo, showPane, useInspector } from "./inspector.mjs";
 
 const world = useInspector(() => {
   bundleWorker("tests/browser/form-agent.mjs", "form-agent");
-  return startWorkerd("scripted-ts", { edit: (config) => config.replaceAll("build/scripted-ts/", "build/form-agent/") });
+  return startWorkerd("scripted-ts", { edit: (config) => withBucket(config).replaceAll("build/scripted-ts/", "build/form-agent/") });
 });
 
+const file = (name, size) => ({ name, mimeType: "application/octet-stream", buffer: randomBytes(size) });
 const form = (page) => page.getByRole("form", { name: "The agent's form" });
 
 test("a question's form is drawn, a refusal stands beside its field, and the answer arrives as data", async (t) => {
-  const page = await world.open(t, world.server.url, PHONE);
+  const page = await world.open(t, world.agent("plain"), PHONE);
   await send(page, "book");
   await form(page).waitFor();
   await page.reload();
@@ -45,7 +48,7 @@ test("a question's form is drawn, a refusal stands beside its field, and the ans
 });
 
 test("a form can be answered in words", async (t) => {
-  const page = await world.open(t, world.server.url);
+  const page = await world.open(t, world.agent("plain"));
   await send(page, "book");
   await form(page).waitFor();
   await send(page, "Two nights in Lisbon");
@@ -77,13 +80,29 @@ test("a schema that is odd, huge or no schema at all still gives a form that can
 });
 
 test("the limit on attachments is the card's", async (t) => {
-  const page = await world.open(t, world.server.url);
+  const page = await world.open(t, world.agent("plain"));
   await send(page, "book");
   await form(page).waitFor();
-  const file = (name, size) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.alloc(size) });
-  await attach(page, file("fits.bin", 74_000), file("over.bin", 1000));
-  assert.match(await page.getByRole("alert").innerText(), /Not attached: over\.bin.*75 kB.*This agent takes 74 kB/s);
+  await attach(page, file("fits.bin", 71_900), file("over.bin", 3100));
+  assert.match(await page.getByRole("alert").innerText(), /Not attached: over\.bin.*75 kB.*This agent takes 71\.9 kB/s);
   assert.deepEqual(await attachments(page), ["fits.bin"]);
+  assert.equal(await button(page, "Attach anyway").count(), 0);
   await send(page, "with a file");
   await reaches(page, "Completed");
+});
+
+test("with a bucket the limit is each file's, and an upload is in the wire log and can be downloaded", async (t) => {
+  const page = await world.open(t, world.agent("bucket"));
+  await page.getByRole("heading", { name: "Hotel" }).first().waitFor();
+  const files = [file("one.bin", 900_000), file("two.bin", 900_000), file("over.bin", 1_100_000)];
+  await attach(page, ...files);
+  assert.match(await page.getByRole("alert").innerText(), /Not attached: over\.bin.*up to 1 MB each/s);
+  await send(page, "book");
+  await form(page).waitFor();
+
+  assert.ok((await downloaded(page, button(page, "Download two.bin"))).bytes.equals(files[1].buffer));
+  await showPane(page, "Wire");
+  await page.getByRole("tabpanel").locator("summary", { hasText: "/edge/files" }).filter({ hasNotText: "link" }).first().click();
+  await page.getByText(/The body is (one|two)\.bin, of 900,000 bytes/).waitFor();
+  assert.match(await copiedAsCurl(page, page), /--data-binary '@\.\/(one|two)\.bin'/);
 });

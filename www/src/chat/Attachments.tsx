@@ -4,7 +4,7 @@ import type { Attacher } from "./attacher";
 export function Attachments({ attacher }: { attacher: Attacher }) {
   const files = attacher.files.value;
   const refusal = attacher.refusal.value;
-  const tooLarge = refusal?.tooLarge ?? [];
+  const tooLarge = refusal?.isFirm ? [] : (refusal?.tooLarge ?? []);
   if (files.length === 0 && !refusal) return null;
   return (
     <div class="attachments stack">

@@ -1,27 +1,23 @@
 import { signal, type Signal } from "@preact/signals";
-import type { AgentCard } from "a2a-edge";
+import { fileLimit, type AgentCard } from "a2a-edge";
 
 const FILES = "urn:a2a-edge:files:v1";
 /** For a card that states no limit. */
 const USUAL_LIMIT = 6_000_000;
-/** The share of a request that files can have: base64 adds a third, and the rest of the message needs room. */
-const FILES_SHARE = 0.74;
 
 const inUnits = (count: number, unit: string) => `${count.toLocaleString("en", { maximumFractionDigits: 1 })} ${unit}`;
 const sizeText = (bytes: number) => (bytes < 1e6 ? inUnits(bytes / 1e3, "kB") : inUnits(bytes / 1e6, "MB"));
 const sizeOf = (files: File[]) => files.reduce((sum, { size }) => sum + size, 0);
 const namesOf = (files: { name: string }[]) => files.map(({ name }) => name).join(", ");
 
-function statedLimit(card: AgentCard | undefined): number | undefined {
-  const { requestBytes } = card?.capabilities.extensions?.find(({ uri }) => uri === FILES)?.params ?? {};
-  return typeof requestBytes === "number" && requestBytes > 0 ? requestBytes * FILES_SHARE : undefined;
-}
+const takesUploads = (card: AgentCard | undefined) => card?.capabilities.extensions?.some(({ uri, params }) => uri === FILES && params?.uploadBytes);
 
 export interface Refusal {
   title: string;
   message: string;
-  /** Files that the user may attach all the same. */
   tooLarge?: File[];
+  /** Unless it is set, the user may attach those files all the same. */
+  isFirm?: boolean | undefined;
 }
 
 /** Decides which files join a draft, and says why others did not. */
@@ -33,16 +29,22 @@ export class Attacher {
 
   constructor(readonly files: Signal<File[]>) {}
 
-  add(added: File[], limit = statedLimit(this.card) ?? USUAL_LIMIT) {
+  /** The usual limit is a guess, which the user may set aside. A card's own is not. */
+  add(added: File[], usualLimit = USUAL_LIMIT) {
+    const stated = this.card ? fileLimit(this.card) : Infinity;
+    const [isStated, isForEach] = [Number.isFinite(stated), takesUploads(this.card)];
+    const limit = isStated ? stated : usualLimit;
     const isReplaced = (file: File) => this.#unreadable.has(file) && added.some(({ name }) => name === file.name);
     const kept = this.files.value.filter((file) => !isReplaced(file));
     const tooLarge: File[] = [];
-    for (const file of added) (sizeOf(kept) + file.size > limit ? tooLarge : kept).push(file);
+    for (const file of added) ((isForEach ? 0 : sizeOf(kept)) + file.size > limit ? tooLarge : kept).push(file);
     this.files.value = kept;
     const total = sizeText(sizeOf([...kept, ...tooLarge]));
-    const rule = statedLimit(this.card) ? `This agent takes ${sizeText(limit)}.` : `The card states no limit, and an a2a-edge agent usually takes ${sizeText(limit)}.`;
-    const message = `The message would hold ${total} of files. ${rule}`;
-    this.refusal.value = tooLarge.length > 0 ? { title: `Not attached: ${namesOf(tooLarge)}`, message, tooLarge } : undefined;
+    const whose = isStated ? "This agent" : "The card states no limit, and an a2a-edge agent usually";
+    const message = isForEach
+      ? `This agent takes files of up to ${sizeText(limit)} each.`
+      : `The message would hold ${total} of files. ${whose} takes ${sizeText(limit)}.`;
+    this.refusal.value = tooLarge.length > 0 ? { title: `Not attached: ${namesOf(tooLarge)}`, message, tooLarge, isFirm: isStated } : undefined;
   }
 
   addDropped(items: DataTransferItemList) {
@@ -51,11 +53,12 @@ export class Attacher {
     const folders = filesOf([...items].filter(isFolder));
     this.add(filesOf([...items].filter((item) => !isFolder(item))));
     if (folders.length === 0) return;
-    const { message = "", tooLarge = [] } = this.refusal.value ?? {};
+    const { message = "", tooLarge = [], isFirm } = this.refusal.value ?? {};
     this.refusal.value = {
       title: `Not attached: ${namesOf([...folders, ...tooLarge])}`,
       message: `A folder cannot be sent. Zip it, or attach the files in it. ${message}`,
       tooLarge,
+      isFirm,
     };
   }
 

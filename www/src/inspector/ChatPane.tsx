@@ -1,7 +1,9 @@
-import type { AgentCard } from "a2a-edge";
+import { linkFile, type AgentCard, type Part } from "a2a-edge";
+import { useMemo } from "preact/hooks";
 import { Composer } from "../chat/Composer";
 import { FollowingScroller } from "../chat/FollowingScroller";
 import { Transcript, type ShownTurn } from "../chat/Transcript";
+import { FileLinker } from "../content/file-links";
 import { Problem } from "../controls/Problem";
 import { formOf, refusalOf } from "../form/question";
 import { QuestionForm } from "../form/QuestionForm";
@@ -73,12 +75,13 @@ function Trouble({ error }: { error: Error }) {
 
 export function ChatPane({ workspace }: { workspace: Workspace }) {
   const { chat, draft } = workspace;
-  const { turns: all, busy, reconnecting, resume, send, sendAgain, cancel } = chat.view.value;
+  const { turns: all, contextId, busy, reconnecting, resume, send, sendAgain, cancel } = chat.view.value;
   // An answer that did not fit its form is still in that form, with the reason.
   const turns = all.filter((turn) => !refusalOf(turn));
   const form = formOf(turns.findLast(({ task }) => task)?.task);
   const trouble = chat.trouble.value;
-  const { found, failure, thrown } = workspace.connection.value;
+  const { found, agent, failure, thrown } = workspace.connection.value;
+  const linker = useMemo(() => (agent && contextId ? (part: Part) => linkFile(agent, part, { contextId }) : undefined), [agent, contextId]);
   const last = turns.at(-1);
   const isClosed = chat.list.value[chat.shownId.value]?.isClosed;
 
@@ -111,7 +114,9 @@ export function ChatPane({ workspace }: { workspace: Workspace }) {
       <Head chat={chat} name={found?.card.name ?? workspace.target.value.address} />
       <FollowingScroller jumpOn={`${chat.shownId.value} ${turns.length}`}>
         {turns.length === 0 && found && <Welcome card={found.card} workspace={workspace} />}
-        <Transcript turns={turns} busy={busy} reconnecting={reconnecting} onRetry={resume} timelines={chat.timelines.value} remedy={remedy} />
+        <FileLinker.Provider value={linker}>
+          <Transcript turns={turns} busy={busy} reconnecting={reconnecting} onRetry={resume} timelines={chat.timelines.value} remedy={remedy} />
+        </FileLinker.Provider>
         {form && !isClosed && (
           <QuestionForm key={`${chat.shownId.value} ${form.id}`} schema={form.schema} lastTurn={all.at(-1)} isSending={busy && !last?.task} onAnswer={answer} />
         )}

@@ -10,7 +10,7 @@ import type { WireReply } from "./reply";
 import type { WireRequest } from "./request";
 
 function Request({ request }: { request: WireRequest }) {
-  const { method, url, headers, slots, body } = request;
+  const { method, url, headers, slots, body, file } = request;
   const secrets = slots.map(({ place, name }) => `${name}${place === "query" ? " (in the query)" : ""}: $${variableFor(name)}`);
   return (
     <>
@@ -19,6 +19,7 @@ function Request({ request }: { request: WireRequest }) {
         <CopyButton label="Copy as curl" text={() => asCurl(request)} />
       </div>
       <Code>{[`${method} ${url}`, ...headerLines(headers), ...secrets].join("\n")}</Code>
+      {file && <p class="muted">{`The body is ${file.name}, of ${file.size.toLocaleString()} bytes.`}</p>}
       <Body text={typeof body === "string" ? body : new TextDecoder().decode(body)} />
     </>
   );

@@ -10,7 +10,7 @@ const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
 export const variableFor = (name: string) => `A2A_${name.toUpperCase().replace(/\W/g, "_")}`;
 
 /** A POSIX shell command that repeats the request. */
-export function asCurl({ method, url, headers, slots, body }: WireRequest): string {
+export function asCurl({ method, url, headers, slots, body, file }: WireRequest): string {
   const lines = [
     `curl --no-buffer --globoff ${method === "HEAD" ? "--head" : `--request ${quoted(method)}`} --url ${quoted(url)}`,
     ...headers.map(([name, value]) => `--header ${quoted(`${name}: ${value}`)}`),
@@ -19,7 +19,9 @@ export function asCurl({ method, url, headers, slots, body }: WireRequest): stri
       return `${option}"$${variableFor(name)}"`;
     }),
   ];
-  if (typeof body !== "string" || body.length > LONGEST_ARGUMENT) {
+  if (file) {
+    lines.push(`--data-binary ${quoted(`@./${file.name}`)}`);
+  } else if (typeof body !== "string" || body.length > LONGEST_ARGUMENT) {
     const printed = typeof body === "string" ? `%s ${quoted(body)}` : quoted(Array.from(body, octal).join(""));
     lines[0] = `printf ${printed} | ${lines[0]}`;
     lines.push("--data-binary @-");

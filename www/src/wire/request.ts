@@ -8,6 +8,8 @@ export interface WireRequest {
   slots: Slot[];
   /** gRPC-Web sends bytes. */
   body: string | Uint8Array;
+  /** An upload, whose bytes the log does not keep. */
+  file?: { name: string; size: number } | undefined;
 }
 
 /** The request, without what it has in `secrets`. */
@@ -20,6 +22,7 @@ export function withoutSecrets(address: string, init: RequestInit, secrets: Slot
     if (isThere) holder.delete(name);
     return isThere;
   });
-  const body = (init.body ?? "") as WireRequest["body"];
-  return { method: init.method ?? "GET", url: url.href, headers: [...headers], slots, body };
+  const file = init.body instanceof Blob ? { name: init.body instanceof File ? init.body.name : "file", size: init.body.size } : undefined;
+  const body = (file ? "" : (init.body ?? "")) as WireRequest["body"];
+  return { method: init.method ?? "GET", url: url.href, headers: [...headers], slots, body, file };
 }

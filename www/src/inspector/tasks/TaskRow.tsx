@@ -1,4 +1,5 @@
-import type { Agent, Task } from "a2a-edge";
+import { linkFile, type Agent, type Task } from "a2a-edge";
+import { FileLinker } from "../../content/file-links";
 import { titleOf } from "../../content/title";
 import { Disclosure } from "../../controls/Disclosure";
 import { Problem } from "../../controls/Problem";
@@ -28,7 +29,9 @@ function Details({ agent, chat, listed }: Props) {
   return (
     <>
       <button onClick={() => continueInChat(task)}>Continue in the chat</button>
-      <WholeTask task={task} />
+      <FileLinker.Provider value={(part) => linkFile(agent, part, { taskId: task.id })}>
+        <WholeTask task={task} />
+      </FileLinker.Provider>
     </>
   );
 }
