@@ -41,6 +41,7 @@ AGENT := build/agent/index.js
 SCRIPTED := build/scripted/index.js
 BARE := build/bare/index.js
 PEER := build/peer/index.js
+AGENTS_SDK := build/agents-sdk/index.js
 SCRIPTED_TS := build/scripted-ts/index.js
 NATIVE_CLIENT := build/ask
 DURABLE := build/durable/index.js
@@ -151,8 +152,8 @@ $(RELEASE_BUILD)/index.js: | setup
 soak: $(SCRIPTED)
 	node --test tests/worker/soak.slow.mjs
 
-## Measures this project beside the official SDK. ONLY names the groups to run.
-bench: build $(PEER) setup-test
+## Measures this project beside the official SDK and the Agents SDK. ONLY names the groups to run.
+bench: build $(PEER) $(AGENTS_SDK) setup-test
 	node bench/run.mjs $(ONLY)
 
 ## Checks format, lints, types and the licences of dependencies.
@@ -249,6 +250,12 @@ $(NATIVE_CLIENT): $(call crates,core client) crates/client/examples/ask.rs | set
 $(PEER): $(wildcard bench/peer/*) package-lock.json | setup
 	esbuild bench/peer/worker.mjs --outfile=$@ --bundle --minify --format=esm --conditions=workerd \
 	  --external:'node:*' --log-level=warning
+
+# Its packages are installed apart from the workspace's, so that only the benchmark pays for them.
+$(AGENTS_SDK): $(addprefix bench/agents-sdk/,worker.mjs package-lock.json) | setup
+	cd bench/agents-sdk && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+	esbuild $< --outfile=$@ --bundle --minify --keep-names --format=esm --conditions=workerd \
+	  --external:'node:*' --external:'cloudflare:*' --external:path --log-level=warning
 
 $(TRIP_PLANNER): $(call crates,core client server worker) $(call sources,examples/trip-planner/planner/src) | setup
 	worker-build --release --out-dir ../../../$(@D) examples/trip-planner/planner

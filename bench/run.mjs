@@ -1,14 +1,19 @@
-// `make bench` prints every row. `make bench ONLY="streams sends"` runs some of the groups.
+// `make bench` runs the usual groups. `make bench ONLY="burst sends"` runs those that it names.
 import { cpus, totalmem } from "node:os";
-import { client, sizes } from "./client.mjs";
-import { header } from "./report.mjs";
-import { crowds, paced, reads, sends, starts, streams } from "./server.mjs";
+import { reads, sends, starts } from "./calls.mjs";
+import { client } from "./client.mjs";
+import { page } from "./cold-page.mjs";
+import { sizes } from "./sizes.mjs";
+import { burst, crowds, paced } from "./streams.mjs";
+import { template } from "./template.mjs";
 
-const groups = { streams, paced, sends, reads, crowds, client, sizes, starts };
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
+const usual = { paced, burst, crowds, sends, reads, starts, page, client, sizes };
+// The template is compiled from nothing, which takes minutes.
+const groups = { ...usual, template };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
 const unknown = chosen.find((name) => !Object.hasOwn(groups, name));
 if (unknown) throw new Error(`No group ${unknown}. There are: ${Object.keys(groups).join(" ")}`);
 
-console.log(`${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`);
-header();
+console.log(`${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`);
 for (const name of chosen) await groups[name]();
+console.log(`\nThat took ${Math.round(process.uptime())} s.`);

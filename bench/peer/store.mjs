@@ -5,8 +5,10 @@ export class SqliteTaskStore {
   // The SDK loads a task before each chunk, so a careful user keeps running ones in memory.
   running = new Map();
 
-  constructor(sql) {
+  /** Without `savesChunks`, a running task is only in memory, and a restart loses it. */
+  constructor(sql, { savesChunks }) {
     this.sql = sql;
+    this.savesChunks = savesChunks;
     sql.exec(`CREATE TABLE IF NOT EXISTS tasks (
       owner TEXT, id TEXT, context TEXT, state INTEGER, updated TEXT, json TEXT, PRIMARY KEY (owner, id))`);
     sql.exec("CREATE INDEX IF NOT EXISTS tasks_by_update ON tasks (owner, updated)");
@@ -14,15 +16,16 @@ export class SqliteTaskStore {
 
   async save(task, { user }) {
     const { id, contextId, status } = task;
+    const isRunning = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING].includes(status.state);
+    if (isRunning) this.running.set(`${user.userName} ${id}`, task);
+    else this.running.delete(`${user.userName} ${id}`);
+    if (isRunning && !this.savesChunks) return;
     const row = [user.userName, id, contextId, status.state, status.timestamp, JSON.stringify(Task.toJSON(task))];
     this.sql.exec(
       `INSERT INTO tasks VALUES (?1, ?2, ?3, ?4, ?5, ?6)
        ON CONFLICT (owner, id) DO UPDATE SET state = ?4, updated = ?5, json = ?6`,
       ...row,
     );
-    const isRunning = [TaskState.TASK_STATE_SUBMITTED, TaskState.TASK_STATE_WORKING].includes(status.state);
-    if (isRunning) this.running.set(`${user.userName} ${id}`, task);
-    else this.running.delete(`${user.userName} ${id}`);
   }
 
   async load(id, { user }) {

@@ -5,11 +5,11 @@ import { SqliteTaskStore } from "./store.mjs";
 
 const CALLERS = new Map([["Bearer alice-key", "alice"], ["Bearer bob-key", "bob"]]);
 
-const card = AgentCard.fromJSON({
+const cardAt = (url) => ({
   name: "Peer",
   description: "The benchmark's commands, on the official SDK",
   version: "1.0.0",
-  supportedInterfaces: [{ url: "/a2a", protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
+  supportedInterfaces: [{ url, protocolBinding: "JSONRPC", protocolVersion: "1.0" }],
   capabilities: { streaming: true },
 });
 
@@ -30,7 +30,7 @@ async function execute({ taskId, contextId, userMessage }, bus) {
   if (command !== "chunks" && command !== "stamps") write(parts, { lastChunk: true });
   for (let index = 0; index < count; index += 1) {
     if (index > 0 && delay > 0) await scheduler.wait(delay);
-    const text = command === "stamps" ? String(Date.now()) : String(index).padEnd(bytes);
+    const text = command === "stamps" ? `${Date.now()} ${index}`.padEnd(20) : String(index).padEnd(bytes);
     write([{ text }], { append: index > 0, lastChunk: index === count - 1 });
   }
   report("COMPLETED");
@@ -38,9 +38,11 @@ async function execute({ taskId, contextId, userMessage }, bus) {
 }
 
 export class A2aTasks {
-  constructor({ storage }) {
-    const handler = new DefaultRequestHandler(card, new SqliteTaskStore(storage.sql), { execute });
+  constructor(state) {
+    const store = new SqliteTaskStore(state.storage.sql, { savesChunks: state.id.name !== "forgetful" });
+    const handler = new DefaultRequestHandler(AgentCard.fromJSON(cardAt("/a2a")), store, { execute });
     this.transport = new JsonRpcTransportHandler(handler);
+    this.state = state;
   }
 
   async fetch(request) {
@@ -48,18 +50,23 @@ export class A2aTasks {
     const context = new ServerCallContext({ user, requestedVersion: request.headers.get("A2A-Version") });
     const answer = await this.transport.handle(await request.text(), context);
     if (!answer[Symbol.asyncIterator]) return Response.json(answer);
-    return new Response(ReadableStream.from(asEvents(answer)), { headers: { "Content-Type": "text/event-stream" } });
+    const events = new ReadableStream({ start: (controller) => this.state.waitUntil(drain(answer, controller)) });
+    return new Response(events, { headers: { "Content-Type": "text/event-stream" } });
   }
 }
 
-async function* asEvents(answers) {
+// The SDK saves a chunk when its generator is advanced. If the reader pulled, each save would be a commit of its own.
+// In this loop the saves of a burst share one, and workerd holds the output back until that is on disk.
+async function drain(answers, controller) {
   const encoder = new TextEncoder();
-  for await (const answer of answers) yield encoder.encode(`data: ${JSON.stringify(answer)}\n\n`);
+  for await (const answer of answers) controller.enqueue(encoder.encode(`data: ${JSON.stringify(answer)}\n\n`));
+  controller.close();
 }
 
 export default {
   fetch(request, env) {
+    if (request.method === "GET") return Response.json(cardAt(new URL("../a2a", request.url)));
     if (!CALLERS.has(request.headers.get("Authorization"))) return new Response(null, { status: 401 });
-    return env.A2A_TASKS.getByName("tasks").fetch(request);
+    return env.A2A_TASKS.getByName(request.url.endsWith("/forgetful/a2a") ? "forgetful" : "tasks").fetch(request);
   },
 };

@@ -30,11 +30,18 @@ function install({ storage }, env) {
     settle();
     cursor = result;
     queueMicrotask(settle);
-    if (/^\s*(INSERT|UPDATE)/.test(sql)) {
+    if (/^\s*(INSERT|UPDATE)/i.test(sql)) {
       for (const value of values) counts.bytesWritten += value?.byteLength ?? value?.length ?? 8;
     }
   });
   for (const method of ["setAlarm", "deleteAlarm"]) around(storage, method, () => (counts.rowsWritten += 1));
+  // Only the benchmark's Agents SDK uses keys and values, of which each is a row.
+  around(storage, "put", (_, key) => (counts.rowsWritten += typeof key === "string" ? 1 : Object.keys(key).length));
+  around(storage, "delete", async (result) => {
+    const deleted = Number(await result);
+    counts.rowsWritten += deleted;
+  });
+  around(storage.kv, "put", () => (counts.rowsWritten += 1));
   around(env.A2A_TASKS, "getByName", () => (counts.objectRequests += 1));
 }
 
