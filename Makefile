@@ -31,6 +31,7 @@ shrink = $(WASM_OPT_BIN) --enable-exception-handling --duplicate-function-elimin
 ONE_COPY := -Cllvm-args=-max-store-memcpy=1
 SMALL_CODE := $$(rustc $(ONE_COPY) --print cfg >/dev/null 2>&1 && echo $(ONE_COPY)) \
   $(addprefix -Cllvm-args=-,enable-pre=0 enable-load-pre=0 disable-machine-licm disable-lsr disable-licm-promotion)
+WITH_SMALL_CODE := RUSTFLAGS="$${RUSTFLAGS:-} $(SMALL_CODE)"
 
 CLIENT_WASM := pkg/src/generated/client_bg.wasm
 ENGINE_WASM := pkg/src/generated/worker/engine_bg.wasm
@@ -211,7 +212,7 @@ $(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup-wasm
 
 # The last two flags are worker-build's: they replace an instance that has trapped.
 $(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup-wasm
-	cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
+	$(WITH_SMALL_CODE) cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
 	rm -rf $(@D)
 	wasm-bindgen --target web --omit-default-module-path \
 	  --out-dir $(@D) --out-name engine $(TARGET)/$(WASM)/release/a2a_edge_worker_wasm.wasm \
@@ -225,15 +226,15 @@ $(PAGE): $(PACKAGE) $(call sources,www/src www/extension/src www/extension/manif
 	node www/build.mjs
 
 $(AGENT): $(call crates,core client server worker analyst agent) | setup
-	worker-build --release --out-dir ../../$(@D) crates/agent
+	$(WITH_SMALL_CODE) worker-build --release --out-dir ../../$(@D) crates/agent
 	$(call shrink,$(@D)/index_bg.wasm)
 
 $(SCRIPTED): $(call crates,core client server worker) $(call sources,tests/scripted/src) | setup
-	worker-build --release --out-dir ../../$(@D) tests/scripted
+	$(WITH_SMALL_CODE) worker-build --release --out-dir ../../$(@D) tests/scripted
 	$(call shrink,$(@D)/index_bg.wasm)
 
 $(BARE): $(call crates,core client server worker) $(call sources,bench/agent/src tests/scripted/src) | setup
-	worker-build --release --out-dir ../../$(@D) bench/agent
+	$(WITH_SMALL_CODE) worker-build --release --out-dir ../../$(@D) bench/agent
 	$(call shrink,$(@D)/index_bg.wasm)
 
 $(SCRIPTED_TS): $(wildcard tests/scripted-ts/*.ts)
@@ -258,4 +259,4 @@ $(AGENTS_SDK): $(addprefix bench/agents-sdk/,worker.mjs package-lock.json) | set
 	  --external:'node:*' --external:'cloudflare:*' --external:path --log-level=warning
 
 $(TRIP_PLANNER): $(call crates,core client server worker) $(call sources,examples/trip-planner/planner/src) | setup
-	worker-build --release --out-dir ../../../$(@D) examples/trip-planner/planner
+	$(WITH_SMALL_CODE) worker-build --release --out-dir ../../../$(@D) examples/trip-planner/planner

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 # A dependency's panic messages name its source files, which lie in the builder's home. Other flags mean
 # compiling everything again, so that happens in a directory of its own.
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-target}/dist"
-export CARGO_ENCODED_RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo"
+export RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo"
 make --no-print-directory --always-make pkg/dist/index.js
 
 rm -rf build/dist "$CARGO_TARGET_DIR"/package

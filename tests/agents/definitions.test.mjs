@@ -44,7 +44,7 @@ for (const [settings, problem] of [
   [{ card, resumeable: true }, /unknown field `resumeable`, expected one of .*`resumable`/],
   [{ card, limits: { taskBytes: -1 } }, /limits\.taskBytes: invalid value/],
   [{ card, run: "later" }, /run must be a function/],
-  [{ card, rateLimits: [{ periodMs: 1000 }] }, /either calls or messages/],
+  [{ card, rateLimits: [{ periodMs: 1000 }] }, /either calls, messages or failedAuthentications/],
   // Each of these could otherwise let in more callers than was meant.
   [{ card, auth: {} }, /auth: a way in has one of/],
   [{ card, auth: null }, /auth\[0\]: invalid type/],

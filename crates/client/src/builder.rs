@@ -4,7 +4,7 @@ use crate::discovery;
 use crate::dispatch::Watcher;
 use crate::error::Failure;
 use crate::settings::Settings;
-use crate::signature::Verification;
+use crate::signature::{CardCheck, Verification};
 use crate::{Address, Binding, Client, Error, Exchange, RetryNow, TokenSource, Transport, Version};
 use a2a_edge_core::AgentCard;
 use a2a_edge_core::http::Headers;
@@ -57,7 +57,7 @@ pub(crate) struct Options {
     pub(crate) extensions: String,
     pub(crate) credentials: Credentials,
     pub(crate) trusted_origins: Vec<String>,
-    verification: Option<Verification>,
+    verification: Option<Rc<dyn CardCheck>>,
 }
 
 impl Builder {
@@ -230,13 +230,13 @@ impl Builder {
     /// Checks the card's signatures. [`Client::signature`] has the outcome.
     #[must_use]
     pub fn verify(mut self, verification: Verification) -> Self {
-        self.options.verification = Some(verification);
+        self.options.verification = Some(Rc::new(verification));
         self
     }
 
     /// Finds the card at or under `url`, and chooses an interface.
     pub async fn connect(self, url: &str) -> Result<Client, Error> {
-        Client::new(self.open(url, None).await?, None)
+        Ok(Client::new(self.open(url, None).await?, None))
     }
 
     /// Uses a card that is already at hand. `url` is where it came from: relative endpoints
@@ -247,12 +247,12 @@ impl Builder {
             return Err(Error::Unverified("that needs its JSON, so use with_card_json".into()));
         }
         let found = discovery::at_hand(self.options.settings.host, wire::to_json(&card), url)?;
-        Client::new(Connection::new(&self.options, found)?, Some(card))
+        Ok(Client::new(Connection::new(&self.options, found)?, Some(card)))
     }
 
     /// [`with_card`](Self::with_card) for a card's JSON, whose signatures can be checked.
     pub async fn with_card_json(self, json: Vec<u8>, url: &str) -> Result<Client, Error> {
-        Client::new(self.open(url, Some(json)).await?, None)
+        Ok(Client::new(self.open(url, Some(json)).await?, None))
     }
 
     /// [`connect`](Self::connect), or with a card [`with_card_json`](Self::with_card_json).

@@ -7,14 +7,15 @@ use crate::{Builder, Error, Notice, Outgoing, Transport, Updates};
 use a2a_edge_core::wire::form::Typed;
 use a2a_edge_core::wire::{Call, Model, Native, Node, TreeCall};
 use a2a_edge_core::*;
-use std::{rc::Rc, time::Duration};
+use std::{cell::OnceCell, rc::Rc, time::Duration};
 
 /// A connection to one agent. Clones share it.
 #[derive(Clone)]
 pub struct Client {
     connection: Connection,
-    card: Rc<AgentCard>,
-    interface: Rc<AgentInterface>,
+    /// Made on first use, so that a Worker that only delegates has no code to make them.
+    card: Rc<OnceCell<AgentCard>>,
+    interface: Rc<OnceCell<AgentInterface>>,
 }
 
 impl Client {
@@ -29,15 +30,31 @@ impl Client {
         Builder::new(Rc::new(transport), &Native)
     }
 
-    pub(crate) fn new(connection: Connection, card: Option<AgentCard>) -> Result<Self, Error> {
-        let card = Rc::new(card.map_or_else(|| typed(connection.card().0), Ok)?);
-        let interface = Rc::new(typed(connection.interface().0)?);
-        Ok(Self { connection, card, interface })
+    pub(crate) fn new(connection: Connection, card: Option<AgentCard>) -> Self {
+        let card = Rc::new(card.map(OnceCell::from).unwrap_or_default());
+        Self { connection, card, interface: Rc::default() }
     }
 
     /// The agent's card, in 1.0 form.
     pub fn card(&self) -> &AgentCard {
-        &self.card
+        self.card.get_or_init(|| {
+            typed(self.connection.card().0).unwrap_or_else(|| {
+                AgentCard::new(self.name(), "", "", [], AgentCapabilities::new(), [], [], [])
+            })
+        })
+    }
+
+    /// The name on its card.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        let card = self.connection.card();
+        at!(card.name).text()
+    }
+
+    /// Whether its card lists this extension.
+    #[doc(hidden)]
+    pub fn declares(&self, uri: &str) -> bool {
+        self.connection.declares(uri)
     }
 
     /// The card as it was served, before the client read it.
@@ -57,7 +74,8 @@ impl Client {
 
     /// The interface in use, with its URL made absolute.
     pub fn interface(&self) -> &AgentInterface {
-        &self.interface
+        let chosen = || typed(self.connection.interface().0);
+        self.interface.get_or_init(|| chosen().unwrap_or_else(|| AgentInterface::new("", "", "")))
     }
 
     /// The same connection with another [timeout](Builder::timeout).
@@ -90,7 +108,10 @@ impl Client {
     pub async fn send(&self, message: impl Into<Outgoing>) -> Result<SendMessageResponse, Error> {
         let call = tree(Call::SendMessage(self.request(message.into())))?;
         let answer = self.connection.send(call).await?.into_answer();
-        answer.ok_or_else(|| misfit("the answer"))
+        let misfit = || {
+            a2a_edge_core::Error::new(ErrorKind::Internal, "The client could not read the answer")
+        };
+        answer.ok_or_else(|| Error::Input(misfit()))
     }
 
     /// Sends a message, and gives its task as soon as there is one. A Worker that sends in no
@@ -192,12 +213,7 @@ fn tree(call: Call) -> Result<TreeCall, Error> {
     TreeCall::from_typed(&call).map_err(Error::Input)
 }
 
-fn typed<T: Model>(normal: &Node) -> Result<T, Error> {
-    T::from_normal(normal.clone()).ok_or_else(|| misfit("the card"))
-}
-
-/// The normaliser's output always fits its type. This stands where a panic would.
-fn misfit(what: &str) -> Error {
-    let message = format!("The client could not read {what}");
-    Error::Input(a2a_edge_core::Error::new(ErrorKind::Internal, message))
+/// The normaliser's output always fits its type. What stands for `None` stands where a panic would.
+fn typed<T: Model>(normal: &Node) -> Option<T> {
+    T::from_normal(normal.clone())
 }

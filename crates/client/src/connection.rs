@@ -183,7 +183,7 @@ impl Connection {
             && self.agent.codec.binding != Binding::GrpcWeb
     }
 
-    fn declares(&self, uri: &str) -> bool {
+    pub(crate) fn declares(&self, uri: &str) -> bool {
         let card = self.card();
         at!(card.capabilities.extensions).items().any(|extension| at!(extension.uri).text() == uri)
     }

@@ -4,17 +4,17 @@ use crate::agent::Mounted;
 use crate::caller::IdentityFacts;
 use crate::card::WithEach;
 use crate::json;
-use a2a_edge_core::Metadata;
+use crate::reader::{Entries, Reader};
+use a2a_edge_core::{Metadata, wire::Node};
 use a2a_edge_worker::auth::{Auth, Certificates, Credential, Identity, Jwt, Keys, Place};
 use a2a_edge_worker::{Failure, Result};
 use js_sys::futures::JsFuture;
-use serde::Deserialize;
-use std::collections::BTreeMap;
+use serde::{Deserialize, Deserializer, de::Error};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct WayIn {
-    keys: Option<BTreeMap<String, KeyHolder>>,
+    keys: Option<Entries<KeyHolder>>,
     jwt: Option<JwtSettings>,
     certificates: Option<CertificateSettings>,
     /// The function's number.
@@ -38,20 +38,32 @@ enum PlaceSettings {
     Cookie(String),
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
-#[serde(expecting = "expected a secret's name, or { secrets, scopes, tenants, claims }")]
-enum KeyHolder {
-    Secret(String),
-    Described {
-        secrets: Vec<String>,
-        #[serde(default)]
-        scopes: Vec<String>,
-        #[serde(default)]
-        tenants: Vec<String>,
-        #[serde(default)]
-        claims: Metadata,
-    },
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Holder {
+    secrets: Vec<String>,
+    #[serde(default)]
+    scopes: Vec<String>,
+    #[serde(default)]
+    tenants: Vec<String>,
+    #[serde(default)]
+    claims: Metadata,
+}
+
+/// A [`Holder`], or just its one secret's name. To derive this would link serde's buffering reader.
+struct KeyHolder(Holder);
+
+impl<'de> Deserialize<'de> for KeyHolder {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match Node::deserialize(input)? {
+            Node::Text(secret) => Ok(Holder { secrets: vec![secret.into()], ..Holder::default() }),
+            described => Holder::deserialize(Reader(&described)),
+        }
+        .map(Self)
+        .map_err(|_| {
+            D::Error::custom("expected a secret's name, or { secrets, scopes, tenants, claims }")
+        })
+    }
 }
 
 #[derive(Deserialize)]
@@ -77,7 +89,7 @@ enum Flow {
 #[serde(deny_unknown_fields)]
 struct CertificateSettings {
     issuer: String,
-    subjects: Option<BTreeMap<String, IdentityFacts>>,
+    subjects: Option<Entries<IdentityFacts>>,
 }
 
 impl WayIn {
@@ -104,25 +116,23 @@ impl WayIn {
     }
 }
 
-fn keys(place: Place, holders: BTreeMap<String, KeyHolder>) -> Result<Keys> {
+fn keys(place: Place, Entries(holders): Entries<KeyHolder>) -> Result<Keys> {
     if holders.is_empty() {
         return Err(Failure::new("auth: keys lists nobody"));
     }
-    Ok(Keys::new(place).with_each(holders, |keys, (name, holder)| match holder {
-        KeyHolder::Secret(secret) => keys.key(name.as_str(), &secret),
-        KeyHolder::Described { secrets, scopes, tenants, claims } => {
-            let identity = Identity::from(name.as_str());
-            let identity = identity.with_scopes(scopes).with_tenants(tenants).with_claims(claims);
-            keys.with_each(secrets, |keys, secret| keys.key(identity.clone(), &secret))
-        }
+    Ok(Keys::new(place).with_each(holders, |keys, (name, KeyHolder(holder))| {
+        let Holder { secrets, scopes, tenants, claims } = holder;
+        let identity = Identity::from(name.as_str());
+        let identity = identity.with_scopes(scopes).with_tenants(tenants).with_claims(claims);
+        keys.with_each(secrets, |keys, secret| keys.key(identity.clone(), &secret))
     }))
 }
 
 fn certificates(settings: CertificateSettings) -> Result<Certificates> {
-    if settings.subjects.as_ref().is_some_and(BTreeMap::is_empty) {
+    if settings.subjects.as_ref().is_some_and(|subjects| subjects.0.is_empty()) {
         return Err(Failure::new("auth: subjects lists nobody"));
     }
-    let subjects = settings.subjects.unwrap_or_default();
+    let subjects = settings.subjects.map(|subjects| subjects.0).unwrap_or_default();
     let listed = Certificates::issued_by(&settings.issuer);
     Ok(listed.with_each(subjects, |listed, (subject, holder)| listed.subject(holder, &subject)))
 }

@@ -1,9 +1,12 @@
 //! JSON text in both directions.
 
+use crate::reader::Reader;
+use a2a_edge_core::wire::{Host, Native};
 use a2a_edge_core::{Message, Metadata, wire};
 use a2a_edge_worker::adapter::{Output, OutputPart, mend_half_characters};
 use a2a_edge_worker::{Failure, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::fmt::Display;
 use wasm_bindgen::JsValue;
 
 pub(crate) fn write(value: &impl Serialize) -> JsValue {
@@ -38,14 +41,13 @@ pub(crate) fn read_status(json: String) -> Result<(Option<Output>, Metadata)> {
 
 /// A failure names the member at fault, under `name`.
 pub(crate) fn read<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(&well_formed(json)))
-        .map_err(|error| {
-            let (path, problem) = (error.path().to_string(), error.inner().to_string());
-            // The author wrote an object, and never saw this text's lines.
-            let problem =
-                problem.rsplit_once(" at line ").map_or(&*problem, |(problem, _)| problem);
-            Failure::new(format!("{}: {problem}", format!("{name}.{path}").trim_matches('.')))
-        })
+    // One copy of all but the type's own code.
+    fn failure(name: &str, path: &str, problem: &dyn Display) -> Failure {
+        Failure::new(format!("{}: {problem}", [name, path].concat().trim_start_matches('.')))
+    }
+    let json = well_formed(json);
+    let tree = Native.parse(&json).map_err(|problem| failure(name, "", &problem))?;
+    T::deserialize(Reader(&tree)).map_err(|misfit| failure(name, misfit.path(), &misfit))
 }
 
 pub(crate) fn throw(failure: Failure) -> JsValue {

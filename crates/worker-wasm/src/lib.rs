@@ -9,6 +9,7 @@ mod auth;
 mod caller;
 mod card;
 mod json;
+mod reader;
 mod run;
 mod run_state;
 mod settings;

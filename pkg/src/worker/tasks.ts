@@ -1,4 +1,4 @@
-import { fromBoundary } from "../error.js";
+import { readFailure } from "../error.js";
 import { actOnTasks, exportTasks, identify, openApproval } from "../generated/worker/engine.js";
 import type { ListTasksRequest, ListTasksResponse, Task } from "../model.js";
 import type { Caller, Grants, Identity } from "./access.js";
@@ -103,7 +103,7 @@ interface Order {
 
 async function act(env: unknown, owner: TasksOptions, order: Order): Promise<string | undefined> {
   const acting = callEngine(() => actOnTasks(env, JSON.stringify(owner), JSON.stringify(order)));
-  return acting.catch((thrown: unknown) => Promise.reject(fromBoundary(thrown)));
+  return acting.catch((thrown: unknown) => Promise.reject(fromEngine(thrown)));
 }
 
 function callEngine<T>(call: () => T): T {
@@ -111,6 +111,11 @@ function callEngine<T>(call: () => T): T {
   try {
     return call();
   } catch (thrown) {
-    throw fromBoundary(thrown);
+    throw fromEngine(thrown);
   }
+}
+
+/** The engine writes its failures as JSON text. */
+function fromEngine(thrown: unknown): unknown {
+  return typeof thrown === "string" ? readFailure(JSON.parse(thrown)) : thrown;
 }

@@ -81,6 +81,25 @@ pub struct Verification {
     key_sets: Vec<String>,
 }
 
+/// A [`Verification`] behind a pointer, so that a program that makes none links none of this.
+pub(crate) trait CardCheck {
+    fn check<'a>(
+        &'a self,
+        settings: &'a Settings,
+        found: &'a mut Found,
+    ) -> LocalBoxFuture<'a, Result<(), Failure>>;
+}
+
+impl CardCheck for Verification {
+    fn check<'a>(
+        &'a self,
+        settings: &'a Settings,
+        found: &'a mut Found,
+    ) -> LocalBoxFuture<'a, Result<(), Failure>> {
+        Box::pin(self.check_all(settings, found))
+    }
+}
+
 /// What the check of a card found.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -141,11 +160,7 @@ impl Verification {
     }
 
     /// Leaves the card as the check read it, since JSON with a repeated name has two readings.
-    pub(crate) async fn check(
-        &self,
-        settings: &Settings,
-        found: &mut Found,
-    ) -> Result<(), Failure> {
+    async fn check_all(&self, settings: &Settings, found: &mut Found) -> Result<(), Failure> {
         let host = settings.host;
         let served = parse(host, &found.json);
         found.card = wire::read_card_as(host, served.clone()).map_err(discovery::unreadable)?;

@@ -29,11 +29,13 @@ impl Number {
         }
     }
 
-    pub(crate) fn as_u64(self) -> Option<u64> {
+    /// `None` for a fraction, and below zero.
+    pub fn as_u64(self) -> Option<u64> {
         if let Natural(Packed(number)) = self { Some(number) } else { None }
     }
 
-    pub(crate) fn as_i64(self) -> Option<i64> {
+    /// `None` for a fraction, and for a number that does not fit.
+    pub fn as_i64(self) -> Option<i64> {
         if let Negative(Packed(number)) = self {
             Some(number)
         } else {

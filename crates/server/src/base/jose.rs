@@ -1,6 +1,7 @@
 //! What tokens and signed cards share: algorithms, and keys in JSON. The platform does the sums.
 
 use crate::base::url::Url;
+use a2a_edge_core::{LOOPBACK_HOSTS, Metadata};
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde_json::Value;
 
@@ -30,8 +31,10 @@ impl PublicKey {
         };
         let fits = ["", algorithm].contains(&algorithm_name(text(key, "alg")))
             && ["", "sig"].contains(&text(key, "use"));
-        let jwk = members.iter().map(|name| (*name, text(key, name))).collect();
-        fits.then(|| Self { id: text(key, "kid").into(), algorithm, jwk })
+        // To collect a map would link a stable sort.
+        let mut jwk = Metadata::new();
+        jwk.extend(members.iter().map(|name| (String::from(*name), text(key, name).into())));
+        fits.then(|| Self { id: text(key, "kid").into(), algorithm, jwk: jwk.into() })
     }
 }
 
@@ -59,5 +62,5 @@ pub(crate) fn is_secure(url: &Url) -> bool {
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
-    matches!(url.host(), "localhost" | "127.0.0.1" | "[::1]")
+    LOOPBACK_HOSTS.contains(&url.host())
 }

@@ -44,7 +44,10 @@ fn extend_requirements(owner: &mut Metadata) {
     let scopes = |scopes: &Value| scopes.get("list").cloned().unwrap_or_else(|| json!([]));
     let security = requirements.iter().map(|requirement| -> Value {
         let schemes = requirement.get("schemes").and_then(Value::as_object).into_iter().flatten();
-        schemes.map(|(name, listed)| (name.clone(), scopes(listed))).collect()
+        // To collect a map would link a stable sort.
+        let mut needed = Metadata::new();
+        needed.extend(schemes.map(|(name, listed)| (name.clone(), scopes(listed))));
+        needed.into()
     });
     owner.insert("security".into(), security.collect());
 }

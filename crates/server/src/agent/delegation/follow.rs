@@ -42,7 +42,7 @@ impl Follower<'_> {
         {
             return Err(Failure::public(format!(
                 "The message to {} may or may not have arrived, and sending it again could run it twice.",
-                self.client.card().name
+                self.client.name()
             )));
         }
         self.go_on(answer).await
@@ -114,7 +114,7 @@ impl Follower<'_> {
     }
 
     async fn conclude(mut self, task: Task) -> Result<Ending> {
-        let (name, state) = (self.client.card().name.clone(), task.status.state);
+        let (name, state) = (self.client.name().to_owned(), task.status.state);
         let message = Answer::of(&task).message().or(task.status.message.as_ref()).cloned();
         // Updates end on an active task only when its agent has closed them with a message.
         if state == TaskState::Completed || state.is_active() {
@@ -169,7 +169,7 @@ impl Follower<'_> {
         *bytes += json.len();
         *weight += 2 * json.len() + 64;
         drop(json);
-        let (name, limit) = (&self.client.card().name, self.turn.engine.settings.limits.task_bytes);
+        let (name, limit) = (self.client.name(), self.turn.engine.settings.limits.task_bytes);
         if *bytes > limit {
             return Err(Failure::public(format!(
                 "{name} sent more than the limit of {limit} bytes."

@@ -60,9 +60,7 @@ impl Handover {
 
 /// Whether the agent promises to run this message once, however often it is sent.
 pub(super) fn runs_once(client: &Client, request: &SendMessageRequest) -> bool {
-    let extensions = &client.card().capabilities.extensions;
-    request.message.message_id.is_uuid()
-        && extensions.iter().any(|extension| extension.uri == DUPLICATE_DETECTION)
+    request.message.message_id.is_uuid() && client.declares(DUPLICATE_DETECTION)
 }
 
 /// Tells one status from the next. Some agents add the time or ids only when they store it.
