@@ -100,7 +100,7 @@ trip-planner: $(TRIP_PLANNER) $(PAGE)
 	  $(foreach worker,planner hotels hotel-data,--config examples/trip-planner/$(worker)/wrangler.toml)
 
 ## Builds, and runs every suite that CI runs.
-test: build $(NATIVE_CLIENT) setup-test
+test: build quick $(NATIVE_CLIENT) setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
 	cargo check --package release-programs --target $(WASM) --locked
@@ -160,6 +160,7 @@ bench: build $(PEER) $(AGENTS_SDK) setup-test
 ## Checks format, lints, types and the licences of dependencies.
 lint: $(PACKAGE) setup-test
 	cargo fmt --all --check
+	cargo fmt --manifest-path scripts/bindgen/Cargo.toml --check
 	cargo clippy --workspace --all-targets --features a2a-edge-client/reqwest --locked -- -D warnings
 	cargo clippy --workspace --exclude no-std-proof --all-targets --target $(WASM) --locked -- -D warnings
 	cargo clippy --package no-std-proof --target $(WASM) --locked -- -D warnings

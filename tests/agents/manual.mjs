@@ -17,6 +17,9 @@ export function filesOf(page) {
   return Object.fromEntries(named.filter(([name]) => name));
 }
 
+// Without this, the harness asks Cloudflare for a sample of `request.cf`.
+process.env.CLOUDFLARE_CF_FETCH_ENABLED ??= "false";
+
 // The harness makes its Workers' outbound requests with this process's fetch.
 const unguarded = globalThis.fetch;
 globalThis.fetch = async (input, init) => {
