@@ -68,10 +68,12 @@ export class A2AError extends Error {
     this.retryAfterMs = options.retryAfterMs ?? undefined;
   }
 
+  /** Rebuilds an error from what `toJSON` gave. */
   static fromJSON(json: ErrorJson): A2AError {
     return new A2AError(json.code, json.message, json);
   }
 
+  /** The error as plain data, for storage or a message port. */
   toJSON(): ErrorJson {
     const { code, message, status, field, details, retryAfterMs } = this;
     return { code, message, status, field, details, ...(retryAfterMs !== undefined && { retryAfterMs }) };

@@ -3,10 +3,13 @@
 /** Exactly one member of `T`. The others can be read, and are undefined. */
 type OneOf<T> = { [K in keyof T]: Pick<T, K> & { [_ in Exclude<keyof T, K>]?: never } }[keyof T];
 
+/** Any JSON object. An extension keeps its data here, under its URI. */
 export type Metadata = Record<string, unknown>;
 
+/** Who wrote a message: the caller, or the agent. */
 export type Role = "ROLE_USER" | "ROLE_AGENT";
 
+/** Where a task stands. The two that end in `REQUIRED` are pauses, which a message can end. */
 export type TaskState =
   | "TASK_STATE_SUBMITTED"
   | "TASK_STATE_WORKING"
@@ -24,6 +27,7 @@ export type Part = OneOf<{ text: string; raw: string; url: string; data: unknown
   metadata?: Metadata;
 };
 
+/** What one side says in a turn. */
 export interface Message {
   messageId: string;
   role: Role;
@@ -35,6 +39,7 @@ export interface Message {
   referenceTaskIds?: string[] | undefined;
 }
 
+/** A piece of a task's output. */
 export interface Artifact {
   artifactId: string;
   parts: Part[];
@@ -44,12 +49,14 @@ export interface Artifact {
   extensions?: string[];
 }
 
+/** A task's state, with what the agent said on entering it. */
 export interface TaskStatus {
   state: TaskState;
   message?: Message;
   timestamp?: string;
 }
 
+/** Work that an agent has taken on, with its messages and its output so far. */
 export interface Task {
   id: string;
   status: TaskStatus;
@@ -61,6 +68,7 @@ export interface Task {
   closing?: Message | null;
 }
 
+/** Tells a stream or a webhook that a task has a new status. */
 export interface TaskStatusUpdateEvent {
   taskId: string;
   status: TaskStatus;
@@ -68,6 +76,7 @@ export interface TaskStatusUpdateEvent {
   metadata?: Metadata;
 }
 
+/** Carries an artifact or, with `append`, the next chunk of one. */
 export interface TaskArtifactUpdateEvent {
   taskId: string;
   artifact: Artifact;
@@ -77,6 +86,7 @@ export interface TaskArtifactUpdateEvent {
   metadata?: Metadata;
 }
 
+/** One event of a stream, or the body of one webhook delivery. */
 export type StreamResponse = OneOf<{
   task: Task;
   message: Message;
@@ -84,8 +94,10 @@ export type StreamResponse = OneOf<{
   artifactUpdate: TaskArtifactUpdateEvent;
 }>;
 
+/** What a send gives: a task, or a direct reply that made none. */
 export type SendMessageResponse = OneOf<{ task: Task; message: Message }>;
 
+/** How a caller wants a message to be answered. */
 export interface SendMessageConfiguration {
   /** The media types that the caller can use. */
   acceptedOutputModes?: string[] | undefined;
@@ -97,6 +109,7 @@ export interface SendMessageConfiguration {
   returnImmediately?: boolean | undefined;
 }
 
+/** Which tasks to list, and how much of each. */
 export interface ListTasksRequest {
   contextId?: string | undefined;
   status?: TaskState | undefined;
@@ -108,6 +121,7 @@ export interface ListTasksRequest {
   includeArtifacts?: boolean | undefined;
 }
 
+/** One page of tasks. */
 export interface ListTasksResponse {
   tasks: Task[];
   /** Empty on the last page. */
@@ -116,6 +130,7 @@ export interface ListTasksResponse {
   totalSize: number;
 }
 
+/** A webhook for a task's events, with the credentials to send it. */
 export interface TaskPushNotificationConfig {
   url: string;
   id?: string;
@@ -125,11 +140,13 @@ export interface TaskPushNotificationConfig {
   authentication?: { scheme: string; credentials?: string };
 }
 
+/** One page of a task's webhooks. */
 export interface ListTaskPushNotificationConfigsResponse {
   configs: TaskPushNotificationConfig[];
   nextPageToken: string;
 }
 
+/** What an agent publishes about itself: what it does, where it answers and who may call. */
 export interface AgentCard {
   name: string;
   description: string;
@@ -148,6 +165,7 @@ export interface AgentCard {
   signatures?: AgentCardSignature[];
 }
 
+/** One address of an agent, with the binding and the version that it speaks there. */
 export interface AgentInterface {
   url: string;
   protocolBinding: string;
@@ -155,6 +173,7 @@ export interface AgentInterface {
   tenant?: string;
 }
 
+/** The optional parts of the protocol that an agent has. */
 export interface AgentCapabilities {
   streaming?: boolean;
   pushNotifications?: boolean;
@@ -162,6 +181,7 @@ export interface AgentCapabilities {
   extendedAgentCard?: boolean;
 }
 
+/** A protocol extension that a card declares. */
 export interface AgentExtension {
   uri: string;
   description?: string;
@@ -169,6 +189,7 @@ export interface AgentExtension {
   params?: Metadata;
 }
 
+/** One thing that an agent can do. */
 export interface AgentSkill {
   id: string;
   name: string;
@@ -180,6 +201,7 @@ export interface AgentSkill {
   securityRequirements?: SecurityRequirement[];
 }
 
+/** A JSON Web Signature of a card, without its payload. */
 export interface AgentCardSignature {
   protected: string;
   signature: string;
@@ -202,6 +224,7 @@ export type SecurityScheme = OneOf<{
   mtlsSecurityScheme: Described<object>;
 }>;
 
+/** The one OAuth flow of a scheme. */
 export type OAuthFlows = OneOf<{
   authorizationCode: OAuthFlow;
   clientCredentials: OAuthFlow;
@@ -210,6 +233,7 @@ export type OAuthFlows = OneOf<{
   password: OAuthFlow;
 }>;
 
+/** An OAuth flow's endpoints and scopes. */
 export interface OAuthFlow {
   scopes: Record<string, string>;
   authorizationUrl?: string;

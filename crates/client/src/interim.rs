@@ -5,7 +5,7 @@ use crate::draft::Draft;
 use a2a_edge_core::wire::form::{Form, View};
 use a2a_edge_core::{Change, Role, Task, at};
 
-/// Text to show until the [`Answer`] takes its place.
+/// Text to show until the [`Answer`](crate::Answer) takes its place.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Interim {

@@ -1,6 +1,7 @@
 import type { StreamResponse, Task } from "../model.js";
 import { TaskCopy, withText, type Patch } from "./task-copy.js";
 
+/** One event of a task that is being followed, with the task as it then stands. */
 export interface Update {
   /** What the agent sent. After a reconnection it may be a snapshot of the whole task. */
   event: StreamResponse;

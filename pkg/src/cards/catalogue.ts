@@ -26,6 +26,7 @@ export interface FindOptions
   onSkip?: ((address: AgentAddress, error: A2AError) => void) | undefined;
 }
 
+/** An agent that `findAgents` found. */
 export interface AgentMatch {
   /** The entry, to pass to `connect`. */
   address: AgentAddress;

@@ -9,6 +9,7 @@ import type { RouteOptions } from "../routes/call.js";
 import { callConversation, listConversations, type ConversationSummary } from "../routes/conversations.js";
 import type { UploadOptions } from "../routes/files.js";
 
+/** What every call to an agent takes. */
 export interface CallOptions {
   /** Aborts the request. A task goes on: `cancelTask` stops it. */
   signal?: AbortSignal | undefined;
@@ -20,6 +21,7 @@ export interface CallOptions {
   onNotice?: ((notice: Notice) => void) | undefined;
 }
 
+/** Where a message belongs, and how it should be answered. */
 export interface SendOptions extends CallOptions, UploadOptions, a2a.SendMessageConfiguration {
   /** Continues a task, such as one that asked a question. */
   taskId?: string | undefined;
@@ -106,6 +108,7 @@ export class Agent {
     return this.follow("SubscribeToTask", () => ({ id }), options);
   }
 
+  /** The task as it stands. `historyLength` keeps only that many of its latest messages. */
   getTask(
     id: string,
     options: CallOptions & { historyLength?: number | undefined } = {},
@@ -136,6 +139,7 @@ export class Agent {
     return listConversations(this, options);
   }
 
+  /** Gives a conversation a title, of up to 200 characters. */
   renameConversation(contextId: string, title: string, options: RouteOptions = {}): Promise<ConversationSummary> {
     return callConversation(this, "POST", contextId, { ...options, body: { title } });
   }
@@ -145,6 +149,7 @@ export class Agent {
     await callConversation(this, "DELETE", contextId, options);
   }
 
+  /** Asks the agent to stop a task, and gives the task. */
   cancelTask(
     id: string,
     options: CallOptions & { metadata?: a2a.Metadata | undefined } = {},
@@ -160,6 +165,7 @@ export class Agent {
     return this.call("CreateTaskPushNotificationConfig", config, options);
   }
 
+  /** One of a task's webhooks. */
   getPushConfig(
     taskId: string,
     id: string,
@@ -168,6 +174,7 @@ export class Agent {
     return this.call("GetTaskPushNotificationConfig", { taskId, id }, options);
   }
 
+  /** One page of a task's webhooks. */
   listPushConfigs(
     taskId: string,
     options: CallOptions & Pick<a2a.ListTasksRequest, "pageSize" | "pageToken"> = {},
@@ -176,6 +183,7 @@ export class Agent {
     return this.call("ListTaskPushNotificationConfigs", { taskId, pageSize, pageToken }, options);
   }
 
+  /** Removes a webhook from a task. */
   async deletePushConfig(taskId: string, id: string, options: CallOptions = {}): Promise<void> {
     await this.call("DeleteTaskPushNotificationConfig", { taskId, id }, options);
   }

@@ -8,6 +8,7 @@ export type Fetch = (url: string, init: RequestInit) => Response | Promise<Respo
 /** Asked before each request, and again with the token that the agent `refused` with 401. */
 export type TokenSource = (request: { refused: string | undefined }) => string | Promise<string>;
 
+/** What the caller holds. The card decides which of these is sent, and where. */
 export interface Credentials {
   /** For HTTP Bearer, OAuth and OpenID Connect. */
   bearer?: string | TokenSource | undefined;
@@ -50,6 +51,7 @@ export interface AddedBinding {
   translate(send: Fetch): Fetch;
 }
 
+/** The credentials, binding, limits and hooks of a connection. */
 export interface ConnectOptions {
   /** What the caller holds. The card decides which is sent. A string is a bearer token. */
   auth?: string | Credentials | undefined;

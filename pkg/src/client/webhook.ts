@@ -7,6 +7,7 @@ import { wasmReady } from "../boundary/wasm.js";
 /** What a notification must match. It needs a token or credentials; the registered config fits. */
 export type ReceiveOptions = Pick<TaskPushNotificationConfig, "token" | "authentication" | "taskId">;
 
+/** A webhook delivery that has passed its checks. */
 export interface Notification {
   event: StreamResponse;
   /** The same on every repeat: remember it, and drop repeats. Some agents send none. */

@@ -3,6 +3,7 @@ import { A2AError, invalid } from "../error.js";
 import type { Part } from "../model.js";
 import type { Fetch } from "../client/settings.js";
 
+/** How `toFile` downloads a part. */
 export interface FileOptions {
   /** Downloads a `url` part. Give your own to add credentials or to limit the hosts. */
   fetch?: Fetch | undefined;

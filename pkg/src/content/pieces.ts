@@ -3,6 +3,7 @@ import type { Update } from "../boundary/updates.js";
 import type { Task } from "../model.js";
 import { closingOf, reasoningOf, textOf } from "./text.js";
 
+/** A piece of an answer's text, as it arrives. */
 export interface TextPiece {
   /** The artifact or message that the text belongs to, or `"draft"` if it began as one. */
   id: string;
@@ -11,6 +12,7 @@ export interface TextPiece {
   replace: boolean;
 }
 
+/** Which text `textPieces` gives. */
 export interface TextOptions {
   /** The task before this turn. Text that it already held is not given again. */
   after?: Task | undefined;

@@ -5,6 +5,7 @@ import { PORT_NAME, type ConversationCommands, type Report, type Request } from 
 import { Registry } from "./registry.js";
 import { listenForWakeUps } from "./stay-awake.js";
 
+/** How an extension's background reaches its agents, and how many conversations it keeps. */
 export interface HostOptions {
   /**
    * Connects to the agent with this name for one turn, or throws to refuse. `pageOrigin` is set when

@@ -7,6 +7,7 @@ import type { SavedConversation } from "../conversation/saved.js";
 /** @internal */
 export const PORT_NAME = "a2a-edge";
 
+/** What a message can hold on its way through a port, which carries only JSON. */
 export type RelayContent = string | Part | readonly (string | Part)[];
 
 export interface HostedConversation extends SavedConversation {
@@ -31,6 +32,7 @@ export interface ConversationCommands {
   resume(id: string): Promise<void>;
   /** Repeats a last message that got no answer, unless its task shows that it arrived. */
   sendAgain(id: string): Promise<void>;
+  /** Cancels the conversation's last task. */
   cancel(id: string): Promise<void>;
   /** Forgets a conversation. Its task goes on unless it was canceled. */
   remove(id: string): Promise<void>;

@@ -10,6 +10,7 @@ const NAME = "a2a-edge/oauth";
 const POPUP_STATE = "popup.";
 const WATCH_MS = 500;
 
+/** The options of a sign-in by popup or by redirect. */
 export interface BrowserOptions extends SignInOptions {
   /** A page of this origin that calls `finishSignIn`. By default this one, without its query. */
   redirectUri?: string | undefined;

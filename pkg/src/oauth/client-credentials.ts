@@ -4,6 +4,7 @@ import { register, type SignInOptions } from "./provider.js";
 import { requestTokens } from "./requests.js";
 import { Session, toSaved } from "./session.js";
 
+/** The options of `signInAsClient`. */
 export interface ClientOptions extends SignInOptions {
   clientSecret: string;
 }

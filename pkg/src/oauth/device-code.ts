@@ -9,6 +9,7 @@ const GRANT = "urn:ietf:params:oauth:grant-type:device_code";
 /** RFC 8628's default wait between polls, and its step when told to slow down. */
 const POLL_SECONDS = 5;
 
+/** What to show a person, so that they can sign in on another screen. */
 export interface DeviceCode {
   /** What the person types at `url`. */
   code: string;
@@ -17,6 +18,7 @@ export interface DeviceCode {
   completeUrl: string | undefined;
 }
 
+/** The options of `signInWithDeviceCode`. */
 export interface DeviceOptions extends SignInOptions {
   /** Shows the person where to sign in. */
   onCode(code: DeviceCode): void;

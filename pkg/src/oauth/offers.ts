@@ -1,5 +1,6 @@
 import type { AgentCard, OAuthFlow, SecurityScheme } from "../model.js";
 
+/** An OAuth flow that this package can run. */
 export type Flow = "authorizationCode" | "clientCredentials" | "deviceCode";
 
 const FLOWS: Flow[] = ["authorizationCode", "clientCredentials", "deviceCode"];
@@ -15,6 +16,7 @@ export interface Offer {
   scopes: string[];
 }
 
+/** The ways to sign in by OAuth that a card offers. */
 export function offersOf(card: AgentCard): Offer[] {
   return Object.entries(card.securitySchemes ?? {}).flatMap(([scheme, definition]) => {
     const { metadata, endpoints } = addressesOf(definition);

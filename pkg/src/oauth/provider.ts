@@ -7,6 +7,7 @@ import { addressesOf, offersOf, type Flow } from "./offers.js";
 import { explained, timeLimit } from "./requests.js";
 import type { SessionOptions } from "./session.js";
 
+/** What every way of signing in takes. */
 export interface SignInOptions extends SessionOptions {
   /**
    * The origin of the provider that `clientId` is registered with. A card that names another is

@@ -7,6 +7,7 @@ import { requestTokens } from "./requests.js";
 /** A token is renewed this long before it expires, or half-way if its life is short. */
 const EARLY_MS = 30_000;
 
+/** How a session renews its token. */
 export interface SessionOptions {
   /** For a confidential client. Never put one in a page or an extension. */
   clientSecret?: string | undefined;
@@ -52,6 +53,7 @@ export class Session {
     return this.#saved.accessToken;
   };
 
+  /** The session as plain data. It holds tokens, so store it as a secret. */
   save(): SavedSession {
     return this.#saved;
   }

@@ -43,6 +43,7 @@ export class Operator {
     return this.#json("GET", taskPath(id), whose, { signal });
   }
 
+  /** Cancels any caller's task, and gives it. */
   cancelTask(id: string, whose: Whose = {}): Promise<Task> {
     return this.#json("POST", `${taskPath(id)}:cancel`, whose);
   }

@@ -4,6 +4,7 @@ import { storeFile, type FileOptions, type FileSource } from "./files.js";
 import type { Output } from "./output.js";
 import type { Session } from "./session.js";
 
+/** How an artifact is described, and how its chunks are kept. */
 export interface ArtifactOptions {
   description?: string | undefined;
   /** For each part that has none of its own, such as `text/markdown`. */

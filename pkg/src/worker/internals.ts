@@ -14,6 +14,7 @@ export interface Internals {
   events: { name: string; at: string; taken: boolean }[];
 }
 
+/** One step, wait or delegation of a task, with its attempts. */
 export interface StepReport {
   /** The names of the steps around it, and then its own. */
   path: string[];

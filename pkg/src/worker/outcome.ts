@@ -1,5 +1,6 @@
 import { toParts, type Output, type Status } from "./output.js";
 
+/** How long a pause may last. */
 export interface PauseOptions {
   /** If nobody has ended the pause after this long, the next turn starts with `turn.timedOut` set. */
   timeoutMs?: number | undefined;

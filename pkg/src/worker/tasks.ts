@@ -6,6 +6,7 @@ import type { Internals } from "./internals.js";
 import { mountedAgents } from "./mounted.js";
 import { ensureStackRoom } from "./stack.js";
 
+/** Whose tasks, and at which agent. */
 export interface TasksOptions {
   /** The agent's id. By default, `default`. */
   agent?: string | undefined;
@@ -18,6 +19,7 @@ export interface TasksOptions {
 export interface Tasks {
   /** The task as its caller sees it and, if asked, what the caller never sees. */
   get(taskId: string, options: { internals: true }): Promise<Task & { internals: Internals }>;
+  /** The task as its caller sees it. */
   get(taskId: string, options?: { internals?: boolean | undefined }): Promise<Task>;
   /** A page of tasks, from the one that changed last. On the last page `nextPageToken` is empty. */
   list(query?: ListTasksRequest): Promise<ListTasksResponse>;
