@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -49,7 +49,8 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const answers = (page) => page.getByRole("article", { name: "Answer" });
 const questions = (page) => page.getByRole("article", { name: "Your message" });
 const sidebar = (page) => page.locator(".conversation");
-const writing = (page, text) => page.locator("[aria-busy=true]", { hasText: text }).waitFor();
+/** It looks at every frame, where a locator waits longer and longer, and an answer takes only seconds. */
+const writing = (page, text) => page.waitForFunction((text) => document.querySelector("[aria-busy=true]")?.textContent.includes(text), text);
 const answered = (page, text) => page.locator("[aria-busy=false]", { hasText: text }).waitFor();
 
 async function say(page, text) {
@@ -111,9 +112,14 @@ test("an answer is whole and shown once after a reload, and after SIGKILL", asyn
 
 test("stop cancels the answer, and the conversation goes on", async (t) => {
   const page = await visit(t);
+  await page.evaluate(() => {
+    new MutationObserver((_, observer) => {
+      if (!document.querySelector("[aria-busy=true]")?.textContent.includes("Our returns")) return;
+      observer.disconnect();
+      document.querySelector("[aria-label=Stop]").click();
+    }).observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
   await say(page, "Returns?");
-  await writing(page, "Our returns");
-  await button(page, "Stop").click();
   await answered(page, "Stopped");
   await say(page, "hello");
   await answered(page, "you have said: Returns? | hello");
@@ -243,4 +249,17 @@ test("its own test passes, `npm run dev` serves both halves, and it deploys as o
   await page.reload();
   await answered(page, "Where you are");
   assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("its build also works where a2a-edge is linked from the checkout, which has a React of its own", async (t) => {
+  const installed = join(project, "node_modules/a2a-edge");
+  renameSync(installed, `${installed}-aside`);
+  symlinkSync(join(root, "pkg"), installed);
+  t.after(() => (rmSync(installed), renameSync(`${installed}-aside`, installed)));
+  await run(project, "npm", "run", "build");
+  const linked = await serveApp(project);
+  t.after(linked.stop);
+  const page = await visit(t, linked.url);
+  await say(page, "hello");
+  await answered(page, /said: hello$/);
 });

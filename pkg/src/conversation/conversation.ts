@@ -143,7 +143,7 @@ export class Conversation {
   /** Takes in the latest turns that the agent has, such as another device's, and follows a task that runs. It waits until this one is not busy. */
   async refresh(options: CallOptions = {}): Promise<void> {
     if (!this.#state.contextId) return;
-    const isFirst = this.#state.turns.length === 0 && !this.#runs.current;
+    const isFirst = this.#state.turns.length === 0 && this.#state.hasEarlier === undefined && !this.#runs.current;
     // A message sent before the first page has come could miss a question that waits.
     await this.#runs[isFirst ? "asCurrent" : "inBackground"](options, async ({ signal }) => {
       for (;;) {
