@@ -4,7 +4,9 @@ import { useEffect, useMemo, useSyncExternalStore } from "react";
 import type { AgentSource } from "./client/agent-source.js";
 import { agentName, conversationStore, isConnected, type ConversationView, type StoreOptions } from "./conversation/store.js";
 
+/** The options of `useConversation`, which are those of `conversationStore`. */
 export type UseConversationOptions = StoreOptions;
+/** What `useConversation` gives: the conversation as it stands, and its actions. */
 export type UseConversation = ConversationView;
 
 /**

@@ -18,6 +18,7 @@ import { UnansweredMessages, type Unanswered } from "./unanswered.js";
 export type { A2AMetadata };
 export { chatMessages } from "./messages.js";
 
+/** Which agent `useChat` talks to, and how it stops and resumes. */
 export interface A2AChatTransportOptions {
   agent: AgentSource;
   /** Whether `stop()` also cancels the task. By default it only stops listening. */

@@ -18,6 +18,7 @@ import { findTask, isActive, isOver, isPaused, pausedAnew } from "./task-state.j
 import { TurnBuilder, type Turn } from "./turn.js";
 import { brokenOff, caughtUp, idOf, taskBefore, type Contents } from "./turns.js";
 
+/** Where a conversation starts from, and how long it keeps trying. */
 export interface ConversationOptions {
   /** Joins a context that exists. By default the agent starts one. */
   contextId?: string | undefined;
@@ -27,6 +28,7 @@ export interface ConversationOptions {
   keepTrying?: boolean | undefined;
 }
 
+/** A conversation at one moment. */
 export interface ConversationState {
   contextId: string | undefined;
   turns: readonly Turn[];
@@ -45,6 +47,7 @@ export interface ConversationState {
 /** For `Conversation.load`. */
 export type LoadOptions = CallOptions & Pick<ConversationOptions, "keepTrying">;
 
+/** The options of a send, without those that the conversation decides. */
 export type TurnOptions = Omit<SendOptions, "taskId" | "contextId" | "returnImmediately">;
 
 /** `update` is what caused the change, if an event did. */

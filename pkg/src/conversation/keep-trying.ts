@@ -1,6 +1,7 @@
 import type { Notice } from "../client/settings.js";
 import { A2AError, type ErrorCode } from "../error.js";
 
+/** How to follow or stop the tries of `keepTrying`. */
 export interface KeepTryingOptions {
   /** Stops trying, and rejects with the signal's reason. */
   signal?: AbortSignal | undefined;

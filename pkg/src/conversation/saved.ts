@@ -18,6 +18,7 @@ export interface PackedConversation {
   turns: unknown[];
 }
 
+/** How large a packed conversation may be. */
 export interface PackOptions {
   /**
    * The most characters of JSON. Files of over a tenth of it are left out, and then the content of

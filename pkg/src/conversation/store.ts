@@ -7,6 +7,7 @@ import { ConversationStorage } from "./storage.js";
 import type { Turn } from "./turn.js";
 import { idOf } from "./turns.js";
 
+/** Where a store keeps its conversation, and where that starts from. */
 export interface StoreOptions {
   /** Joins a context that exists. By default the agent starts one. */
   contextId?: string | undefined;
@@ -28,6 +29,7 @@ export interface StoreOptions {
 export interface ConversationView extends ConversationState {
   /** The failure of the latest action, or of saving. */
   error: Error | undefined;
+  /** Sends a message, and gives its turn once that has ended. */
   send(content: Content, options?: TurnOptions): Promise<Turn | undefined>;
   /** Sends a message in the place of a turn. That turn and all after it are dropped. */
   edit(turn: Turn, content: Content, options?: TurnOptions): Promise<Turn | undefined>;

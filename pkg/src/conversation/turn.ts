@@ -27,6 +27,7 @@ export interface Turn {
   unanswered?: { sentAt?: number | undefined; options: SendOptions } | undefined;
 }
 
+/** A part that a saved conversation left out, to save room. */
 export interface OmittedPart {
   /** The message or artifact that lacks the part. */
   id: string;
