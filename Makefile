@@ -212,13 +212,14 @@ $(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup-wasm
 	$(WASM_OPT_BIN) -Oz $@ --output $@
 
 # The last two flags are worker-build's: they replace an instance that has trapped.
-$(ENGINE_WASM): $(call crates,core client server worker worker-wasm) | setup-wasm
+$(ENGINE_WASM): $(call crates,core client server worker worker-wasm) $(wildcard scripts/wasm/*) | setup-wasm
 	$(WITH_SMALL_CODE) cargo build --package a2a-edge-worker-wasm --target $(WASM) --release
 	rm -rf $(@D)
 	wasm-bindgen --target web --omit-default-module-path \
 	  --out-dir $(@D) --out-name engine $(TARGET)/$(WASM)/release/a2a_edge_worker_wasm.wasm \
 	  --experimental-reset-state-function --force-enable-abort-handler
 	$(call shrink,$@)
+	node scripts/wasm/shorten-names.mjs $(@D)/engine.js $@
 
 $(PACKAGE): $(CLIENT_WASM) $(GRPC_WEB_WASM) $(ENGINE_WASM) $(call sources,pkg/src pkg/package.json pkg/build.mjs pkg/embed.mjs)
 	node pkg/build.mjs

@@ -2,6 +2,7 @@
 
 export const SECTION = { custom: 0, import: 2, export: 7, code: 10, data: 11 };
 export const FUNCTION = 0;
+export const TAG = 4;
 
 /** Reads bytes in order. What it gives are views, so writing to them changes the binary. */
 export class Reader {

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
-import { FUNCTION, SECTION, list, listIn, number, sectionsOf, sized, withSections } from "./binary.mjs";
+import { FUNCTION, SECTION, TAG, list, listIn, number, sectionsOf, sized, withSections } from "./binary.mjs";
 
 const [scriptPath, binaryPath] = process.argv.slice(2);
 const binary = readFileSync(binaryPath);
@@ -15,11 +15,14 @@ let script = readFileSync(scriptPath, "utf8");
 const module = createHash("sha256").update(binary).digest("hex").slice(0, 8);
 const shortName = (index) => `_${index.toString(36)}`;
 
-const imports = listIn(sections, SECTION.import, (it) => [it.sized(), it.sized(), it.byte(), it.number()]);
+const imports = listIn(sections, SECTION.import, (it) => {
+  const [from, name, kind] = [it.sized(), it.sized(), it.byte()];
+  return [from, name, kind, kind === TAG ? [it.byte(), it.number()] : [it.number()]];
+});
 const shortImports = imports.map(([from, name, kind, type], index) => {
-  assert.ok(kind === FUNCTION && script.includes(`${name}:`), `${name} is no function of the script`);
+  assert.ok([FUNCTION, TAG].includes(kind) && script.includes(`${name}:`), `${name} is no function or tag of the script`);
   script = script.replace(`"${from}":`, `"${module}":`).replace(`${name}:`, `${shortName(index)}:`);
-  return [sized(module), sized(shortName(index)), number(kind), number(type)];
+  return [sized(module), sized(shortName(index)), number(kind), ...type.map(number)];
 });
 
 const exports = listIn(sections, SECTION.export, (it) => [it.sized(), it.byte(), it.number()]);

@@ -5,6 +5,8 @@ mod keys;
 #[cfg(target_arch = "wasm32")]
 mod web_crypto;
 
+#[doc(hidden)]
+pub use forms::canonicalise;
 #[cfg(target_arch = "wasm32")]
 pub use web_crypto::WebCrypto;
 

@@ -5,6 +5,8 @@ use crate::base::platform::Platform;
 use crate::base::url::Url;
 use crate::base::{secrets, shard};
 use crate::settings::UrlPolicy;
+use a2a_edge_client::signature::canonicalise;
+use a2a_edge_core::wire::{Host, Native};
 use a2a_edge_core::{Error, wire};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -139,7 +141,9 @@ fn payloads(served: &Value) -> Vec<String> {
 
 /// RFC 8785. It fails only for a number that is not finite, which a `Value` cannot hold.
 fn canonical(value: &Value) -> Vec<u8> {
-    serde_json_canonicalizer::to_vec(value).unwrap_or_default()
+    let json = wire::to_json(value);
+    let tree = Native.parse(&json).unwrap_or_default();
+    canonicalise(&Native, &tree).unwrap_or_default()
 }
 
 /// The cause is left out, since it could quote the key.

@@ -212,6 +212,11 @@ impl Owner {
             ("issuer", self.caller.issuer()),
             ("tenant", self.tenant.as_deref()),
         ];
-        facts.into_iter().filter_map(|(name, value)| Some((name.into(), value?.into()))).collect()
+        // To collect a map would link a stable sort.
+        let mut known = Metadata::new();
+        known.extend(
+            facts.into_iter().filter_map(|(name, value)| Some((name.into(), value?.into()))),
+        );
+        known
     }
 }
