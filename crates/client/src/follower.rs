@@ -379,6 +379,7 @@ impl<F: Form> Follower<F> {
     }
 
     /// `None` for an event that brings no news.
+    #[allow(clippy::boxed_local, reason = "each caller would have code to unbox it")]
     fn fold(&mut self, received: Box<Received<F>>) -> Option<Step<F>> {
         let Received { event, shape, id, size } = *received;
         self.cursor = id;

@@ -74,10 +74,10 @@ pub(super) fn address(
     if version == Version::V0_3 {
         url.push_str(ROUTE_PREFIX);
     }
-    url.push_str("/");
+    url.push('/');
     if params.get("tenant").is_some_and(|tenant| !tenant.is_null()) {
         push_segment(&mut url, "tenant", params)?;
-        url.push_str("/");
+        url.push('/');
     }
     let mut rest = template;
     while let Some((literal, variable)) = split_around(rest, "{") {
