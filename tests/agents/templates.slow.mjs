@@ -21,6 +21,7 @@ const onPath = (program) => folders.map((folder) => join(folder, program)).find(
 const usual = {
   ...process.env,
   NODE_TEST_CONTEXT: undefined,
+  NO_COLOR: "1",
   // Shared, so that the dependencies compile once.
   CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? "target"),
   ESBUILD_BIN: onPath("esbuild"),
