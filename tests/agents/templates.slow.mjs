@@ -54,7 +54,8 @@ async function check(name, env = usual) {
   const server = await startDev(["npx", "wrangler", "dev", "--ip", "127.0.0.1", "--port", "0"], { cwd, env });
   try {
     const updates = await Array.fromAsync((await connect(server.url)).stream("Ada"));
-    assert.equal(updates.filter(({ event }) => event.artifactUpdate).length, 3);
+    const chunks = updates.flatMap(({ event }) => event.artifactUpdate?.artifact.parts.map(({ text }) => text) ?? []);
+    assert.deepEqual(chunks, ["Hello, ", "Ada", "!", "Hello, Ada!"]);
     assert.deepEqual([textOf(updates.at(-1).task), updates.at(-1).task.status.state], ["Hello, Ada!", "TASK_STATE_COMPLETED"]);
   } finally {
     await server.kill();
