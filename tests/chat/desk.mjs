@@ -40,7 +40,7 @@ export async function startDesk() {
   const desk = {
     /** Sets the model's next replies, each a list of stream parts and gates, or an error's text. Tools wait at `gates`. */
     play(replies, gates = {}) {
-      Object.assign(desk, { replies, gates, asked: [], ran: [] });
+      Object.assign(desk, { replies, gates, asked: [], ran: [], ids: [] });
     },
     prompts: () => desk.asked.map(({ prompt }) => outline(prompt)),
   };
@@ -53,7 +53,8 @@ export async function startDesk() {
       for (const part of parts) await (part.then ? part : response.write(`${JSON.stringify(part)}\n`));
       response.end();
     },
-    async "/tool"({ name, input }, response) {
+    async "/tool"({ name, input, toolCallId }, response) {
+      desk.ids.push(toolCallId);
       desk.ran.push(`${name} ${input.order}`);
       await desk.gates[name];
       if (input.order === "missing") response.writeHead(404).end("No such order");

@@ -174,6 +174,18 @@ test("nor does an approved one", async () => {
   assert.deepEqual(desk.prompts()[2], desk.prompts()[1]);
 });
 
+test("an approved call that SIGKILL cuts off runs again under the same id", async () => {
+  const refund = gate();
+  desk.play([[calls("refund", "c1", { order: "7" })], [says("Refunded")]], { refund });
+  const chat = new Conversation(agent, { keepTrying: true });
+  await chat.send("Refund 7");
+  const sending = chat.send(answerTool(requested(chat)[0], { approved: true }));
+  await until(() => desk.ids.length === 1);
+  await desk.server.restart();
+  refund.open();
+  assert.deepEqual([(await sending).text, desk.ids, shown(chat)[0]], ["Refunded", ["c1", "c1"], ["refund output-available"]]);
+});
+
 test("with cancelOnStop the state says CANCELED as the stop returns", async () => {
   desk.play([[says("Once upon"), gate()], [says("Hello")]]);
   const chat = newChat(agent, {}, { cancelOnStop: true });
