@@ -7,7 +7,8 @@ import { buildSync } from "esbuild";
 export async function embedWasm(generated, { level }) {
   // Base64 of plain wasm compresses a third worse than base64 of gzipped wasm.
   for (const [directory, binary] of [[generated, "client_bg.wasm"], [join(generated, "grpc-web"), "codec_bg.wasm"]]) {
-    const gzipped = gzipSync(fs.readFileSync(join(directory, binary)), { level });
+    const wasm = fs.readFileSync(join(directory, binary));
+    const gzipped = level === 9 && directory === generated ? await smallestGzip(wasm) : gzipSync(wasm, { level });
     fs.writeFileSync(join(directory, "inline.ts"), `export const gzippedWasm: string = "${gzipped.toString("base64")}";\n`);
   }
 
@@ -19,4 +20,10 @@ export async function embedWasm(generated, { level }) {
   const list = (name, items) => `export const ${name}: readonly unknown[] = ${JSON.stringify(items)};\n`;
   fs.writeFileSync(join(generated, "states.ts"), list("ACTIVE_STATES", active) + list("PAUSED_STATES", paused));
   fs.writeFileSync(join(generated, "hosts.ts"), list("LOOPBACK_HOSTS", loopback));
+}
+
+/** Zopfli writes ordinary gzip, 5% smaller than zlib's best, in a few seconds. */
+async function smallestGzip(bytes) {
+  const { gzipAsync } = await import("@gfx/zopfli");
+  return Buffer.from(await gzipAsync(bytes, { numiterations: 1 }));
 }
