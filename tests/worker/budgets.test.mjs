@@ -1,9 +1,10 @@
 // The sizes and storage counts that docs/performance.md promises. Speed is in `make bench`.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { streamStamps } from "../../bench/caller.mjs";
 import { startMetered } from "../support/meter.mjs";
 import { clientBytes, defaultEntryBytes, lazyEntryBytes, typescriptWorkerBytes, workerBytes } from "../support/sizes.mjs";
-import { chunkText, peer, watch } from "./peer.mjs";
+import { chunkText, peer, textOf, watch } from "./peer.mjs";
 
 const atMost = (value, limit) => assert.ok(value > 0 && value <= limit, `${value} is not within ${limit}`);
 
@@ -22,9 +23,14 @@ test("the analyst's Worker does not grow", () => atMost(workerBytes("agent"), 70
 
 for (const worker of ["scripted", "scripted-ts"]) {
   describe(`${worker} writes`, () => {
-    async function written(t, count, delay) {
+    async function metered(t) {
       const server = await startMetered(worker);
       t.after(() => server.stop());
+      return server;
+    }
+
+    async function written(t, count, delay) {
+      const server = await metered(t);
       const agent = peer(server, "/keyed", "alice");
       const seen = await watch(await agent.stream(`chunks ${count} ${delay} 20`));
       await seen.ended;
@@ -33,6 +39,23 @@ for (const worker of ["scripted", "scripted-ts"]) {
       const [start, end] = [seen.task, await agent.get(seen.task)].map(({ status }) => Date.parse(status.timestamp));
       return { ...counts, seconds: (end - start) / 1000 };
     }
+
+    test("at most 9 rows for a small send", async (t) => {
+      const server = await metered(t);
+      const agent = peer(server, "/keyed", "alice");
+      // The first also makes the tables.
+      await agent.send("hello");
+      await server.read();
+      assert.equal(textOf((await agent.send("hello")).artifacts[0]), "hello");
+      atMost((await server.read()).rowsWritten, 9);
+    });
+
+    test("at most 60 kB, and sends at most 100 kB, for 2,000 chunks of 20 bytes through say", async (t) => {
+      const server = await metered(t);
+      const { bytes } = await streamStamps(server, 2000);
+      atMost((await server.read()).bytesWritten, 60_000);
+      atMost(bytes, 100_000);
+    });
 
     test("at most 100 rows and 400 kB for 2,000 chunks", async (t) => {
       const { rowsWritten, bytesWritten } = await written(t, 2000, 0);
