@@ -202,7 +202,8 @@ $(CLIENT_WASM): $(call crates,core client client-wasm) $(wildcard scripts/wasm/*
 	node scripts/wasm/drop-panic-reports.mjs $(TARGET)/$(WASM)/client/a2a_edge_client_wasm.wasm $(TARGET)/$(WASM)/client/client.wasm
 	wasm-bindgen --target web --omit-default-module-path --remove-name-section \
 	  --out-dir $(@D) --out-name client $(TARGET)/$(WASM)/client/client.wasm
-	$(WASM_OPT_BIN) -Oz --one-caller-inline-max-function-size=0 --strip-producers $@ --output $@
+	$(WASM_OPT_BIN) -Oz --one-caller-inline-max-function-size=0 --always-inline-max-function-size=0 \
+	  --skip-pass=local-cse --skip-pass=merge-similar-functions --strip-producers $@ --output $@
 	node scripts/wasm/shorten-names.mjs $(@D)/client.js $@
 
 $(GRPC_WEB_WASM): $(call crates,core grpc-web-wasm) | setup-wasm
