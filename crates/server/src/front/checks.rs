@@ -26,19 +26,20 @@ pub(super) fn content_type(headers: &Headers, body: &[u8]) -> Result<(), Error> 
     }
 }
 
-/// `extra_skills` are those of the caller's extended card.
+/// `extra_skills` are those of the caller's extended card. Only the object knows whether a task waits
+/// on a form, so this gives the refusal of data that the agent takes in no other case.
 pub(super) fn call(
     hosted: &Hosted,
     extra_skills: &[AgentSkill],
     received: &Received,
-) -> Result<(), Error> {
+) -> Result<Option<String>, Error> {
     let call = &received.call;
     if call.operation().streams() && !hosted.streams {
         return Err(Error::new(ErrorKind::UnsupportedOperation, "This agent does not stream"));
     }
     match call {
         Call::SendMessage(request) | Call::SendStreamingMessage(request) => {
-            send(hosted, extra_skills, request, &received.media_types)
+            return send(hosted, extra_skills, request, &received.media_types);
         }
         Call::ListTasks(request) => stored_id("contextId", request.context_id.as_ref()),
         Call::CreateTaskPushNotificationConfig(config) => push_config(hosted, config, ""),
@@ -47,6 +48,7 @@ pub(super) fn call(
         | Call::DeleteTaskPushNotificationConfig(_) => pushes(hosted),
         _ => Ok(()),
     }
+    .map(|()| None)
 }
 
 fn send(
@@ -54,7 +56,7 @@ fn send(
     extra_skills: &[AgentSkill],
     request: &SendMessageRequest,
     media_types: &[(usize, String)],
-) -> Result<(), Error> {
+) -> Result<Option<String>, Error> {
     let message = &request.message;
     stored_id("message.messageId", Some(&message.message_id))?;
     stored_id("message.contextId", message.context_id.as_ref())?;
@@ -72,20 +74,25 @@ fn send(
         .flat_map(|skill| &skill.input_modes)
         .chain(&card.default_input_modes);
     let modes: Vec<_> = modes.map(|mode| essence(mode)).collect();
+    let mut unless_form = None;
     for (index, given) in media_types {
         if !modes.iter().any(|mode| covers(mode, given)) {
-            let message = format!(
+            let refusal = format!(
                 "message.parts[{index}] is {given:.100}, and this agent takes {}",
                 modes.join(", ")
             );
-            return Err(Error::new(ErrorKind::ContentTypeNotSupported, message));
+            if given != wire::JSON || message.task_id.is_none() {
+                return Err(Error::new(ErrorKind::ContentTypeNotSupported, refusal));
+            }
+            unless_form.get_or_insert(refusal);
         }
     }
     let webhook =
         request.configuration.as_ref().and_then(|how| how.task_push_notification_config.as_ref());
     webhook.map_or(Ok(()), |config| {
         push_config(hosted, config, "configuration.taskPushNotificationConfig.")
-    })
+    })?;
+    Ok(unless_form)
 }
 
 /// Tutorials write `text` for `text/*`.

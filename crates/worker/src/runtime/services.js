@@ -4,6 +4,8 @@ import { tracing } from "cloudflare:workers";
 
 /** R2 takes up to 10,000 parts, which must all be of one size but the last. */
 const PART_BYTES = 8 << 20;
+/** Each piece costs a crossing into WebAssembly, and the platform's own are small. */
+const PIECE_BYTES = 256 << 10;
 const MOST_SOCKETS = 32;
 
 /** `statements` is the JSON of a list of `[sql, parameter]`. It gives the last one's first column. */
@@ -49,7 +51,13 @@ async function putStream(env, binding, key, stream) {
 async function getFile(env, binding, key) {
   const file = await bucketOf(env, binding).get(key);
   if (!file) throw new Error(`The bucket has no ${key}`);
-  return file.body;
+  const reader = file.body.getReader({ mode: "byob" });
+  const pull = async (controller) => {
+    const { value } = await reader.readAtLeast(PIECE_BYTES, new Uint8Array(PIECE_BYTES));
+    if (value?.length) controller.enqueue(value);
+    else controller.close();
+  };
+  return new ReadableStream({ pull, cancel: () => reader.cancel() }, { highWaterMark: 0 });
 }
 
 async function deleteFiles(env, binding, keys) {

@@ -43,7 +43,11 @@ impl Agent for Chat {
             _ => {}
         }
         let earlier = turn.context_tasks(50).await?.into_iter().map(|task| task.history[0].text());
-        turn.say(format!("{count}: {}", earlier.chain([turn.text()]).collect::<Vec<_>>().join(" | "))).await?;
+        turn.say(format!(
+            "{count}: {}",
+            earlier.chain([turn.text()]).collect::<Vec<_>>().join(" | ")
+        ))
+        .await?;
         Ok(Outcome::completed())
     }
 }
@@ -74,14 +78,25 @@ impl Thread<'_> {
 
     /// Oldest first.
     async fn texts(&self) -> Vec<String> {
-        let entries = self.0.every_page(&format!("conversations/{}?pageSize=2", self.1), "entries").await;
-        let first = |entry: &Value| entry.get("message").unwrap_or(&entry["task"]["history"][0])["parts"][0]["text"].as_str().unwrap().into();
+        let entries =
+            self.0.every_page(&format!("conversations/{}?pageSize=2", self.1), "entries").await;
+        let first = |entry: &Value| {
+            entry.get("message").unwrap_or(&entry["task"]["history"][0])["parts"][0]["text"]
+                .as_str()
+                .unwrap()
+                .into()
+        };
         entries.iter().rev().map(first).collect()
     }
 }
 
 async fn titles(agent: &Peer) -> Vec<Value> {
-    agent.every_page("conversations?pageSize=3", "conversations").await.iter().map(|it| it["title"].clone()).collect()
+    agent
+        .every_page("conversations?pageSize=3", "conversations")
+        .await
+        .iter()
+        .map(|it| it["title"].clone())
+        .collect()
 }
 
 #[test]
@@ -91,10 +106,15 @@ fn a_caller_lists_reads_renames_and_deletes_only_their_own() {
         assert_eq!((titles(&alice).await.len(), simulation.stored_objects()), (0, 0));
         let names = ["a", "b", "c", "d", "trip%2F%C3%A9"];
         for name in names {
-            Thread(&alice, &name.replace("%2F%C3%A9", "/é")).send(&format!("about {name:.4}"), 0, json!({})).await;
+            Thread(&alice, &name.replace("%2F%C3%A9", "/é"))
+                .send(&format!("about {name:.4}"), 0, json!({}))
+                .await;
             world.sleep(1.0).await;
         }
-        assert_eq!(titles(&alice).await, ["about trip", "about d", "about c", "about b", "about a"]);
+        assert_eq!(
+            titles(&alice).await,
+            ["about trip", "about d", "about c", "about b", "about a"]
+        );
         let thread = Thread(&alice, "b");
         for (number, text) in (1..).zip(["hi", "two", "hi", "ask"]) {
             thread.send(text, number, json!({})).await;
@@ -103,7 +123,10 @@ fn a_caller_lists_reads_renames_and_deletes_only_their_own() {
         let (_, page) = alice.edge("GET", "conversations/b", "").await;
         assert_eq!(page["entries"][1]["reply"]["parts"][0]["text"], "Hello");
         let summary = &alice.every_page("conversations?", "conversations").await[0];
-        assert_eq!((summary, &summary["state"]), (&page["conversation"], &json!("TASK_STATE_INPUT_REQUIRED")));
+        assert_eq!(
+            (summary, &summary["state"]),
+            (&page["conversation"], &json!("TASK_STATE_INPUT_REQUIRED"))
+        );
         assert!(summary["createdAt"].as_str() < summary["updatedAt"].as_str());
         assert_eq!(alice.edge("GET", &format!("conversations/{}", names[4]), "").await.0, 200);
 
@@ -115,10 +138,15 @@ fn a_caller_lists_reads_renames_and_deletes_only_their_own() {
 
         thread.send("name it", 5, json!({})).await;
         assert_eq!(titles(&alice).await[0], "The agent's title");
-        for wrong in [r#"{"title":"  "}"#, "{}", "[", &json!({ "title": "x".repeat(201) }).to_string()] {
+        for wrong in
+            [r#"{"title":"  "}"#, "{}", "[", &json!({ "title": "x".repeat(201) }).to_string()]
+        {
             assert_eq!(alice.edge("POST", "conversations/b", wrong).await.0, 400, "{wrong}");
         }
-        assert_eq!(alice.edge("POST", "conversations/b", r#"{"title":"<b>\"Mine\""}"#).await.1["title"], "<b>\"Mine\"");
+        assert_eq!(
+            alice.edge("POST", "conversations/b", r#"{"title":"<b>\"Mine\""}"#).await.1["title"],
+            "<b>\"Mine\""
+        );
         thread.send("name it", 6, json!({})).await;
         assert_eq!(titles(&alice).await[0], "<b>\"Mine\"");
 
@@ -137,17 +165,30 @@ fn regenerating_and_editing_leave_only_what_stands() {
         let alice = world.alice("");
         let thread = Thread(&alice, "c");
         thread.send("one", 0, json!({})).await;
-        let (first_try, _) = (thread.send("two", 0, json!({})).await, thread.send("hi", 0, json!({})).await);
+        let (first_try, _) =
+            (thread.send("two", 0, json!({})).await, thread.send("hi", 0, json!({})).await);
         let asking = thread.send("ask", 0, json!({})).await;
         assert_eq!(thread.says("two", 1, json!({ "replaces": "two0" })).await, "2: one | two");
-        assert_eq!([state(&alice.get(&first_try).await), state(&alice.get(&asking).await)], ["COMPLETED", "CANCELED"]);
+        assert_eq!(
+            [state(&alice.get(&first_try).await), state(&alice.get(&asking).await)],
+            ["COMPLETED", "CANCELED"]
+        );
         assert_eq!(thread.says("edited", 0, json!({ "follows": "one0" })).await, "2: one | edited");
-        assert_eq!(thread.says("clicked twice", 0, json!({ "replaces": "two1" })).await, "2: one | clicked twice");
-        assert_eq!(thread.says("kept", 0, json!({ "replaces": "never sent" })).await, "3: one | clicked twice | kept");
+        assert_eq!(
+            thread.says("clicked twice", 0, json!({ "replaces": "two1" })).await,
+            "2: one | clicked twice"
+        );
+        assert_eq!(
+            thread.says("kept", 0, json!({ "replaces": "never sent" })).await,
+            "3: one | clicked twice | kept"
+        );
         assert_eq!((thread.texts().await.len(), titles(&alice).await), (3, vec![json!("one")]));
         assert_eq!(thread.says("afresh", 0, json!({ "follows": null })).await, "1: afresh");
         assert_eq!(titles(&alice).await, ["afresh"]);
-        alice.refused("SendMessage", thread.message("x", 0, json!({ "replaces": 7 }))).await.is("INVALID_PARAMS", MARK);
+        alice
+            .refused("SendMessage", thread.message("x", 0, json!({ "replaces": 7 })))
+            .await
+            .is("INVALID_PARAMS", MARK);
     });
 }
 
@@ -156,7 +197,8 @@ fn state_is_read_and_written_once_however_often_a_turn_runs_and_has_a_limit() {
     with_host(chat(), async |simulation, world| {
         let alice = world.alice("");
         let thread = Thread(&alice, "c");
-        let napping = alice.send_params(Peer::immediately(thread.message("nap", 0, json!({})))).await;
+        let napping =
+            alice.send_params(Peer::immediately(thread.message("nap", 0, json!({})))).await;
         world.sleep(1.0).await;
         assert_eq!(thread.says("meanwhile", 0, json!({})).await, "2: nap | meanwhile");
         simulation.crash();
@@ -171,7 +213,11 @@ fn state_is_read_and_written_once_however_often_a_turn_runs_and_has_a_limit() {
         assert!(thread.says("last", 0, json!({})).await.starts_with("5: "));
         assert!(!alice.edge("GET", "conversations/c", "").await.1.to_string().contains("count"));
         let exported = super::operating::exported(&tasks).await;
-        assert!(exported.iter().any(|line| line["state"]["key"] == "state count" && line["state"]["value"] == 5));
+        assert!(
+            exported
+                .iter()
+                .any(|line| line["state"]["key"] == "state count" && line["state"]["value"] == 5)
+        );
     });
 }
 
@@ -180,11 +226,20 @@ fn anonymous_callers_have_only_the_conversations_whose_ids_nobody_could_guess() 
     with_host(Chat, async |_, world| {
         let agent = world.anonymous("");
         for number in 0..2 {
-            assert_eq!(Thread(&agent, "default").says("mine", number, json!({ "follows": null })).await, "1: mine");
+            assert_eq!(
+                Thread(&agent, "default").says("mine", number, json!({ "follows": null })).await,
+                "1: mine"
+            );
         }
         let own = agent.send("secret").await;
         let route = format!("conversations/{}", own["contextId"].as_str().unwrap());
-        assert_eq!([agent.edge("GET", "conversations/default", "").await.0, agent.edge("GET", &route, "").await.0], [404, 200]);
+        assert_eq!(
+            [
+                agent.edge("GET", "conversations/default", "").await.0,
+                agent.edge("GET", &route, "").await.0
+            ],
+            [404, 200]
+        );
         assert_eq!(titles(&agent).await.len(), 0);
     });
 }
@@ -206,10 +261,16 @@ fn the_list_costs_the_same_whatever_it_holds_and_a_page_of_entries_is_bounded() 
         Thread(&bob, "c").send("look", 0, json!({})).await;
         for number in 0..3 {
             let mut params = Thread(&alice, "c").message("look", number, json!({}));
-            params["message"]["parts"].as_array_mut().unwrap().insert(0, json!({ "raw": "A".repeat(2_400_000) }));
+            params["message"]["parts"]
+                .as_array_mut()
+                .unwrap()
+                .insert(0, json!({ "raw": "A".repeat(2_400_000) }));
             alice.call("SendMessage", params).await;
         }
-        assert_eq!(reads_for_a_page(simulation, &alice).await, reads_for_a_page(simulation, &bob).await);
+        assert_eq!(
+            reads_for_a_page(simulation, &alice).await,
+            reads_for_a_page(simulation, &bob).await
+        );
         let (_, page) = alice.edge("GET", "conversations/c", "").await;
         assert_eq!(page["entries"].as_array().unwrap().len(), 2);
         assert_eq!(alice.every_page("conversations/c?", "entries").await.len(), 3);

@@ -72,7 +72,10 @@ fn an_export_covers_every_shard_and_the_direct_replies() {
             12
         );
         let exchange = &exported(&of("keyed")).await[0];
-        assert_eq!([&exchange["message"]["role"], &exchange["reply"]["role"]], ["ROLE_USER", "ROLE_AGENT"]);
+        assert_eq!(
+            [&exchange["message"]["role"], &exchange["reply"]["role"]],
+            ["ROLE_USER", "ROLE_AGENT"]
+        );
         assert_eq!(exported(&of("probe")).await, [] as [Value; 0]);
     });
 }

@@ -1,7 +1,7 @@
 //! Forms: a question whose metadata has a JSON Schema, which an answer's data must fit.
 
 use crate::command::MessageText;
-use crate::engine::{FORMS, TaskWriter};
+use crate::engine::TaskWriter;
 use crate::store::Result;
 use a2a_edge_core::{Error, Id};
 use serde::Deserialize;
@@ -29,25 +29,22 @@ struct AnswerPart<'a> {
     metadata: Option<&'a RawValue>,
 }
 
-/// An answer with no data passes, since other clients can only send text. So does one to another
-/// question, which the lifecycle refuses.
-pub(super) fn check_answer(task: &TaskWriter, message: &str, answers: Option<&Id>) -> Result<()> {
-    let Some(span) = task.progress()?.question.clone().filter(|span| !span.is_empty()) else {
-        return Ok(());
-    };
-    let json = String::from_utf8(task.reader().read(&span)?).unwrap_or_default();
-    if !json.contains(FORMS) {
-        return Ok(());
+/// Says whether the message may answer a form. One with no data passes, since other clients can only
+/// send text. So does one that names another question, which the lifecycle refuses.
+pub(super) fn check_answer(task: &TaskWriter, message: &str, answers: Option<&Id>) -> Result<bool> {
+    let asked = task.progress()?.question.clone().unwrap_or_default();
+    let json = String::from_utf8(task.reader().read(&asked)?).unwrap_or_default();
+    let question = if json.is_empty() { None } else { Some(MessageText::read(&json)?) };
+    if answers.is_some() && answers != question.as_ref().map(|it| &it.message_id) {
+        return Ok(true);
     }
-    let question = MessageText::read(&json)?;
-    let form = question
-        .metadata
-        .and_then(|it| serde_json::from_slice::<Question>(it.get().as_bytes()).ok());
-    let Some(Question { form }) =
-        form.filter(|_| answers.is_none_or(|named| *named == question.message_id))
-    else {
-        return Ok(());
-    };
+    match question.and_then(|it| serde_json::from_slice(it.metadata?.get().as_bytes()).ok()) {
+        Some(Question { form }) => check_data(task, message, form.schema.get()).map(|()| true),
+        None => Ok(false),
+    }
+}
+
+fn check_data(task: &TaskWriter, message: &str, schema: &str) -> Result<()> {
     let parts: Vec<AnswerPart> =
         serde_json::from_slice(MessageText::read(message)?.parts.get().as_bytes())
             .unwrap_or_default();
@@ -63,7 +60,7 @@ pub(super) fn check_answer(task: &TaskWriter, message: &str, answers: Option<&Id
         data if data.len() > MOST_DATA_BYTES => {
             Some((Vec::new(), format!("It is larger than {MOST_DATA_BYTES} bytes")))
         }
-        data => task.engine.runner.misfit(form.schema.get(), data),
+        data => task.engine.runner.misfit(schema, data),
     };
     let Some((path, problem)) = misfit else { return Ok(()) };
     let field = path

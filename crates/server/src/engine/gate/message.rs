@@ -25,6 +25,7 @@ struct Admission {
     task: Option<Id>,
     context: Option<Id>,
     answers: Option<Id>,
+    unless_form: Option<String>,
     cut: Option<Cut>,
     webhook: Option<(Id, TaskPushNotificationConfig, Version)>,
     cost: Cost,
@@ -92,6 +93,7 @@ impl Admission {
             message: Rc::new(send.message.get().into()),
             request: request.map(Rc::new),
             answers: message.question()?,
+            unless_form: command.unless_form.clone(),
             cut: message.cut()?,
             task: message.task_id,
             context: message.context_id,
@@ -140,7 +142,10 @@ impl Admission {
             if let Some((config, ..)) = &self.webhook {
                 webhooks::check_room(engine, id, config)?;
             }
-            form::check_answer(&task, &self.message, self.answers.as_ref())?;
+            let is_form = form::check_answer(&task, &self.message, self.answers.as_ref())?;
+            if let Some(refusal) = self.unless_form.as_ref().filter(|_| !is_form) {
+                return Err(Error::new(ErrorKind::ContentTypeNotSupported, refusal));
+            }
             let (input, state) = (Input::Message { answers: self.answers.clone() }, task.state());
             self.store(&task, &input, Cargo { permit: Some(permit), ..Cargo::default() })?;
             if task.state() == state {
