@@ -51,6 +51,8 @@ const agents = defineAgents<Env>({
   "/stall": { ...keyed("stall", probe), limits: { subscribers: 1, stalledStreamMs: 1000 } },
   "/brief": { ...keyed("brief", probe), limits: { retentionMs: 2000 } },
   "/archive": { ...keyed("archive", probe), limits: { retentionMs: Number.MAX_SAFE_INTEGER } },
+  "/commit-10": { ...keyed("commit-10", probe), limits: { groupCommitMs: 10 } },
+  "/commit-200": { ...keyed("commit-200", probe), limits: { groupCommitMs: 200 } },
   "/edge": keyed("edge", edge),
   "/edge-status": { ...keyed("edge-status", edge), closing: "status" },
   "/edge-none": { ...keyed("edge-none", edge), closing: "none" },

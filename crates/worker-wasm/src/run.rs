@@ -294,7 +294,7 @@ impl Run {
                 .with_each(backoff_ms.map(duration).transpose()?, StepOptions::backoff)
                 .with_each(timeout_ms.map(duration).transpose()?, StepOptions::timeout);
             let attempt = async |step: Turn| {
-                let (number, _attempt) = (step.attempt_number(), Attempt(end.clone()));
+                let (number, _attempt) = (step.attempt(), Attempt(end.clone()));
                 state.turns.borrow_mut().push(step);
                 let section = state.turns.borrow().len() - 1;
                 let result = work.call2(&JsValue::UNDEFINED, &section.into(), &number.into());

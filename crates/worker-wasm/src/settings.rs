@@ -128,6 +128,7 @@ limit_settings! {
         stalled_stream_ms => stalled_stream,
         webhook_timeout_ms => webhook_timeout,
         webhook_retry_ms => webhook_retry,
+        group_commit_ms => group_commit,
         link_ms => link,
         retention_ms => retention,
     }

@@ -142,6 +142,8 @@ export interface Limits {
   attempts?: number;
   /** One run of a turn, not counting durable sleep: an hour. */
   runTimeMs?: number;
+  /** How long after a commit more output waits for the next: 50. Less shows a paced stream sooner, and writes more billed rows. */
+  groupCommitMs?: number;
   /** How long a stream stays open on a paused or sleeping task: 5 minutes. */
   idleStreamMs?: number;
   /** How long a subscriber may leave a piece of its stream unread: a minute. */

@@ -46,6 +46,8 @@ pub fn host(alice_shards: u32) -> Host {
             keyed("brief", Probe).limits(|limits| limits.retention = Duration::from_secs(2)),
         )
         .mount("/archive", keyed("archive", Probe).limits(never_expire))
+        .mount("/commit-10", keyed("commit-10", Probe).limits(commit_every::<10>))
+        .mount("/commit-200", keyed("commit-200", Probe).limits(commit_every::<200>))
         .mount("/edge", keyed("edge", Edge))
         .mount("/edge-status", keyed("edge-status", Edge).closing(Closing::Status))
         .mount("/edge-none", keyed("edge-none", Edge).closing(Closing::None))
@@ -85,6 +87,10 @@ fn narrow(limits: &mut Limits) {
 /// For the samples of stored formats, which are opened years after they were written.
 fn never_expire(limits: &mut Limits) {
     (limits.retention, limits.webhook_retry) = (Duration::MAX, Duration::MAX);
+}
+
+fn commit_every<const MILLIS: u64>(limits: &mut Limits) {
+    limits.group_commit = Duration::from_millis(MILLIS);
 }
 
 fn stall_quickly(limits: &mut Limits) {

@@ -11,9 +11,10 @@ pub(super) fn misfit(schema: &str, data: &str) -> Option<(Vec<String>, String)> 
     compiler.enable_format_assertions();
     // The default loader would read files.
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
-    let compiled = compiler
-        .add_resource(LOCATION, read(schema))
-        .and_then(|()| compiler.compile(LOCATION, &mut schemas));
+    let compiled = match compiler.add_resource(LOCATION, read(schema)) {
+        Ok(()) => compiler.compile(LOCATION, &mut schemas),
+        Err(cause) => Err(cause),
+    };
     match compiled {
         Ok(index) => schemas.validate(&read(data), index).err().map(|error| describe(&error)),
         Err(cause) => Some((Vec::new(), format!("The agent's schema is not valid: {cause}"))),

@@ -143,7 +143,7 @@ impl Turn {
                 Some(stored) => stored,
                 None => {
                     let from = self.run.now();
-                    let attempt = self.attempt(&path, number, options, work).await;
+                    let attempt = self.try_once(&path, number, options, work).await;
                     if attempt.ending != Ending::Finished {
                         self.check_not_given_up()?;
                     }
@@ -163,7 +163,7 @@ impl Turn {
         }
     }
 
-    async fn attempt(
+    async fn try_once(
         &self,
         path: &[String],
         number: u32,
@@ -201,7 +201,7 @@ impl Turn {
     }
 
     /// Which attempt at its step this is, from 1. Outside all steps it is 1.
-    pub fn attempt_number(&self) -> u32 {
+    pub fn attempt(&self) -> u32 {
         self.section.attempt
     }
 

@@ -54,9 +54,9 @@ pub(crate) struct Command {
     /// The id of the last event that a subscriber has had.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) last_event: Option<String>,
-    /// Why the message's data is refused, unless it answers a form.
+    /// Why the message's data is refused, unless a question has asked for data.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) unless_form: Option<String>,
+    pub(crate) unless_asked: Option<String>,
     #[serde(default)]
     pub(crate) line: audit::Line,
 }
@@ -134,7 +134,7 @@ impl Command {
             protocol: Version::V1_0,
             context: CallContext::default(),
             last_event: None,
-            unless_form: None,
+            unless_asked: None,
             line: audit::Line::default(),
         }
     }

@@ -70,7 +70,7 @@ fn expire(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
         let expired =
             first(EXPIRY_BATCH)?.into_iter().filter_map(|(time, it)| (time <= now).then_some(it));
         delete::entries(engine, &expired.collect::<Vec<_>>(), |writer| {
-            writer.delete_expired_receipts(now, EXPIRY_BATCH)?;
+            writer.delete_expired_receipts(now)?;
             writer.delete_restored_usage(now, EXPIRY_BATCH)
         })?;
         if store.is_empty()? {

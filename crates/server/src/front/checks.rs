@@ -26,8 +26,8 @@ pub(super) fn content_type(headers: &Headers, body: &[u8]) -> Result<(), Error> 
     }
 }
 
-/// `extra_skills` are those of the caller's extended card. Only the object knows whether a task waits
-/// on a form, so this gives the refusal of data that the agent takes in no other case.
+/// `extra_skills` are those of the caller's extended card. Only the object knows whether a task has
+/// asked for data, so this gives the refusal of data that the agent takes in no other case.
 pub(super) fn call(
     hosted: &Hosted,
     extra_skills: &[AgentSkill],
@@ -74,7 +74,7 @@ fn send(
         .flat_map(|skill| &skill.input_modes)
         .chain(&card.default_input_modes);
     let modes: Vec<_> = modes.map(|mode| essence(mode)).collect();
-    let mut unless_form = None;
+    let mut unless_asked = None;
     for (index, given) in media_types {
         if !modes.iter().any(|mode| covers(mode, given)) {
             let refusal = format!(
@@ -84,7 +84,7 @@ fn send(
             if given != wire::JSON || message.task_id.is_none() {
                 return Err(Error::new(ErrorKind::ContentTypeNotSupported, refusal));
             }
-            unless_form.get_or_insert(refusal);
+            unless_asked.get_or_insert(refusal);
         }
     }
     let webhook =
@@ -92,7 +92,7 @@ fn send(
     webhook.map_or(Ok(()), |config| {
         push_config(hosted, config, "configuration.taskPushNotificationConfig.")
     })?;
-    Ok(unless_form)
+    Ok(unless_asked)
 }
 
 /// Tutorials write `text` for `text/*`.

@@ -209,7 +209,7 @@ impl Mount {
             let card = card::extended(self, &**platform, &permit, dialect.version()).await?;
             return Ok(Handled::Respond(responder.result(&card)));
         }
-        let Permit { identity, tenant, address, context, unless_form } = permit;
+        let Permit { identity, tenant, address, context, unless_asked } = permit;
         let router =
             route::Router::new(platform.clone(), self.hosted.clone(), identity.caller, tenant);
         if let Call::ListTasks(request) = &call {
@@ -225,7 +225,7 @@ impl Mount {
             let given = request.headers.get("last-event-id");
             command.last_event = given.map(|id| format!("{id:.MAX_CURSOR_BYTES$}"));
         }
-        (command.protocol, command.unless_form) = (dialect.version(), unless_form);
+        (command.protocol, command.unless_asked) = (dialect.version(), unless_asked);
         let (object, unreachable) = (command.object.name(), responder.error(&unreachable_object()));
         Ok(Handled::Forward { object, command: command.encode(&params), unreachable, held })
     }

@@ -77,7 +77,13 @@ impl Reader {
     /// A reader of the log as storage has it now.
     pub(crate) fn open(store: Rc<Store>, log: Id) -> Result<Self> {
         let (end, _) = store.log_end(&log)?;
-        Ok(Self::new(store, log, Rc::new(RefCell::new(Tail::at(end)))))
+        Ok(Self::ending_in(store, log, end, Vec::new()))
+    }
+
+    /// The same, for a log whose length is known. `last` is its last bytes, or none.
+    pub(crate) fn ending_in(store: Rc<Store>, log: Id, end: usize, last: Vec<u8>) -> Self {
+        let window = Tail { start: end - last.len(), bytes: last };
+        Self { window, ..Self::new(store, log, Rc::new(RefCell::new(Tail::at(end)))) }
     }
 
     /// The committed length.

@@ -43,6 +43,9 @@ pub struct Limits {
     pub run_time: Duration,
     /// How often a resumable turn is started without finishing a step: 5.
     pub attempts: u32,
+    /// How long after a commit more output waits for the next: 50 ms. A shorter wait shows a paced
+    /// stream sooner, and writes more billed rows.
+    pub group_commit: Duration,
     /// How long a stream stays open on a paused or sleeping task: 5 minutes. An open stream keeps
     /// its object awake, and billed.
     pub idle_stream: Duration,
@@ -74,6 +77,7 @@ impl Default for Limits {
             push_configs: 10,
             run_time: HOUR,
             attempts: 5,
+            group_commit: Duration::from_millis(50),
             idle_stream: Duration::from_secs(300),
             stalled_stream: Duration::from_secs(60),
             webhook_timeout: Duration::from_secs(10),

@@ -3,6 +3,7 @@
 //! The table `conversations` is only an index. It catches up when it is read, so that a send writes
 //! no row for it.
 
+use super::tasks::ANY_STATE;
 use super::{Result, Row, Store, Writer, integer, text};
 use crate::command::listing::Position;
 use a2a_edge_core::{Id, TaskState};
@@ -100,9 +101,12 @@ impl Store {
 
     /// If the index is behind: the time after which there are changes that it may lack.
     pub(crate) fn unlisted_since(&self) -> Result<Option<i64>> {
-        let sql = "SELECT ifnull(listed, 0) FROM a2a_object WHERE ifnull(listed, 0) <
-                   max((SELECT ifnull(max(changed), 0) FROM tasks), (SELECT ifnull(max(created), 0) FROM replies))";
-        self.number(sql, &[])
+        let sql = format!(
+            "SELECT since FROM (SELECT ifnull(listed, 0) AS since FROM a2a_object)
+             WHERE EXISTS (SELECT 1 FROM tasks WHERE {ANY_STATE} AND changed > since)
+             OR EXISTS (SELECT 1 FROM replies WHERE created > since)"
+        );
+        self.number(&sql, &[])
     }
 
     pub(crate) fn summaries(&self, after: Option<&Position>, limit: usize) -> Result<Vec<Summary>> {
@@ -126,7 +130,7 @@ impl Writer<'_> {
     }
 
     pub(crate) fn catch_up(&self, since: i64, now: i64) -> Result<()> {
-        self.index("changed > ?", integer(since))?;
+        self.index(&format!("{ANY_STATE} AND changed > ?"), integer(since))?;
         self.execute("UPDATE a2a_object SET listed = ?", &[integer(now * 1000 - CLOCK_SLACK)])
     }
 

@@ -22,7 +22,7 @@ pub(crate) use push::Subscription;
 pub(crate) use rate_limits::Usage;
 pub(crate) use receipts::Receipt;
 pub(crate) use state::StateKey;
-pub(crate) use tasks::{Filter, Head};
+pub(crate) use tasks::{Filter, Head, Opened};
 
 use crate::base::memory::Memory;
 use crate::base::platform::{ObjectPlatform, Sql};

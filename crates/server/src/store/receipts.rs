@@ -33,7 +33,8 @@ impl Store {
 
     /// When the first receipt or rate limit's count is no longer needed.
     pub(crate) fn next_expiry(&self) -> Result<Option<i64>> {
-        let sql = "SELECT min(time) FROM (SELECT min(expires) AS time FROM receipts
+        let sql =
+            "SELECT min(time) FROM (SELECT max(first_expiry, not_before) AS time FROM receipt_sweep
                    UNION ALL SELECT min(restored_at) / 1000 + 1 FROM rate_limits)";
         self.number(sql, &[])
     }
@@ -49,11 +50,20 @@ impl Writer<'_> {
         )
     }
 
-    pub(crate) fn delete_expired_receipts(&self, now: i64, limit: usize) -> Result<()> {
-        let expired = format!(
-            "SELECT key FROM receipts WHERE expires <= ? ORDER BY expires, key LIMIT {limit}"
-        );
-        self.execute(&format!("DELETE FROM log WHERE task IN ({expired})"), &[integer(now)])?;
-        self.execute(&format!("DELETE FROM receipts WHERE key IN ({expired})"), &[integer(now)])
+    /// Receipts have no index by time, so this reads them all. The more there are, the longer it
+    /// waits before it does so again: 50 ms for each, and an hour at most.
+    pub(crate) fn delete_expired_receipts(&self, now: i64) -> Result<()> {
+        let is_due = "SELECT 1 FROM receipt_sweep WHERE max(first_expiry, not_before) <= ?";
+        if self.0.query(is_due, &[integer(now)])?.is_empty() {
+            return Ok(());
+        }
+        [
+            "DELETE FROM log WHERE task IN (SELECT key FROM receipts WHERE expires <= ? AND task IS NULL)",
+            "DELETE FROM receipts WHERE expires <= ?",
+            "UPDATE receipt_sweep SET (first_expiry, not_before) =
+             (SELECT min(expires), ? + min(50 * count(*), 3600000) FROM receipts)",
+        ]
+        .into_iter()
+        .try_for_each(|sql| self.execute(sql, &[integer(now)]))
     }
 }

@@ -48,8 +48,7 @@ const FORMAT_1: &[&str] = &[
     "CREATE INDEX push_by_due ON push (due) WHERE due IS NOT NULL",
 ];
 
-/// It reads no task and no log, so an object of any size migrates at once. The log's new records
-/// stand beside the old ones.
+/// It reads no log, and each head row once. The log's new records stand beside the old ones.
 const FORMAT_2: &[&str] = &[
     "ALTER TABLE tasks ADD COLUMN checkpoint TEXT",
     "ALTER TABLE tasks ADD COLUMN created INTEGER",
@@ -92,6 +91,16 @@ const FORMAT_2: &[&str] = &[
     // Format 1 kept these among the receipts.
     "INSERT INTO rate_limits SELECT key, received, nonce FROM receipts WHERE key > 'l1-' AND key < 'l1.'",
     "DELETE FROM receipts WHERE key > 'l1-' AND key < 'l1.'",
+    // Each index that a send changes costs it a billed row, or two.
+    "DROP INDEX tasks_by_change",
+    "DROP INDEX tasks_by_context",
+    "CREATE INDEX tasks_by_context ON tasks (context)",
+    "CREATE TABLE receipt_sweep (first_expiry INTEGER, not_before INTEGER NOT NULL)",
+    "INSERT INTO receipt_sweep SELECT min(expires), 0 FROM receipts",
+    "DROP INDEX receipts_by_expiry",
+    "CREATE TRIGGER receipt_insert AFTER INSERT ON receipts BEGIN
+        UPDATE receipt_sweep SET first_expiry = new.expires WHERE ifnull(first_expiry > new.expires, 1);
+    END",
 ];
 
 pub(super) fn open(store: &Store, migrations: &[&[&str]]) -> Result<Option<ObjectKey>> {

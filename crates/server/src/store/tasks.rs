@@ -5,10 +5,14 @@ use crate::command::listing::Position;
 use a2a_edge_core::{Id, TaskState};
 
 const HEAD: &str = "SELECT id, context, state, changed, wake_at FROM tasks";
+/// It lets the index by state and change serve where no one state is wanted.
+pub(super) const ANY_STATE: &str = "state IN (1, 2, 3, 4, 5, 6, 7, 8)";
+/// A log this short comes with its head row, which spares a small task's reader two queries.
+const SHORT_LOG_BYTES: usize = 2 << 10;
 /// SUBMITTED and WORKING.
 const ACTIVE: &str = "state IN (1, 2)";
 /// A task is kept until its webhooks have been told how it ended, and its errands are done.
-const MAY_EXPIRE: &str = "state NOT IN (1, 2)
+const MAY_EXPIRE: &str = "state IN (3, 4, 5, 6, 7, 8)
     AND NOT EXISTS (SELECT 1 FROM push WHERE push.task = tasks.id AND due IS NOT NULL)
     AND NOT EXISTS (SELECT 1 FROM errands WHERE errands.task = tasks.id)";
 
@@ -22,6 +26,15 @@ pub(crate) struct Head {
     /// When an active task with no run starts one: at the end of a durable sleep or, if that time
     /// has passed, as soon as there is room.
     pub(crate) wake_at: Option<i64>,
+}
+
+/// A task that is about to be read out.
+pub(crate) struct Opened {
+    pub(crate) head: Head,
+    /// The length of its log.
+    pub(crate) end: usize,
+    /// That log if it is short, and else nothing.
+    pub(crate) log: Vec<u8>,
 }
 
 #[derive(Default)]
@@ -52,12 +65,17 @@ impl<'a> Filter<'a> {
     fn clause(&self) -> (String, Vec<super::Sql<'a>>) {
         let conditions = [
             ("context = ?", self.context.map(|context| text(context))),
-            ("state = ?", self.state.map(|state| integer(state as i64))),
+            // The plus keeps SQLite to the index by context.
+            (
+                if self.context.is_some() { "+state = ?" } else { "state = ?" },
+                self.state.map(|state| integer(state as i64)),
+            ),
             ("changed >= ?", self.changed_since.map(integer)),
         ];
         let given = conditions.into_iter().filter_map(|(sql, value)| Some((sql, value?)));
-        let (sql, params): (Vec<_>, _) = given.unzip();
-        (if sql.is_empty() { "1".into() } else { sql.join(" AND ") }, params)
+        let (mut sql, params): (Vec<_>, _) = given.unzip();
+        sql.extend((self.context.is_none() && self.state.is_none()).then_some(ANY_STATE));
+        (sql.join(" AND "), params)
     }
 }
 
@@ -71,7 +89,7 @@ impl Store {
         filter: &Filter,
         after: Option<&Position>,
         limit: usize,
-    ) -> Result<Vec<Head>> {
+    ) -> Result<Vec<Opened>> {
         let (mut clause, mut params) = filter.clause();
         if let Some(Position(changed, id)) = after {
             clause.push_str(" AND (changed, id) < (?, ?)");
@@ -79,7 +97,30 @@ impl Store {
         }
         let limit = limit.min(i32::MAX as usize);
         let sql = format!("{HEAD} WHERE {clause} ORDER BY changed DESC, id DESC LIMIT {limit}");
-        self.select(&sql, &params, head)
+        self.open_all(&sql, &params)
+    }
+
+    pub(crate) fn open_task(&self, id: &Id) -> Result<Option<Opened>> {
+        Ok(self.open_all(&format!("{HEAD} WHERE id = ?"), &[text(id)])?.pop())
+    }
+
+    fn open_all(&self, heads: &str, params: &[super::Sql]) -> Result<Vec<Opened>> {
+        let sql = format!(
+            "SELECT *, (SELECT iif(start + length(bytes) > {SHORT_LOG_BYTES}, start + length(bytes),
+                (SELECT group_concat(bytes, '') FROM (SELECT bytes FROM log WHERE task = id ORDER BY start)))
+                FROM log WHERE task = id ORDER BY start DESC LIMIT 1) FROM ({heads})"
+        );
+        self.select(&sql, params, |row| {
+            let (head, (end, log)) = (
+                head(row)?,
+                match row.0.next()? {
+                    super::Sql::Text(log) => (log.len(), log.into_owned().into_bytes()),
+                    super::Sql::Integer(end) => (end as usize, Vec::new()),
+                    _ => return None,
+                },
+            );
+            Some(Opened { head, end, log })
+        })
     }
 
     /// A conversation's tasks, from the one that began last, without the superseded. For a task of format 1, the time of a

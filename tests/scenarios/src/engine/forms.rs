@@ -53,3 +53,20 @@ fn data_that_does_not_fit_is_refused_by_its_field_and_text_still_arrives() {
         assert_eq!(stage.notes.all(), ["book", "filled in", "Ada, row 3"]);
     });
 }
+
+#[test]
+fn an_agent_that_takes_only_text_takes_data_where_its_question_had_data() {
+    let run = async |turn: Turn, _| {
+        Ok(if turn.paused_in().is_some() {
+            Outcome::completed()
+        } else {
+            Outcome::ask(Part::data(json!({ "approve": "refund" })))
+        })
+    };
+    play(run, async |stage| {
+        let mut params =
+            stage.agent.message_with("", "taskId", &stage.agent.send("go").await["id"]);
+        params["message"]["parts"] = json!([{ "data": true }]);
+        assert_eq!(state(&stage.agent.send_params(params).await), "COMPLETED");
+    });
+}

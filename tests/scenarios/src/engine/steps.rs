@@ -8,6 +8,16 @@ use a2a_edge_worker::{StepStatus, TaskPhase};
 use futures::future::{Either, join, select};
 use std::{future::pending, pin::pin};
 
+fn done(notes: &Notes, note: impl ToString) -> Result<()> {
+    notes.add(note);
+    Ok(())
+}
+
+async fn work_for(step: &Turn, count: u64) -> Result<()> {
+    step.sleep(seconds(count)).await;
+    Ok(())
+}
+
 fn busy<T>(notes: &Notes, note: impl ToString) -> Result<T> {
     notes.add(note);
     Err(Failure::new("busy"))
@@ -17,7 +27,7 @@ fn busy<T>(notes: &Notes, note: impl ToString) -> Result<T> {
 fn attempts_are_counted_in_storage_and_a_long_backoff_lets_the_object_sleep() {
     let run = async |turn: Turn, notes: Notes| {
         let options = StepOptions::new().retries(3).backoff(seconds(600));
-        let pay = async |step: Turn| busy(&notes, step.attempt_number());
+        let pay = async |step: Turn| busy(&notes, step.attempt());
         turn.step_with("pay", options, pay).await.map(|()| Outcome::completed())
     };
     play(run, async |stage| {
@@ -51,7 +61,7 @@ fn a_failure_can_forbid_or_put_off_the_next_attempt() {
     let run = async |turn: Turn, notes: Notes| {
         let work = async |step: Turn| -> Result<()> {
             notes.add("tried");
-            Err(match step.attempt_number() {
+            Err(match step.attempt() {
                 1 => Failure::new("slow down").retry_after(seconds(7200)),
                 _ => Failure::public("The card was declined.").no_retry(),
             })
@@ -76,8 +86,8 @@ fn a_timeout_ends_the_attempt_and_the_next_replaces_its_output() {
         let options = StepOptions::new().timeout(seconds(5));
         let hangs = turn.step_with("hangs", options, async |_| pending::<Result<()>>().await).await;
         let work = async |step: Turn| {
-            step.say(format!("attempt {}", step.attempt_number())).await?;
-            step.sleep(seconds(if step.attempt_number() == 1 { 6 } else { 4 })).await;
+            step.say(format!("attempt {}", step.attempt())).await?;
+            step.sleep(seconds(if step.attempt() == 1 { 6 } else { 4 })).await;
             Ok(())
         };
         turn.step_with("slow", options.retries(1), work).await?;
@@ -97,7 +107,7 @@ fn a_loop_of_tries_with_sleeps_between_calls_the_service_once_for_each() {
         let mut results = Vec::new();
         for round in 0..3 {
             let charge =
-                async |_| if round < 2 { busy(&notes, round) } else { Ok(notes.add(round)) };
+                async |_| if round < 2 { busy(&notes, round) } else { done(&notes, round) };
             results.push(turn.step("charge", charge).await.map_err(|it| it.to_string()));
             turn.durable_sleep(format!("wait {round}"), seconds(60)).await?;
         }
@@ -116,8 +126,8 @@ fn another_attempt_keeps_the_inner_steps_that_finished_and_retries_those_that_fa
     for backoff in [1, 600] {
         let run = async move |turn: Turn, notes: Notes| {
             let order = async |step: Turn| {
-                step.step("charge", async |_| Ok(notes.add("charge"))).await?;
-                let is_last = step.attempt_number() == 3;
+                step.step("charge", async |_| done(&notes, "charge")).await?;
+                let is_last = step.attempt() == 3;
                 step.step("ship", async |_| {
                     busy(&notes, "ship").or_else(|it| if is_last { Ok(()) } else { Err(it) })
                 })
@@ -139,7 +149,7 @@ fn another_attempt_keeps_the_inner_steps_that_finished_and_retries_those_that_fa
 #[test]
 fn the_turn_can_write_while_a_step_runs_and_the_step_still_cannot_write_for_it() {
     let run = async |turn: Turn, _| {
-        let slow = pin!(turn.step("slow", async |step| Ok(step.sleep(seconds(5)).await)));
+        let slow = pin!(turn.step("slow", async |step| work_for(&step, 5).await));
         let Either::Right(((), slow)) = select(slow, pin!(turn.sleep(seconds(1)))).await else {
             panic!()
         };
@@ -161,7 +171,7 @@ fn a_race_has_the_same_winner_on_every_rerun() {
         for is_step_first in [true, false] {
             let run = async move |turn: Turn, notes: Notes| {
                 let step = pin!(async {
-                    turn.step("work", async |step| Ok(step.sleep(seconds(work)).await))
+                    turn.step("work", async |step| work_for(&step, work).await)
                         .await
                         .map(|()| "step")
                 });
@@ -189,7 +199,7 @@ fn a_sleep_beside_a_step_lets_the_object_rest_once_the_step_is_done() {
     let run = async |turn: Turn, notes: Notes| {
         let work = turn.step("work", async |step| {
             step.sleep(seconds(30)).await;
-            Ok(notes.add("worked"))
+            done(&notes, "worked")
         });
         let (slept, worked) = join(turn.durable_sleep("day", seconds(86_400)), work).await;
         slept.and(worked).map(|()| Outcome::completed())
@@ -214,7 +224,7 @@ fn a_sleep_beside_a_step_lets_the_object_rest_once_the_step_is_done() {
 fn a_wait_that_lost_a_race_does_not_put_the_winner_to_sleep() {
     let run = async |turn: Turn, _| {
         let limit = pin!(turn.durable_sleep("limit", seconds(86_400)));
-        let work = pin!(turn.step("work", async |step| Ok(step.sleep(seconds(1)).await)));
+        let work = pin!(turn.step("work", async |step| work_for(&step, 1).await));
         // The loser is kept, as JavaScript keeps every one.
         let _loser = select(work, limit).await;
         turn.sleep(seconds(90)).await;

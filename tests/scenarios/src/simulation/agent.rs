@@ -113,15 +113,13 @@ impl Workload {
             StepOptions::new().retries(2).backoff(backoff).timeout(Duration::from_millis(200));
         for call in 0..2 {
             let work = async |step: Turn| {
-                let (number, name) = (step.attempt_number() as usize, format!("{id} call {call}"));
+                let (number, name) = (step.attempt() as usize, format!("{id} call {call}"));
                 // Only an attempt that was cut off may run again: not one that another has followed.
-                let mut finished = self.0.finished.borrow_mut();
-                if finished.contains(&name) || finished.contains(&format!("{name} after {number}"))
-                {
+                let has_ended = |mark: &String| self.0.finished.borrow().contains(mark);
+                if has_ended(&name) || has_ended(&format!("{name} after {number}")) {
                     self.0.repeats.borrow_mut().push(format!("{name}, attempt {number}"));
                 }
-                finished.insert(format!("{name} after {}", number - 1));
-                drop(finished);
+                self.0.finished.borrow_mut().insert(format!("{name} after {}", number - 1));
                 step.sleep(Duration::from_millis(if number == 2 { 300 } else { 20 })).await;
                 if 3 * call + number > count {
                     Ok(self.unique(0))

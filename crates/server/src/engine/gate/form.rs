@@ -29,8 +29,9 @@ struct AnswerPart<'a> {
     metadata: Option<&'a RawValue>,
 }
 
-/// Says whether the message may answer a form. One with no data passes, since other clients can only
-/// send text. So does one that names another question, which the lifecycle refuses.
+/// Says whether the question asks for data: it is a form, or has data itself, as a request for an
+/// approval does. An answer with no data passes, since other clients can only send text. So does one
+/// that names another question, which the lifecycle refuses.
 pub(super) fn check_answer(task: &TaskWriter, message: &str, answers: Option<&Id>) -> Result<bool> {
     let asked = task.progress()?.question.clone().unwrap_or_default();
     let json = String::from_utf8(task.reader().read(&asked)?).unwrap_or_default();
@@ -38,9 +39,10 @@ pub(super) fn check_answer(task: &TaskWriter, message: &str, answers: Option<&Id
     if answers.is_some() && answers != question.as_ref().map(|it| &it.message_id) {
         return Ok(true);
     }
+    let has_data = question.as_ref().is_some_and(|it| it.parts.get().contains(r#"{"data":"#));
     match question.and_then(|it| serde_json::from_slice(it.metadata?.get().as_bytes()).ok()) {
         Some(Question { form }) => check_data(task, message, form.schema.get()).map(|()| true),
-        None => Ok(false),
+        None => Ok(has_data),
     }
 }
 

@@ -25,7 +25,7 @@ struct Admission {
     task: Option<Id>,
     context: Option<Id>,
     answers: Option<Id>,
-    unless_form: Option<String>,
+    unless_asked: Option<String>,
     cut: Option<Cut>,
     webhook: Option<(Id, TaskPushNotificationConfig, Version)>,
     cost: Cost,
@@ -93,7 +93,7 @@ impl Admission {
             message: Rc::new(send.message.get().into()),
             request: request.map(Rc::new),
             answers: message.question()?,
-            unless_form: command.unless_form.clone(),
+            unless_asked: command.unless_asked.clone(),
             cut: message.cut()?,
             task: message.task_id,
             context: message.context_id,
@@ -142,8 +142,8 @@ impl Admission {
             if let Some((config, ..)) = &self.webhook {
                 webhooks::check_room(engine, id, config)?;
             }
-            let is_form = form::check_answer(&task, &self.message, self.answers.as_ref())?;
-            if let Some(refusal) = self.unless_form.as_ref().filter(|_| !is_form) {
+            let is_asked = form::check_answer(&task, &self.message, self.answers.as_ref())?;
+            if let Some(refusal) = self.unless_asked.as_ref().filter(|_| !is_asked) {
                 return Err(Error::new(ErrorKind::ContentTypeNotSupported, refusal));
             }
             let (input, state) = (Input::Message { answers: self.answers.clone() }, task.state());

@@ -6,9 +6,10 @@ use crate::command::listing::{self, Position, ShardPage};
 use crate::command::{Responder, task_not_found};
 use crate::engine::Engine;
 use crate::log::{Detail, JsonWriter, Reader, Snapshot};
-use crate::store::{Filter, Head, Result};
+use crate::store::{Filter, Head, Opened, Result, Store};
 use a2a_edge_core::http::Response;
 use a2a_edge_core::{Id, ListTasksRequest, Timestamp, wire};
+use std::rc::Rc;
 
 /// A task that is ready to be written out whole.
 pub(crate) struct TaskJson {
@@ -19,8 +20,20 @@ pub(crate) struct TaskJson {
 
 impl TaskJson {
     pub(crate) fn open(engine: &Engine, id: &Id, detail: Detail) -> Result<Self> {
-        let head = engine.store.head(id)?.ok_or_else(|| task_not_found(id))?;
-        Self::of(JsonWriter::new(reader(engine, id)?), &head, detail)
+        let opened = engine.store.open_task(id)?.ok_or_else(|| task_not_found(id))?;
+        Self::of_opened(&engine.store, opened, detail)
+    }
+
+    fn of_opened(
+        store: &Rc<Store>,
+        Opened { head, end, log }: Opened,
+        detail: Detail,
+    ) -> Result<Self> {
+        Self::of(
+            JsonWriter::new(Reader::ending_in(store.clone(), head.id.clone(), end, log)),
+            &head,
+            detail,
+        )
     }
 
     fn of(mut writer: JsonWriter, head: &Head, detail: Detail) -> Result<Self> {
@@ -75,20 +88,22 @@ pub(crate) fn list_tasks(
         state: request.status,
         changed_since: request.status_timestamp_after.map(first_change_from),
     };
-    let heads = engine.store.page(&filter, after.as_ref(), size + 1)?;
-    let positions = heads.iter().map(|head| Position(head.changed, head.id.clone())).collect();
+    let opened = engine.store.page(&filter, after.as_ref(), size + 1)?;
+    let positions =
+        opened.iter().map(|Opened { head, .. }| Position(head.changed, head.id.clone())).collect();
     let page = ShardPage { total: engine.store.count(&filter)?, positions };
     let detail =
         Detail { history_length: request.history_length, artifacts: request.include_artifacts };
-    // Each log's end is fixed now, so a task that is written out later still matches the filter.
-    let opened = heads.into_iter().take(size).map(|head| Ok((reader(engine, &head.id)?, head)));
-    let tasks = opened.collect::<Result<Vec<_>>>()?.into_iter().map(move |(reader, head)| {
-        let mut writer = TaskJson::of(JsonWriter::new(reader), &head, detail)?.writer;
+    let (store, mut held) = (engine.store.clone(), for_reply(engine));
+    held.set(held.bytes() + opened.iter().map(|it| it.log.len()).sum::<usize>());
+    // Each log's end is fixed already, so a task that is written out later still matches the filter.
+    let tasks = opened.into_iter().take(size).map(move |opened| {
+        let mut writer = TaskJson::of_opened(&store, opened, detail)?.writer;
         writer.text("\n");
         Ok(writer)
     });
     let first_line = [wire::to_json(&page), b"\n".into()].concat();
-    Ok(responder.framed(JsonWriter::concatenate(first_line, tasks, for_reply(engine))?))
+    Ok(responder.framed(JsonWriter::concatenate(first_line, tasks, held)?))
 }
 
 pub(crate) fn has_context(engine: &Engine, context: &Id) -> Result<bool> {

@@ -15,8 +15,6 @@ use std::cell::{Cell, RefCell};
 use std::task::{Context, Poll};
 use std::{future::poll_fn, pin::pin, rc::Rc, time::Duration};
 
-/// Output within this long of the last commit waits for the next. Rows written are what is billed.
-const GROUP_MILLIS: i64 = 50;
 /// Output past this size is committed at once, so an agent that never waits holds little memory.
 const GROUP_BYTES: usize = 256 << 10;
 /// The same while the buffers of all runs and readers fill their share of memory.
@@ -246,7 +244,8 @@ impl Run {
     /// Commits what is staged, together with `more`.
     pub(super) fn commit(&self, more: impl Fn(&Writer) -> crate::store::Result<()>) -> Result<()> {
         self.last_commit.set(self.now());
-        self.next_commit.set(self.last_commit.get() + GROUP_MILLIS);
+        self.next_commit
+            .set(self.last_commit.get() + millis(self.task.engine.settings.limits.group_commit));
         Ok(self.task.commit(more).inspect_err(|it| gate::after_failure(&self.task, it))?)
     }
 

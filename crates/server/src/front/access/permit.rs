@@ -20,7 +20,7 @@ pub(crate) struct Permit {
     pub(crate) address: String,
     /// Blank unless the call is a message.
     pub(crate) context: CallContext,
-    pub(crate) unless_form: Option<String>,
+    pub(crate) unless_asked: Option<String>,
 }
 
 /// Activated extensions are echoed in `reply`.
@@ -58,11 +58,11 @@ pub(crate) async fn issue(
         let traceparent = audit::traceparent(request).map(Into::into);
         context = CallContext { scopes, claims, extensions, traceparent, endpoint: None };
     }
-    let unless_form = checks::call(hosted, &extra_skills, received)?;
+    let unless_asked = checks::call(hosted, &extra_skills, received)?;
     let address =
         rate::count_call(hosted, platform, &identity.caller, request, call.as_send().is_some())
             .await?;
-    Ok(Permit { identity, tenant, address, context, unless_form })
+    Ok(Permit { identity, tenant, address, context, unless_asked })
 }
 
 fn may_see_extended_card(hosted: &Hosted, identity: &Identity) -> bool {
