@@ -222,6 +222,23 @@ test("a second profile lists, opens and continues a conversation by the user's l
   assert.deepEqual([await questions(stranger).allTextContents(), await sidebar(stranger).count()], [["mine"], 1]);
 });
 
+test("a stranger who knows a conversation's id and a file's address reaches neither", async (t) => {
+  const [owner, stranger] = [await visit(t), await visit(t)];
+  await attach(t, owner, "private.pdf", randomBytes(1_000_000));
+  const [upload] = await Promise.all([owner.waitForResponse("**/edge/files?*"), say(owner, "Here")]);
+  await answered(owner, "I have private.pdf.");
+  const statuses = (page, facts) =>
+    page.evaluate(async ({ url, contextId }) => {
+      const headers = { Authorization: `Bearer ${localStorage.getItem("guest-key")}` };
+      const status = async (route, method, body) => (await fetch(`/agent/a2a/edge/${route}`, { method, headers, body: JSON.stringify(body) })).status;
+      const conversation = `conversations/${contextId}`;
+      return [await status(conversation, "GET"), await status("files/link", "POST", { url, contextId }), (await fetch(url, { headers })).status, await status(conversation, "DELETE")];
+    }, facts);
+  const facts = { url: (await upload.json()).url, contextId: new URL(owner.url()).pathname.split("/").at(-1) };
+  assert.deepEqual(await statuses(stranger, facts), [404, 404, 403, 404]);
+  assert.deepEqual(await statuses(owner, facts), [200, 200, 403, 200]);
+});
+
 test("two tabs see each other's turns as they are written, and only the sender runs a tool in the page", async (t) => {
   const here = await visit(t);
   await say(here, "one");

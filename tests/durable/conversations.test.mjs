@@ -7,8 +7,8 @@ import { connect } from "a2a-edge";
 import { stateOf, until } from "../agents/support.mjs";
 import { withBucket } from "../support/r2.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
+import { withoutTail } from "./support.mjs";
 
-const withoutTail = (config) => config.replace(/(streamingTails|compatibilityFlags) = .*/g, "");
 const server = await startWorkerd("durable", { edit: (config) => withBucket(withoutTail(config)) });
 after(() => server.stop());
 const agent = await connect(server.url, { auth: "alice-key" });

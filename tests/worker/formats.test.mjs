@@ -28,6 +28,10 @@ for (const format of FORMATS) {
     const remembered = await agent.send("context", { contextId: tasks.echoed.contextId });
     assert.deepEqual(finding(remembered), [tasks.echoed]);
 
+    const { conversations } = await agent.call("edge/conversations");
+    const titleOf = (task) => conversations.find(({ contextId }) => contextId === task.contextId).title;
+    assert.deepEqual([tasks.echoed, tasks.long].map(titleOf), ["é🦀", "chunks 3 0 50000"]);
+
     const failed = await agent.settled(cutOff);
     assert.deepEqual([stateOf(failed), failed.artifacts], ["FAILED", cutOff.artifacts]);
     const resumed = await agent.settled(resumable);
