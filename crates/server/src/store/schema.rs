@@ -48,7 +48,8 @@ const FORMAT_1: &[&str] = &[
     "CREATE INDEX push_by_due ON push (due) WHERE due IS NOT NULL",
 ];
 
-/// It reads no log, and each head row once. The log's new records stand beside the old ones.
+/// It reads no task and no log, so an object of any size migrates at once. The log's new records
+/// stand beside the old ones.
 const FORMAT_2: &[&str] = &[
     "ALTER TABLE tasks ADD COLUMN checkpoint TEXT",
     "ALTER TABLE tasks ADD COLUMN created INTEGER",
@@ -93,8 +94,6 @@ const FORMAT_2: &[&str] = &[
     "DELETE FROM receipts WHERE key > 'l1-' AND key < 'l1.'",
     // Each index that a send changes costs it a billed row, or two.
     "DROP INDEX tasks_by_change",
-    "DROP INDEX tasks_by_context",
-    "CREATE INDEX tasks_by_context ON tasks (context)",
     "CREATE TABLE receipt_sweep (first_expiry INTEGER, not_before INTEGER NOT NULL)",
     "INSERT INTO receipt_sweep SELECT min(expires), 0 FROM receipts",
     "DROP INDEX receipts_by_expiry",
@@ -102,6 +101,11 @@ const FORMAT_2: &[&str] = &[
         UPDATE receipt_sweep SET first_expiry = new.expires WHERE ifnull(first_expiry > new.expires, 1);
     END",
 ];
+
+/// An index that a status does not change saves each send a row. Building it would read every task,
+/// so an older object keeps the one that it has, which serves the same queries.
+const WHILE_EMPTY: &[&str] =
+    &["DROP INDEX tasks_by_context", "CREATE INDEX tasks_by_context ON tasks (context)"];
 
 pub(super) fn open(store: &Store, migrations: &[&[&str]]) -> Result<Option<ObjectKey>> {
     if store.query("SELECT 1 FROM sqlite_master WHERE name = 'a2a_object'", &[])?.is_empty() {
@@ -124,7 +128,7 @@ pub(super) fn open(store: &Store, migrations: &[&[&str]]) -> Result<Option<Objec
 }
 
 pub(super) fn create(writer: &Writer, owner: &ObjectKey, migrations: &[&[&str]]) -> Result<()> {
-    apply(writer, migrations)?;
+    apply(writer, &[migrations, &[WHILE_EMPTY]].concat())?;
     let row = [integer(migrations.len()), json_text(owner)];
     writer.execute("INSERT INTO a2a_object (format, owner) VALUES (?, ?)", &row)
 }
