@@ -52,6 +52,8 @@ impl Sqlite {
             Some(connection) => connection,
             empty => empty.insert(Connection::open_in_memory()?),
         };
+        // Room for every statement that the engine has. Preparing them is much of a test's time.
+        connection.set_prepared_statement_cache_capacity(256);
         let mut statement = connection.prepare_cached(sql)?;
         let columns = statement.column_count();
         let read =

@@ -90,7 +90,7 @@ impl Transport for World {
 
 impl Platform for World {
     fn bucket(&self, _: &str) -> Rc<dyn crate::base::platform::Bucket> {
-        Rc::new(crate::testing::MemoryBucket::default())
+        panic!("a token needs no bucket")
     }
 
     fn query_view(
