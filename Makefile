@@ -121,8 +121,8 @@ test-operator: $(PAGE) setup-test
 	TASKS_EACH=100 node --test tests/operator/operator.test.mjs
 
 ## Installs the chat template from the tarball, and drives it in Chromium.
-test-chat: $(PACKAGE) setup-test
-	node --test tests/chat/template.slow.mjs
+test-chat: $(PACKAGE) $(DURABLE) setup-test
+	node --test --test-concurrency=1 tests/chat/template.slow.mjs tests/durable/large-files.slow.mjs
 
 ## Builds what `a2a-edge init` writes, and follows the tutorial, outside the checkout. It takes many minutes.
 test-templates: $(PACKAGE) setup-test

@@ -147,10 +147,12 @@ fn random_schedules_second_half() {
 }
 
 /// One fault of each kind at the first boundary of a schedule, then at the second, until the last.
+/// The schedules have a delegation and a cancel; an approval and an event; and retries and timeouts.
 #[test]
 fn one_fault_at_every_boundary() {
-    for (seed, fault) in
-        [3, 8].into_iter().flat_map(|seed| [(seed, Fault::Crash), (seed, Fault::StorageError)])
+    for (seed, fault) in [13, 16, 69]
+        .into_iter()
+        .flat_map(|seed| [(seed, Fault::Crash), (seed, Fault::StorageError)])
     {
         for target in 0.. {
             let _named = NameOnFailure(format!("seed {seed}, {fault:?} at boundary {target}"));
