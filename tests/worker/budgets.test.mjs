@@ -32,6 +32,9 @@ for (const worker of ["scripted", "scripted-ts"]) {
     async function written(t, count, delay) {
       const server = await metered(t);
       const agent = peer(server, "/keyed", "alice");
+      // An object's first send also makes its tables.
+      await agent.send("hello");
+      atMost((await server.read()).rowsWritten, 80);
       const seen = await watch(await agent.stream(`chunks ${count} ${delay} 20`));
       await seen.ended;
       assert.equal(seen.chunks.join(""), chunkText(count, 20));
@@ -64,9 +67,9 @@ for (const worker of ["scripted", "scripted-ts"]) {
     });
 
     // Commits go by the clock, and a busy machine stretches the 10 s. At exactly 20 ms, tests/scenarios counts them.
-    test("at most 250 rows for the 10 s of 500 chunks, 20 ms apart", async (t) => {
+    test("at most 220 rows for the 10 s of 500 chunks, 20 ms apart", async (t) => {
       const { rowsWritten, seconds } = await written(t, 500, 20);
-      atMost(rowsWritten, 25 * seconds);
+      atMost(rowsWritten, 22 * seconds);
     });
   });
 }

@@ -3,10 +3,10 @@
 use crate::base::memory::{self, Reservation};
 use crate::base::platform::ObjectPlatform;
 use crate::base::shard::ObjectKey;
-use crate::command::{Action, Command, Responder, files::bad_link};
+use crate::command::{Action, Command, Responder, files::bad_link, read_params};
 use crate::engine::webhooks::{self, Form};
 use crate::engine::{
-    Engine, WATCHDOG_MILLIS, conversation, delete, files, gate, outbox, rate, read, sweep::sweep,
+    Engine, Services, WATCHDOG_MILLIS, conversation, delete, gate, outbox, rate, read, sweep::sweep,
 };
 use crate::host::Host;
 use crate::log::Detail;
@@ -118,14 +118,9 @@ impl Object {
         })?;
         let (settings, runner, platform) =
             (hosted.settings.clone(), hosted.agent.clone(), self.platform.clone());
-        let engine = Engine::new(
-            key,
-            settings,
-            runner,
-            (webhook_form, hosted.sinks.clone()),
-            platform,
-            store,
-        );
+        let (sinks, files) = (hosted.sinks.clone(), hosted.files.map(|(_, desk)| desk));
+        let services = Services { webhook_forms: webhook_form, sinks, files };
+        let engine = Engine::new(key, settings, runner, services, platform, store);
         outbox::reconcile(&engine)?;
         let engine = self.engine.get_or_init(|| Rc::new(engine));
         sweep(engine);
@@ -179,10 +174,6 @@ async fn call_engine(engine: &Rc<Engine>, command: &Command, call: Call) -> Resu
     }
 }
 
-fn read_params<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T> {
-    serde_json::from_slice(json).map_err(|_| not_served())
-}
-
 async fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result<Response> {
     let responder = &command.responder;
     let count = |what, is_counted| {
@@ -210,11 +201,12 @@ async fn manage(engine: &Rc<Engine>, command: &Command, params: &[u8]) -> Result
         Action::Conversation => {
             return conversation::answer(engine, command, &read_params(params)?);
         }
-        Action::File => return files::answer(engine, responder, &read_params(params)?),
+        Action::File | Action::OpenLink(_) => {
+            return (engine.files.ok_or_else(not_served)?.answer)(engine, command, params);
+        }
         Action::Redeem(ticket) => {
             return Ok(responder.result(&conversation::redeem(engine, ticket)?));
         }
-        Action::OpenLink(link) => return Ok(responder.result(&files::open_link(engine, link)?)),
         Action::DeleteTask(task) => delete::task(engine, command, task),
         Action::DeleteAll => return Ok(responder.result(&delete::everything(engine).await?)),
         Action::Call(_) => Err(not_served()),

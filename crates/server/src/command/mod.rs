@@ -146,8 +146,6 @@ impl Command {
     pub(crate) fn decode(bytes: &[u8]) -> Result<(Self, &[u8]), Error> {
         let (line, params) = bytes.split_at(memchr::memchr(b'\n', bytes).unwrap_or(0));
         let command = serde_json::from_slice::<Self>(line).ok().filter(|it| it.version == VERSION);
-        let updating =
-            || Error::new(ErrorKind::Unavailable, "The agent is being updated; try again");
         Ok((command.ok_or_else(updating)?, params))
     }
 
@@ -204,6 +202,15 @@ impl Command {
         wire::read_reply::<()>(Binding::HttpJson, response.status, &body)?;
         Err(unreachable_object())
     }
+}
+
+fn updating() -> Error {
+    Error::new(ErrorKind::Unavailable, "The agent is being updated; try again")
+}
+
+/// What cannot be read comes from a front of another release.
+pub(crate) fn read_params<T: serde::de::DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(json).map_err(|_| updating())
 }
 
 pub(crate) async fn read_answer(answer: Response) -> Result<Vec<u8>, Error> {

@@ -55,12 +55,9 @@ pub(super) fn entries(
 /// Erases all that the object holds, here, in the bucket and in the view. Says whether it held anything.
 pub(crate) async fn everything(engine: &Engine) -> Result<bool> {
     let held_anything = engine.store.has_logs()? || engine.store.file_bytes()? > 0;
-    // The files go first, since only this storage knows of them. More may come meanwhile.
-    while engine.settings.bucket.is_some() && engine.store.has_tables() {
-        engine.commit(|writer| writer.expire_all_files())?;
-        if !files::delete_expired(engine).await? {
-            break;
-        }
+    // The files go first, since only this storage knows of them.
+    if let Some(desk) = engine.files {
+        (desk.delete_all)(engine).await?;
     }
     storage(engine)?;
     engine.platform.tell_watchers(None, DELETED, true);

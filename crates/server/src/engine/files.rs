@@ -4,11 +4,12 @@
 use super::{Engine, WATCHDOG_MILLIS, delete, gate};
 use crate::base::platform::{Bucket, millis};
 use crate::base::shard;
-use crate::command::Responder;
 use crate::command::files::{self, Description, Link, Request, bad_link, not_found};
+use crate::command::{Action, Command, read_params};
 use crate::store::{Result, StoredFile};
 use a2a_edge_core::http::Response;
 use a2a_edge_core::{Error, ErrorKind, Id, Metadata, Timestamp};
+use futures::future::LocalBoxFuture;
 use serde_json::json;
 use std::rc::Rc;
 use subtle::ConstantTimeEq;
@@ -19,12 +20,23 @@ const DELETE_BATCH: usize = 500;
 /// How long after a failure the bucket is asked again.
 const RETRY_MILLIS: i64 = 300_000;
 
-pub(crate) fn answer(
-    engine: &Engine,
-    responder: &Responder,
-    request: &Request,
-) -> Result<Response> {
-    match request {
+/// The engine's ways in here. They are pointers, so that a Worker with no bucket links none of this.
+pub(crate) struct Desk {
+    pub(crate) answer: fn(&Engine, &Command, &[u8]) -> Result<Response>,
+    used_by: fn(&Engine, &str, &Id) -> Result<Vec<Id>>,
+    tend: fn(&Rc<Engine>, i64) -> Result<Option<i64>>,
+    pub(super) delete_all: for<'a> fn(&'a Engine) -> LocalBoxFuture<'a, Result<()>>,
+}
+
+pub(crate) static DESK: Desk =
+    Desk { answer, used_by: find_used, tend: start_deleting, delete_all };
+
+fn answer(engine: &Engine, command: &Command, params: &[u8]) -> Result<Response> {
+    let responder = &command.responder;
+    if let Action::OpenLink(link) = &command.action {
+        return Ok(responder.result(&open_link(engine, link)?));
+    }
+    match &read_params(params)? {
         Request::Expect(id, description) => expect(engine, id, description)?,
         Request::Confirm(id) => drop(engine.store.file(id)?.ok_or_else(not_found)?),
         Request::Link(id, places) => {
@@ -75,12 +87,14 @@ pub(crate) fn may_use(engine: &Engine, id: &Id, scope: &Id) -> Result<bool> {
 
 /// The files that a message names, and may use.
 pub(super) fn used_by(engine: &Engine, message: &str, scope: &Id) -> Result<Vec<Id>> {
+    engine.files.map_or(Ok(Vec::new()), |desk| (desk.used_by)(engine, message, scope))
+}
+
+fn find_used(engine: &Engine, message: &str, scope: &Id) -> Result<Vec<Id>> {
     let mut used = Vec::new();
-    if engine.settings.bucket.is_some() {
-        for id in files::named_in(message, &engine.key.name()) {
-            if !used.contains(&id) && may_use(engine, &id, scope)? {
-                used.push(id);
-            }
+    for id in files::named_in(message, &engine.key.name()) {
+        if !used.contains(&id) && may_use(engine, &id, scope)? {
+            used.push(id);
         }
     }
     Ok(used)
@@ -110,7 +124,7 @@ fn signature(file: &StoredFile, expires: i64) -> String {
     format!("{:032x}", shard::fingerprint(&[file.secret.as_bytes(), &expires.to_be_bytes()]))
 }
 
-pub(crate) fn open_link(engine: &Engine, link: &Link) -> Result<Description> {
+fn open_link(engine: &Engine, link: &Link) -> Result<Description> {
     let is_signed = |file: &StoredFile| {
         signature(file, link.expires).as_bytes().ct_eq(link.signature.as_bytes()).into()
     };
@@ -124,9 +138,10 @@ pub(crate) fn open_link(engine: &Engine, link: &Link) -> Result<Description> {
 
 /// The sweep's part. Gives the time by which it must come again.
 pub(super) fn tend(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
-    if engine.settings.bucket.is_none() {
-        return Ok(None);
-    }
+    engine.files.map_or(Ok(None), |desk| (desk.tend)(engine, now))
+}
+
+fn start_deleting(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
     let next = engine.store.next_file_expiry()?;
     if next.is_some_and(|time| time <= now) && !engine.is_deleting_files.replace(true) {
         let engine = engine.clone();
@@ -143,8 +158,21 @@ pub(super) fn tend(engine: &Rc<Engine>, now: i64) -> Result<Option<i64>> {
     Ok(next.map(|time| if time <= now { now + RETRY_MILLIS } else { time }))
 }
 
+/// More files may come meanwhile, so it goes on until it finds none.
+fn delete_all(engine: &Engine) -> LocalBoxFuture<'_, Result<()>> {
+    Box::pin(async move {
+        while engine.store.has_tables() {
+            engine.commit(|writer| writer.expire_all_files())?;
+            if !delete_expired(engine).await? {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
+
 /// Deletes a batch, and says whether there was any.
-pub(super) async fn delete_expired(engine: &Engine) -> Result<bool> {
+async fn delete_expired(engine: &Engine) -> Result<bool> {
     let (expired, object) = (engine.store.expired_files(DELETE_BATCH)?, engine.key.name());
     let Some(bucket) = bucket(engine).filter(|_| !expired.is_empty()) else { return Ok(false) };
     let keys: Vec<_> = expired.iter().map(|id| files::bucket_key(&object, id)).collect();

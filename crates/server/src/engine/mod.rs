@@ -47,8 +47,16 @@ pub(crate) struct Engine {
     webhooks: webhooks::Deliveries,
     outbox: outbox::Outbox,
     errands: errands::Errands,
+    pub(crate) files: Option<&'static files::Desk>,
     is_deleting_files: Cell<bool>,
     rates: rate::Counter,
+}
+
+/// What an engine uses that stands above it, or that not every Worker links.
+pub(crate) struct Services {
+    pub(crate) webhook_forms: webhooks::Forms,
+    pub(crate) sinks: outbox::Sinks,
+    pub(crate) files: Option<&'static files::Desk>,
 }
 
 impl Engine {
@@ -56,7 +64,7 @@ impl Engine {
         key: ObjectKey,
         settings: Settings,
         runner: Rc<dyn Runner>,
-        (webhook_forms, sinks): (webhooks::Forms, outbox::Sinks),
+        Services { webhook_forms, sinks, files }: Services,
         platform: Rc<dyn ObjectPlatform>,
         store: Store,
     ) -> Self {
@@ -70,6 +78,7 @@ impl Engine {
             store: Rc::new(store),
             writers: task::Writers::default(),
             rates: rate::Counter::default(),
+            files,
             key,
             settings,
             runner,

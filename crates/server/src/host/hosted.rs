@@ -3,7 +3,7 @@ use crate::agent::{Agent, Card, Closing, Driver, TextAgent};
 use crate::auth::Arrival;
 use crate::base::{Caller, shard};
 use crate::command::{Handled, Responder};
-use crate::engine::outbox::Sinks;
+use crate::engine::{files::Desk, outbox::Sinks};
 use crate::settings::{Limits, Settings, UrlPolicy};
 use a2a_edge_core::http::Body;
 use futures::future::LocalBoxFuture;
@@ -30,7 +30,7 @@ pub struct Hosted {
     pub(crate) sinks: Sinks,
     /// Each operator's name and secret, and what serves their API.
     pub(crate) operators: Option<(Vec<(String, String)>, Service)>,
-    pub(crate) file_routes: Option<Service>,
+    pub(crate) files: Option<(Service, &'static Desk)>,
     pub(crate) origins: Option<Vec<String>>,
     pub(crate) grpc_front_end: Option<String>,
     pub(crate) has_strict_card: bool,
@@ -55,7 +55,7 @@ impl Hosted {
             access: Access::default(),
             sinks: Sinks::default(),
             operators: None,
-            file_routes: None,
+            files: None,
             origins: None,
             grpc_front_end: None,
             has_strict_card: false,

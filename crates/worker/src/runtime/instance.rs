@@ -25,7 +25,6 @@ pub(super) fn announce() {
     }
     let index = ask_for_new_instance as extern "C" fn() as usize as u32;
     js::instance_started(touch.into_js_value(), &wasm_bindgen::function_table(), index);
-    js::without_queue_microtask(&mut || js_sys::futures::spawn_local(async {}));
 }
 
 /// workers-rs asks for a new instance as soon as this one aborts. The next call into it then makes

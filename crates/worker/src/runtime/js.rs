@@ -8,8 +8,6 @@ use worker::Env;
 extern "C" {
     #[wasm_bindgen(js_name = instanceStarted)]
     pub(super) fn instance_started(touch: JsValue, table: &JsValue, index: u32);
-    #[wasm_bindgen(js_name = withoutQueueMicrotask)]
-    pub(super) fn without_queue_microtask(first_use: &mut dyn FnMut());
     #[wasm_bindgen(js_name = instanceAborted)]
     pub(super) fn instance_aborted();
     pub(super) fn reviver() -> JsValue;

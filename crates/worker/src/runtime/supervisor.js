@@ -29,20 +29,6 @@ function instanceStarted(touch, table, index) {
   askForNewInstance = table.get(index);
 }
 
-/**
- * The executor chooses how to schedule its polls when it is first used. With no `queueMicrotask` it
- * takes a resolved promise, which on workerd is much the quicker.
- */
-function withoutQueueMicrotask(firstUse) {
-  const { queueMicrotask } = globalThis;
-  globalThis.queueMicrotask = undefined;
-  try {
-    firstUse();
-  } finally {
-    globalThis.queueMicrotask = queueMicrotask;
-  }
-}
-
 /** It is called deep in a stack that may be full, so the work waits for a fresh one. */
 function instanceAborted() {
   isAborted = true;
@@ -212,7 +198,6 @@ export class Pipe {
 // One namespace, because wasm-bindgen repeats a key for each plain function, and bundlers warn of it.
 export const supervisor = {
   instanceStarted,
-  withoutQueueMicrotask,
   instanceAborted,
   reviver: () => revive,
   outliveCaller,

@@ -27,6 +27,11 @@ pub(crate) trait Receiver {
         engine: &'a Engine,
         changes: &'a [(i64, Change)],
     ) -> LocalBoxFuture<'a, std::result::Result<(), String>>;
+
+    /// It is here so that a Worker with no sink does not link it.
+    fn deliver<'a>(&self, engine: &'a Engine, sink: Sink) -> LocalBoxFuture<'a, Result<bool>> {
+        Box::pin(deliver_oldest(engine, sink))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -154,6 +159,11 @@ pub(super) fn deliver_due(engine: &Rc<Engine>, sink: Sink) {
 
 /// Gives the sink its oldest changes, and says whether more wait.
 pub(super) async fn deliver(engine: &Engine, sink: Sink) -> Result<bool> {
+    let Some((_, receiver)) = engine.outbox.feed(sink) else { return Ok(false) };
+    receiver.deliver(engine, sink).await
+}
+
+async fn deliver_oldest(engine: &Engine, sink: Sink) -> Result<bool> {
     let (outbox, store) = (&engine.outbox, &engine.store);
     let Some((feed, receiver)) = outbox.feed(sink) else { return Ok(false) };
     let (name, (size, _)) = (if sink == Sink::View { "view" } else { "hook" }, receiver.pace());

@@ -128,7 +128,8 @@ impl Run {
         })
     }
 
-    /// The first output after a quiet spell goes at once; what follows closely shares a commit.
+    /// The first output after a quiet spell goes at once; what follows closely shares a commit. An
+    /// agent that runs unpolled is given until a timer fires, so that its ending can share one too.
     fn commit_when_due(
         &self,
         timer: &mut Option<LocalBoxFuture<'static, ()>>,
@@ -137,7 +138,7 @@ impl Run {
         let platform = &self.task.engine.platform;
         let wait = until(platform.now(), self.next_commit.get());
         if self.task.staged_bytes() == 0
-            || wait.is_zero()
+            || (wait.is_zero() && !self.task.engine.runner.runs_unpolled())
             || timer.get_or_insert_with(|| platform.sleep(wait)).poll_unpin(context).is_ready()
         {
             *timer = None;

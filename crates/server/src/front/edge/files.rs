@@ -6,6 +6,7 @@ use crate::auth::Arrival;
 use crate::base::platform::FileContent;
 use crate::command::files::{self, Description, Link, Request};
 use crate::command::{Action, Command, Handled, Responder, read_answer};
+use crate::engine::files::DESK;
 use crate::front::access::Refusal;
 use crate::host::Hosted;
 use a2a_edge_core::http::Body;
@@ -21,7 +22,7 @@ impl Hosted {
     #[must_use]
     pub fn files(mut self, binding: &str) -> Self {
         self.settings.bucket = Some(binding.into());
-        self.file_routes = Some(serve);
+        self.files = Some((serve, &DESK));
         self
     }
 }

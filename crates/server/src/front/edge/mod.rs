@@ -24,7 +24,7 @@ pub(super) fn find<'a>(hosted: &Hosted, route: &'a str) -> Option<(Service, &'a 
     let service: Service = match name {
         "conversations" => conversations::serve,
         "watch" => conversations::serve_socket,
-        "files" => hosted.file_routes.unwrap_or(is_off),
+        "files" => hosted.files.map(|(service, _)| service).unwrap_or(is_off),
         "operator" => hosted.operators.as_ref().map(|(_, service)| *service).unwrap_or(is_off),
         _ => return None,
     };
