@@ -225,7 +225,8 @@ test("a second profile lists, opens and continues a conversation by the user's l
 test("a stranger who knows a conversation's id and a file's address reaches neither", async (t) => {
   const [owner, stranger] = [await visit(t), await visit(t)];
   await attach(t, owner, "private.pdf", randomBytes(1_000_000));
-  const [upload] = await Promise.all([owner.waitForResponse("**/edge/files?*"), say(owner, "Here")]);
+  const isMessage = (request) => !request.url().includes("/edge/") && request.postData()?.includes("/edge/files/");
+  const [sent] = await Promise.all([owner.waitForRequest(isMessage), say(owner, "Here")]);
   await answered(owner, "I have private.pdf.");
   const statuses = (page, facts) =>
     page.evaluate(async ({ url, contextId }) => {
@@ -234,7 +235,7 @@ test("a stranger who knows a conversation's id and a file's address reaches neit
       const conversation = `conversations/${contextId}`;
       return [await status(conversation, "GET"), await status("files/link", "POST", { url, contextId }), (await fetch(url, { headers })).status, await status(conversation, "DELETE")];
     }, facts);
-  const facts = { url: (await upload.json()).url, contextId: new URL(owner.url()).pathname.split("/").at(-1) };
+  const facts = { url: /"url":"(.*?)"/.exec(sent.postData())[1], contextId: new URL(owner.url()).pathname.split("/").at(-1) };
   assert.deepEqual(await statuses(stranger, facts), [404, 404, 403, 404]);
   assert.deepEqual(await statuses(owner, facts), [200, 200, 403, 200]);
 });
