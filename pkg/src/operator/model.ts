@@ -1,14 +1,8 @@
 // The JSON of the operator's API.
 import type { Task, TaskState } from "../model.js";
-import type { Internals, StepReport } from "../worker/internals.js";
+import type { Internals, StepReport, TaskPhase } from "../worker/internals.js";
 
-export type { Internals, StepReport };
-
-/** Every phase. */
-export const PHASES = ["running", "sleeping", "paused", "completed", "failed", "canceled", "rejected"] as const satisfies Phase[];
-
-/** Where a task stands. A caller sees the first two as WORKING. */
-export type Phase = Internals["phase"];
+export type { Internals, StepReport, TaskPhase };
 
 /** Whose a task is. The anonymous caller has no name. */
 export interface Owner {
@@ -18,14 +12,14 @@ export interface Owner {
 }
 
 /** Whose tasks are meant. */
-export interface Whose extends Owner {
+export interface OwnerFilter extends Owner {
   /** The callers who have no name. */
   anonymous?: boolean | undefined;
 }
 
 /** Which tasks to list. */
-export interface TaskFilter extends Whose {
-  phase?: Phase | undefined;
+export interface TaskFilter extends OwnerFilter {
+  phase?: TaskPhase | undefined;
   contextId?: string | undefined;
   /** Only tasks that have been in their phase since before this time. */
   before?: Date | string | undefined;
@@ -39,7 +33,7 @@ export interface ListedTask {
   contextId: string;
   owner: Owner;
   state: TaskState;
-  phase: Phase;
+  phase: TaskPhase;
   since: string;
   wakesAt?: string;
 }
@@ -47,7 +41,7 @@ export interface ListedTask {
 /** On the last page, `nextPageToken` is empty. */
 export interface TaskPage {
   tasks: ListedTask[];
-  nextPageToken?: string;
+  nextPageToken: string;
 }
 
 /** A task, with whose it is and what its caller never sees. */

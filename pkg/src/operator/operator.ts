@@ -2,7 +2,7 @@ import { isPrivate } from "../client/address.js";
 import type { Agent, CallOptions } from "../client/agent.js";
 import { A2AError, invalid } from "../error.js";
 import type { Task } from "../model.js";
-import type { Owner, TaskFilter, TaskPage, TaskRecord, Whose } from "./model.js";
+import type { Owner, OwnerFilter, TaskFilter, TaskPage, TaskRecord } from "./model.js";
 
 /** An operator's key, and where it may go. */
 export interface OperatorOptions {
@@ -34,34 +34,42 @@ export class Operator {
   }
 
   /** A page of the agent's view, latest change first. */
-  listTasks({ signal, ...filter }: TaskFilter & Abortable = {}): Promise<TaskPage> {
+  list({ signal, ...filter }: TaskFilter & Abortable = {}): Promise<TaskPage> {
     return this.#json("GET", "/tasks", filter, { signal });
   }
 
   /** A task, with what its caller never sees. Without a view, say whose it is. */
-  getTask(id: string, { signal, ...whose }: Whose & Abortable = {}): Promise<TaskRecord> {
-    return this.#json("GET", taskPath(id), whose, { signal });
+  get(taskId: string, { signal, ...whose }: OwnerFilter & Abortable = {}): Promise<TaskRecord> {
+    return this.#json("GET", taskPath(taskId), whose, { signal });
   }
 
   /** Cancels any caller's task, and gives it. */
-  cancelTask(id: string, whose: Whose = {}): Promise<Task> {
-    return this.#json("POST", `${taskPath(id)}:cancel`, whose);
+  cancel(taskId: string, { signal, ...whose }: OwnerFilter & Abortable = {}): Promise<Task> {
+    return this.#json("POST", `${taskPath(taskId)}:cancel`, whose, { signal });
   }
 
-  /** `json` is the event's data as text, so that no number in it is rounded. A repeat of an `eventId` does nothing. */
-  async sendEvent(id: string, name: string, { json, eventId, ...whose }: Whose & { json?: string | undefined; eventId?: string | undefined } = {}): Promise<void> {
-    await this.#whole(this.#send("POST", `${taskPath(id)}:sendEvent`, { ...whose, name, id: eventId }, { body: json }));
+  /**
+   * Stores an event with the task. Another event with the same name and `id` does nothing. `data` goes
+   * as JSON. A `Blob` is taken to hold JSON already, so that no number in it is rounded.
+   */
+  async sendEvent(taskId: string, name: string, data?: unknown, { signal, ...query }: OwnerFilter & Abortable & { id?: string | undefined } = {}): Promise<void> {
+    const body = data instanceof Blob ? data : JSON.stringify(data);
+    await this.#whole(this.#send("POST", `${taskPath(taskId)}:sendEvent`, { ...query, name }, { body, signal }), signal);
   }
 
-  /** All that is stored for a caller, as JSON Lines. The body fails if it is cut short. */
-  export(whose: Whose): Promise<Response> {
-    return this.#send("GET", "/export", whose);
+  /** All that is stored for a caller, as JSON Lines. The stream fails if it is cut short. */
+  async export({ signal, ...whose }: OwnerFilter & Abortable): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
+    const { body } = await this.#send("GET", "/export", whose, { signal });
+    return body ?? new Blob().stream();
   }
 
-  /** A name is another caller under each issuer. `namesake` is one of the same name that the view still has. */
-  async erase(whose: Whose): Promise<{ namesake?: Owner | undefined }> {
-    await this.#whole(this.#send("POST", "/erase", whose));
-    const left = await this.listTasks({ ...whose, pageSize: 1 }).catch(() => undefined);
+  /**
+   * Deletes all that is stored for a caller, in every tenant unless one is named. A name is another
+   * caller under each issuer: `namesake` is one of the same name that the view still has.
+   */
+  async erase({ signal, ...whose }: OwnerFilter & Abortable): Promise<{ namesake?: Owner | undefined }> {
+    await this.#whole(this.#send("POST", "/erase", whose, { signal }), signal);
+    const left = await this.list({ ...whose, pageSize: 1, signal }).catch(() => undefined);
     return { namesake: left?.tasks[0]?.owner };
   }
 
@@ -102,6 +110,6 @@ export class Operator {
 
 function taskPath(id: string): string {
   // A URL's path would swallow these.
-  if (/^\.{0,2}$/.test(id.trim())) throw invalid("id", "is not a task's id");
+  if (/^\.{0,2}$/.test(id.trim())) throw invalid("taskId", "is not a task's id");
   return `/tasks/${encodeURIComponent(id.trim())}`;
 }

@@ -1,12 +1,14 @@
-import type { StepReport, Whose } from "./model.js";
+import type { StepReport, TaskPhase, OwnerFilter } from "./model.js";
+
+export const PHASES = ["running", "sleeping", "paused", "completed", "failed", "canceled", "rejected"] as const satisfies TaskPhase[];
 
 /** An owner in words, such as `bob (https://login.example) in acme`. */
-export function describeOwner({ caller, issuer, tenant }: Whose): string {
+export function describeOwner({ caller, issuer, tenant }: OwnerFilter): string {
   return [caller ?? "anonymous callers", issuer && `(${issuer})`, tenant && `in ${tenant}`].filter(Boolean).join(" ");
 }
 
 /** What an erasure did, in words. */
-export function describeErasure(whose: Whose, { namesake }: { namesake?: Whose | undefined }): string {
+export function describeErasure(whose: OwnerFilter, { namesake }: { namesake?: OwnerFilter | undefined }): string {
   return `Erased ${describeOwner(whose)}.${namesake ? ` There are still tasks of ${describeOwner(namesake)}.` : ""}`;
 }
 

@@ -7,7 +7,7 @@ export type { AgentDefinition, Card, Limits, Skill, StateChange, UrlPolicy } fro
 export type { Delegated, Remote } from "./delegation.js";
 export { Failure, StepError, type RetryAdvice } from "./failure.js";
 export type { FileOptions, FileSource } from "./files.js";
-export type { Internals, StepReport } from "./internals.js";
+export type { Internals, StepReport, TaskPhase } from "./internals.js";
 export { Outcome, type PauseOptions, type QuestionOptions } from "./outcome.js";
 export type { Output } from "./output.js";
 export type { StepOptions } from "./step.js";

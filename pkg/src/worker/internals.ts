@@ -1,7 +1,9 @@
+/** Where a task stands. A caller sees `running` and `sleeping` as WORKING. */
+export type TaskPhase = "running" | "sleeping" | "paused" | "completed" | "failed" | "canceled" | "rejected";
+
 /** What is stored about a task that its caller never sees. Times are in ISO 8601. */
 export interface Internals {
-  /** A caller sees `running` and `sleeping` as WORKING. */
-  phase: "running" | "sleeping" | "paused" | "completed" | "failed" | "canceled" | "rejected";
+  phase: TaskPhase;
   /** When a sleeping task goes on at the latest, or a question times out. */
   wakesAt?: string;
   /** Why it failed. */

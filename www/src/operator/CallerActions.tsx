@@ -1,16 +1,16 @@
-import type { Operator, Whose } from "a2a-edge/operator";
+import type { Operator, OwnerFilter } from "a2a-edge/operator";
 import { save } from "../content/download";
 import { confirmed } from "../controls/Confirmation";
 import { useAction } from "./use-action";
 import { describeErasure, describeOwner } from "./wording";
 
-export function CallerActions({ operator, whose }: { operator: Operator; whose: Whose }) {
+export function CallerActions({ operator, whose }: { operator: Operator; whose: OwnerFilter }) {
   const { run, report } = useAction();
   const name = describeOwner(whose);
 
   async function exportAll(showWorking: () => void) {
     showWorking();
-    const lines = await (await operator.export(whose)).blob();
+    const lines = await new Response(await operator.export(whose), { headers: { "Content-Type": "application/jsonl" } }).blob();
     if (lines.size === 0) return `Nothing is stored for ${name}.`;
     save(lines, `${whose.caller ?? "anonymous"}.jsonl`);
     return `Exported ${name}.`;

@@ -1,19 +1,20 @@
-import { PHASES, type Phase, type Whose } from "a2a-edge/operator";
+import type { OwnerFilter, TaskPhase } from "a2a-edge/operator";
 import { Option } from "../controls/Option";
 import { labelOf } from "./phases";
 import { go, query } from "./query";
 import { revision } from "./session";
+import { PHASES } from "./wording";
 
 type Query = typeof query.value;
 
 const MINUTES = { "1 minute": 1, "10 minutes": 10, "1 hour": 60, "1 day": 1440, "1 week": 10_080 };
 
-export const whoseOf = ({ caller, issuer, tenant, anonymous }: Query): Whose =>
+export const whoseOf = ({ caller, issuer, tenant, anonymous }: Query): OwnerFilter =>
   anonymous ? { anonymous: true, tenant } : { caller, issuer, tenant };
 
 export const filterOf = (given: Query) => ({
   ...whoseOf(given),
-  phase: given.phase as Phase | undefined,
+  phase: given.phase as TaskPhase | undefined,
   contextId: given.context,
   minutes: Number(given.minutes) || undefined,
 });

@@ -1,4 +1,4 @@
-import type { Operator, TaskRecord, Whose } from "a2a-edge/operator";
+import type { Operator, TaskRecord, OwnerFilter } from "a2a-edge/operator";
 import { useRef } from "preact/hooks";
 import { confirmed } from "../controls/Confirmation";
 import { isOpen } from "./phases";
@@ -6,7 +6,7 @@ import { useAction } from "./use-action";
 import { nameOf } from "./wording";
 
 /** What an operator can do to a task that has not ended. */
-export function TaskActions({ operator, record: { task, internals }, whose }: { operator: Operator; record: TaskRecord; whose: Whose }) {
+export function TaskActions({ operator, record: { task, internals }, whose }: { operator: Operator; record: TaskRecord; whose: OwnerFilter }) {
   const { run, report } = useAction();
   /** The same until the event has arrived, so that a second try after a lost answer does nothing. */
   const unsent = useRef<{ content: string; eventId: string }>(undefined);
@@ -15,7 +15,7 @@ export function TaskActions({ operator, record: { task, internals }, whose }: { 
   async function cancel(showWorking: () => void) {
     if (!(await confirmed({ title: "Cancel this task?", loss: "Its work stops, and cannot be taken up again.", verb: "Cancel the task" }))) return undefined;
     showWorking();
-    await operator.cancelTask(task.id, whose);
+    await operator.cancel(task.id, whose);
     return "The task is canceled.";
   }
 
@@ -27,7 +27,7 @@ export function TaskActions({ operator, record: { task, internals }, whose }: { 
     void run("Could not send the event", async (showWorking) => {
       if (unsent.current?.content !== content) unsent.current = { content, eventId: crypto.randomUUID() };
       showWorking();
-      await operator.sendEvent(task.id, name, { ...whose, json: json || undefined, eventId: unsent.current.eventId });
+      await operator.sendEvent(task.id, name, new Blob([json]), { ...whose, id: unsent.current.eventId });
       unsent.current = undefined;
       form.reset();
       return `Sent the event ${name}.`;

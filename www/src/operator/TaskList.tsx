@@ -45,7 +45,7 @@ export function TaskList({ operator }: { operator: Operator }) {
   const { minutes, ...filter } = filterOf(query.value);
   const before = minutes ? new Date(Date.now() - minutes * 60_000) : undefined;
   const { answer: page, failure } = useAnswer(
-    (signal) => operator.listTasks({ ...filter, before, pageToken: pageTokens.at(-1), signal }),
+    (signal) => operator.list({ ...filter, before, pageToken: pageTokens.at(-1), signal }),
     [pageTokens, revision.value],
   );
   const next = page?.nextPageToken;

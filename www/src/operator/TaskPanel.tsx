@@ -1,4 +1,4 @@
-import type { Operator, TaskRecord, Whose } from "a2a-edge/operator";
+import type { Operator, TaskRecord, OwnerFilter } from "a2a-edge/operator";
 import { useEffect, useRef } from "preact/hooks";
 import { Code } from "../content/Json";
 import { Disclosure } from "../controls/Disclosure";
@@ -53,7 +53,7 @@ function Cause({ cause }: { cause: string }) {
   );
 }
 
-function Details({ operator, record, whose }: { operator: Operator; record: TaskRecord; whose: Whose }) {
+function Details({ operator, record, whose }: { operator: Operator; record: TaskRecord; whose: OwnerFilter }) {
   const { task, internals } = record;
   return (
     <>
@@ -72,10 +72,10 @@ function Details({ operator, record, whose }: { operator: Operator; record: Task
 export function TaskPanel({ operator, id }: { operator: Operator; id: string }) {
   const heading = useRef<HTMLHeadingElement>(null);
   /** Kept when the task has gone, so that an erasure can say that it is done. */
-  const whose = useRef<Whose>(undefined);
+  const whose = useRef<OwnerFilter>(undefined);
   const { answer: record, failure } = useAnswer(
     // With no view, only the filter can say whose the task is.
-    (signal) => operator.getTask(id, { signal }).catch(() => operator.getTask(id, { ...(whose.current ?? whoseOf(query.value)), signal })),
+    (signal) => operator.get(id, { signal }).catch(() => operator.get(id, { ...(whose.current ?? whoseOf(query.value)), signal })),
     [revision.value],
   );
   if (record) whose.current = { ...record.owner, anonymous: record.owner.caller === undefined };

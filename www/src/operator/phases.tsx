@@ -1,4 +1,4 @@
-import type { Phase } from "a2a-edge/operator";
+import type { TaskPhase } from "a2a-edge/operator";
 
 /** For a task's phases and a step's statuses. Any other is neutral. */
 const TONES: Record<string, string> = {
@@ -14,7 +14,7 @@ const TONES: Record<string, string> = {
 
 export const labelOf = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
 
-export const isOpen = (phase: Phase) => phase === "running" || phase === "sleeping" || phase === "paused";
+export const isOpen = (phase: TaskPhase) => phase === "running" || phase === "sleeping" || phase === "paused";
 
 export function Badge({ of }: { of: string }) {
   return <span class={`badge ${TONES[of] ?? "neutral"}`}>{labelOf(of)}</span>;

@@ -27,7 +27,7 @@ const storageOf = (address: string) => new TabStorage(agentKey(address));
 
 /** Any answer but a refusal shows that the key is good. An agent with no view answers with an error. */
 async function checkKey(operator: Operator) {
-  await operator.listTasks({ pageSize: 1 }).catch((error: A2AError) => {
+  await operator.list({ pageSize: 1 }).catch((error: A2AError) => {
     if (error.code !== "UNSUPPORTED_OPERATION") throw error;
   });
 }

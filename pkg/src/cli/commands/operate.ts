@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import { connect, toAddress } from "../../index.js";
-import { Operator, PHASES, type Phase, type TaskFilter, type Whose } from "../../operator/index.js";
-import { describeErasure, describeOwner } from "../../operator/wording.js";
+import { Operator, type OwnerFilter, type TaskFilter, type TaskPhase } from "../../operator/index.js";
+import { PHASES, describeErasure, describeOwner } from "../../operator/wording.js";
 import { stateName } from "../support/answer.js";
 import { UsageError, command, count, table, type Values } from "../support/command.js";
 import { EXIT } from "../support/exit.js";
@@ -34,7 +34,7 @@ interface Action {
   /** The options that are this action's alone. */
   options?: (keyof Given)[];
   needsCaller?: true;
-  run(operator: Operator, operands: string[], whose: Whose, values: Given): Promise<void>;
+  run(operator: Operator, operands: string[], whose: OwnerFilter, values: Given): Promise<void>;
 }
 
 const ACTIONS: Record<string, Action> = {
@@ -48,7 +48,7 @@ const ACTIONS: Record<string, Action> = {
     operands: ["ID"],
     about: "Show a task's steps, events and cause of failure",
     async run(operator, [id = ""], whose, { json }) {
-      const record = await operator.getTask(id, whose);
+      const record = await operator.get(id, whose);
       if (json) printJson(record);
       else print(describeRecord(record));
     },
@@ -57,7 +57,7 @@ const ACTIONS: Record<string, Action> = {
     operands: ["ID"],
     about: "Cancel a task",
     async run(operator, [id = ""], whose, { json }) {
-      const task = await operator.cancelTask(id, whose);
+      const task = await operator.cancel(id, whose);
       if (json) printJson(task);
       else tell(`Task ${task.id}: ${stateName(task)}.`);
     },
@@ -66,8 +66,8 @@ const ACTIONS: Record<string, Action> = {
     operands: ["ID", "NAME", "[JSON]"],
     about: "Send a task an event",
     options: ["id"],
-    async run(operator, [id = "", name = "", json], whose, values) {
-      await operator.sendEvent(id, name, { ...whose, json, eventId: values.id });
+    async run(operator, [id = "", name = "", json = ""], whose, values) {
+      await operator.sendEvent(id, name, new Blob([json]), { ...whose, id: values.id });
       tell(`Task ${id} has the event ${name}.`);
     },
   },
@@ -76,8 +76,8 @@ const ACTIONS: Record<string, Action> = {
     about: "Print all that is stored for a caller, as JSON Lines",
     needsCaller: true,
     async run(operator, _, whose) {
-      const { body } = await operator.export(whose);
-      const hasWritten = await writeAll(body?.pipeThrough(new TextDecoderStream()) ?? []).catch((cause) => {
+      const lines = await operator.export(whose);
+      const hasWritten = await writeAll(lines.pipeThrough(new TextDecoderStream())).catch((cause) => {
         throw new Error("The export was cut short. Run it again", { cause });
       });
       if (!hasWritten) tell(`Nothing is stored for ${describeOwner(whose)}.`);
@@ -126,7 +126,7 @@ export default command({
 });
 
 function filterOf({ phase, context, for: time }: Given): TaskFilter {
-  const filter = { phase: phase?.toLowerCase().replace("cancelled", "canceled") as Phase | undefined, contextId: context };
+  const filter = { phase: phase?.toLowerCase().replace("cancelled", "canceled") as TaskPhase | undefined, contextId: context };
   if (filter.phase !== undefined && !PHASES.includes(filter.phase)) throw new UsageError(`--phase needs one of ${PHASES.join(", ")}`);
   if (time === undefined) return filter;
   const [, amount, unit] = /^(\d{1,6}(?:\.\d+)?) ?([smhd])$/.exec(time.trim()) ?? [];
@@ -138,7 +138,7 @@ async function list(operator: Operator, filter: TaskFilter, { limit, json }: Giv
   const most = count("--limit", limit ?? LISTED);
   let [left, pageToken] = [most, undefined as string | undefined];
   do {
-    const page = await operator.listTasks({ ...filter, pageSize: Math.min(left, 200), pageToken });
+    const page = await operator.list({ ...filter, pageSize: Math.min(left, 200), pageToken });
     for (const task of page.tasks) {
       if (json) printJson(task);
       else print([task.id, task.phase, task.since, oneLine(describeOwner(task.owner))].join("\t"));
@@ -149,7 +149,7 @@ async function list(operator: Operator, filter: TaskFilter, { limit, json }: Giv
   else if (pageToken) tell("There are more. Raise --limit, or narrow the list.");
 }
 
-async function confirmErasure(whose: Whose): Promise<void> {
+async function confirmErasure(whose: OwnerFilter): Promise<void> {
   const word = whose.caller ?? "anonymous";
   tell(`This deletes every task of ${describeOwner(whose)}${whose.tenant ? "" : ", in every tenant"}. It cannot be undone. To go on, type ${word}`);
   for await (const line of createInterface({ input: process.stdin })) {
