@@ -37,5 +37,5 @@ export type { OmittedPart, Turn } from "./conversation/turn.js";
 export type { Interim, Update } from "./boundary/updates.js";
 export type { RouteOptions } from "./routes/call.js";
 export type { ConversationSummary } from "./routes/conversations.js";
-export { fileLimit, linkFile, type FileLinkOptions, type UploadProgress } from "./routes/files.js";
+export { fileLimitBytes, linkFile, type LinkFileOptions, type UploadProgress } from "./routes/files.js";
 export { receiveNotification, type Notification, type ReceiveOptions } from "./client/webhook.js";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { after, test } from "node:test";
-import { Conversation, connect, fileLimit, linkFile, partsOf, toFile } from "a2a-edge";
+import { Conversation, connect, fileLimitBytes, linkFile, partsOf, toFile } from "a2a-edge";
 import { until } from "../agents/support.mjs";
 import { silence } from "../package/support/mock-agent.mjs";
 import { says, startDesk } from "./desk.mjs";
@@ -28,7 +28,7 @@ function unreadable(bytes, name) {
 
 test("with no bucket, a file at the card's limit arrives, and a larger one is refused unread, in its own megabytes", async () => {
   const { agent, requests } = await connectTo("");
-  const limit = fileLimit(agent.card);
+  const limit = fileLimitBytes(agent.card);
   await assert.rejects(agent.send(unreadable(7 * 2 ** 20, "scan.pdf")), { code: "TOO_LARGE", message: "scan.pdf has 7.35 MB, and the agent takes at most 6.28 MB" });
   await assert.rejects(new Conversation(agent).send([unreadable(limit, "a"), unreadable(1, "b")]), { message: "The files have 6.29 MB, and the agent takes at most 6.28 MB" });
   assert.deepEqual(requests, []);

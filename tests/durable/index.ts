@@ -90,12 +90,13 @@ const commands: Record<string, (turn: Turn) => unknown> = {
         await (await turn.fileStream(turn.message.parts[1] ?? { text: "" })).pipeTo(writable, { preventClose: round < 3 });
       }
     };
-    await Promise.all([turn.artifact("tripled").file(readable, { filename: "tripled.bin" }), copy()]);
+    const [file] = await Promise.all([turn.storeFile(readable, { filename: "tripled.bin" }), copy()]);
+    await turn.artifact("tripled").write(file);
   },
 
   async "broken file"(turn) {
     const source = new ReadableStream<Uint8Array>({ start: (it) => it.enqueue(new Uint8Array(9 << 20)), pull: (it) => it.error(new Error("cut")) });
-    await turn.artifact("never").file(source);
+    await turn.artifact("never").write(await turn.storeFile(source));
   },
 
   async traced(turn) {

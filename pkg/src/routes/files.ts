@@ -30,7 +30,7 @@ function limitsOf(card: AgentCard): { requestBytes?: number; uploadBytes?: numbe
 }
 
 /** The most bytes that the card allows: in each file if the agent takes uploads, and otherwise in all of a message's files. */
-export function fileLimit(card: AgentCard): number {
+export function fileLimitBytes(card: AgentCard): number {
   const { requestBytes = Infinity, uploadBytes } = limitsOf(card);
   return uploadBytes ?? Math.max(Math.floor((requestBytes - ENVELOPE_BYTES) * 0.75), requestBytes / 2);
 }
@@ -38,7 +38,7 @@ export function fileLimit(card: AgentCard): number {
 /** @internal Refuses files that are too large, and uploads those that are to travel apart. Gives the address of each, by its place. */
 export async function uploadFiles(agent: Agent, files: Blob[], message: Partial<Message>, { signal, onUpload }: UploadOptions): Promise<string[]> {
   const { uploadBytes, requestBytes = Infinity } = limitsOf(agent.card);
-  const limit = fileLimit(agent.card);
+  const limit = fileLimitBytes(agent.card);
   const total = files.reduce((sum, { size }) => sum + size, 0);
   const large = files.find(({ size }) => size > limit);
   if (large ?? (!uploadBytes && total > limit)) {
@@ -81,13 +81,13 @@ function uploader(agent: Agent, report: (loaded: number) => void): Fetch {
 }
 
 /** Where a file is used. */
-export type FileLinkOptions = RouteOptions & ({ taskId: string } | { contextId: string });
+export type LinkFileOptions = RouteOptions & ({ taskId: string } | { contextId: string });
 
 /**
  * The part with a `url` that can be downloaded now. An agent's links expire, and an upload has none until
  * it is asked for. Any other part is given back as it is.
  */
-export async function linkFile(agent: Agent, part: Part, options: FileLinkOptions): Promise<Part> {
+export async function linkFile(agent: Agent, part: Part, options: LinkFileOptions): Promise<Part> {
   if (!part.url || !limitsOf(agent.card).uploadBytes || !isStored(part.url)) return part;
   const { taskId, contextId } = options as Partial<Message>;
   const { url } = await callRoute<{ url: string }>(agent, "POST", "files/link", { ...options, body: { url: part.url, taskId, contextId } });

@@ -1,6 +1,5 @@
 import type { Metadata } from "../model.js";
 import { ChunkWriter, type Source } from "./chunks.js";
-import { storeFile, type FileOptions, type FileSource } from "./files.js";
 import type { Output } from "./output.js";
 import type { Session } from "./session.js";
 
@@ -26,8 +25,6 @@ const TEXTUAL = /^\s*text\/|[/+](json|ndjson|x-ndjson|xml|yaml|toml)\s*(;|$)/i;
 /** Writes one artifact, a chunk at a time. Each chunk is stored before anyone sees it. */
 export class ArtifactWriter {
   readonly #chunks: ChunkWriter;
-  readonly #session: Session;
-  readonly #defaults: FileOptions;
 
   /** @internal */
   constructor(session: Session, section: number, name: string, options: ArtifactOptions, signal: () => AbortSignal) {
@@ -35,8 +32,6 @@ export class ArtifactWriter {
     const id = session.call((run) => run.artifact(section, title, settings));
     const isText = TEXTUAL.test(options.mediaType ?? "");
     this.#chunks = new ChunkWriter(session, (run, ...chunk) => run.write(id, ...chunk), isText, signal);
-    this.#session = session;
-    this.#defaults = options.mediaType ? { mediaType: options.mediaType } : {};
   }
 
   /**
@@ -45,11 +40,6 @@ export class ArtifactWriter {
    */
   async write(content: Output | Source): Promise<void> {
     await this.#chunks.write(content);
-  }
-
-  /** Stores a file of any size in the agent's bucket, and appends a part with a link to it. */
-  async file(source: FileSource, options: FileOptions = {}): Promise<void> {
-    await this.write(await storeFile(this.#session, source, { ...this.#defaults, ...options }));
   }
 
   /** Replaces all that has been written. */

@@ -5,7 +5,7 @@ import type { Session } from "./session.js";
 export type FileSource = ReadableStream<Uint8Array> | Blob;
 
 /** What a stored file is called. A `File` or a `Blob` has its own. */
-export interface FileOptions {
+export interface StoreFileOptions {
   filename?: string | undefined;
   mediaType?: string | undefined;
 }
@@ -32,7 +32,7 @@ function evenPieces(): TransformStream<Uint8Array, Uint8Array> {
 }
 
 /** @internal */
-export async function storeFile(session: Session, source: FileSource, options: FileOptions): Promise<Part> {
+export async function storeFile(session: Session, source: FileSource, options: StoreFileOptions): Promise<Part> {
   const { filename = source instanceof File ? source.name : "", mediaType = source instanceof Blob ? source.type : "" } = options;
   const stream = (source instanceof Blob ? source.stream() : source).pipeThrough(evenPieces());
   return JSON.parse(await session.wait((run) => run.storeFile(stream, String(filename), String(mediaType))));

@@ -6,7 +6,7 @@ export { defineAgent, defineAgents, type AgentWorker, type TaskObjectClass } fro
 export type { AgentDefinition, Card, Limits, Skill, StateChange, UrlPolicy } from "./definition.js";
 export type { Delegated, Remote } from "./delegation.js";
 export { Failure, StepError, type RetryAdvice } from "./failure.js";
-export type { FileOptions, FileSource } from "./files.js";
+export type { FileSource, StoreFileOptions } from "./files.js";
 export type { Internals, StepReport, TaskPhase } from "./internals.js";
 export { Outcome, type PauseOptions, type QuestionOptions } from "./outcome.js";
 export type { Output } from "./output.js";

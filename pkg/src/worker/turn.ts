@@ -4,7 +4,7 @@ import { ArtifactWriter, type ArtifactOptions } from "./artifact.js";
 import type { Caller } from "./access.js";
 import { ChunkWriter, type Source } from "./chunks.js";
 import { writeMessage, writeRemote, type Delegated, type Remote } from "./delegation.js";
-import { storeFile, type FileOptions, type FileSource } from "./files.js";
+import { storeFile, type StoreFileOptions, type FileSource } from "./files.js";
 import { toParts, type Output, type Status } from "./output.js";
 import type { Session } from "./session.js";
 import { forever, runStep, type Attempt, type StepOptions } from "./step.js";
@@ -173,7 +173,7 @@ export class Turn<Env = unknown> extends Incoming<Env> {
    * Stores a file of any size in the agent's bucket, and gives a part with a link to it, to say or to
    * write to an artifact. The file goes with the task.
    */
-  storeFile(source: FileSource, options: FileOptions = {}): Promise<Part> {
+  storeFile(source: FileSource, options: StoreFileOptions = {}): Promise<Part> {
     return storeFile(this.#session, source, options);
   }
 

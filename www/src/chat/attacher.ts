@@ -1,5 +1,5 @@
 import { signal, type Signal } from "@preact/signals";
-import { fileLimit, type AgentCard } from "a2a-edge";
+import { fileLimitBytes, type AgentCard } from "a2a-edge";
 
 const FILES = "urn:a2a-edge:files:v1";
 /** For a card that states no limit. */
@@ -31,7 +31,7 @@ export class Attacher {
 
   /** The usual limit is a guess, which the user may set aside. A card's own is not. */
   add(added: File[], usualLimit = USUAL_LIMIT) {
-    const stated = this.card ? fileLimit(this.card) : Infinity;
+    const stated = this.card ? fileLimitBytes(this.card) : Infinity;
     const [isStated, isForEach] = [Number.isFinite(stated), takesUploads(this.card)];
     const limit = isStated ? stated : usualLimit;
     const isReplaced = (file: File) => this.#unreadable.has(file) && added.some(({ name }) => name === file.name);
