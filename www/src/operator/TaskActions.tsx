@@ -1,4 +1,4 @@
-import type { Operator, TaskRecord, OwnerFilter } from "a2a-edge/operator";
+import type { Operator, OwnerFilter, TaskRecord } from "a2a-edge/operator";
 import { useRef } from "preact/hooks";
 import { confirmed } from "../controls/Confirmation";
 import { isOpen } from "./phases";

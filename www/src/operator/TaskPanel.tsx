@@ -1,4 +1,4 @@
-import type { Operator, TaskRecord, OwnerFilter } from "a2a-edge/operator";
+import type { Operator, OwnerFilter, TaskRecord } from "a2a-edge/operator";
 import { useEffect, useRef } from "preact/hooks";
 import { Code } from "../content/Json";
 import { Disclosure } from "../controls/Disclosure";
