@@ -1,6 +1,8 @@
 // The operator's page and command, on real local D1. `make test-operator` runs it with 100 tasks for each caller.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { connect } from "a2a-edge";
+import { Operator } from "a2a-edge/operator";
 import { reaches, start, until } from "../agents/support.mjs";
 import { assertAccessible } from "../browser/accessibility.mjs";
 import { button } from "../browser/chat.mjs";
@@ -194,6 +196,18 @@ test("the command lists, shows, sends an event and cancels", async () => {
   await reaches(agent, paused, "CANCELED");
   const refused = await operate(["cancel", failed]);
   assert.deepEqual([refused.code, /TASK_NOT_CANCELABLE/.test(refused.stderr)], [5, true]);
+});
+
+test("a script sends a value as an event's data, and an aborted call changes nothing", async () => {
+  const [agent, address] = [await world.server.as("sam"), world.agent("shop")];
+  const operator = new Operator(await connect(address), { address, key: OPERATOR_KEY });
+  const waiting = await start(agent, "ship");
+  const aborted = { caller: "sam", signal: AbortSignal.abort("stopped") };
+  for (const call of [() => operator.cancel(waiting, aborted), () => operator.sendEvent(waiting, "shipped", 0, aborted), () => operator.erase(aborted)]) {
+    await assert.rejects(call, (reason) => reason === "stopped");
+  }
+  await operator.sendEvent(waiting, "shipped", { by: "air" }, { caller: "sam", id: "once" });
+  assert.deepEqual((await reaches(agent, waiting, "COMPLETED")).artifacts[0].parts, [{ data: { by: "air" } }]);
 });
 
 test("the command exports a caller, and erases one only when it is confirmed", async () => {
