@@ -35,7 +35,6 @@ export { textPieces, type TextOptions, type TextPiece } from "./content/pieces.j
 export { closingOf, isReasoning, reasoningOf, textOf } from "./content/text.js";
 export type { OmittedPart, Turn } from "./conversation/turn.js";
 export type { Interim, Update } from "./boundary/updates.js";
-export type { RouteOptions } from "./routes/call.js";
 export type { ConversationSummary } from "./routes/conversations.js";
 export { fileLimitBytes, linkFile, type LinkFileOptions, type UploadProgress } from "./routes/files.js";
 export { receiveNotification, type Notification, type ReceiveOptions } from "./client/webhook.js";

@@ -64,7 +64,7 @@ export interface Task {
   artifacts?: Artifact[];
   history?: Message[];
   metadata?: Metadata;
-  /** Set by this client where the answer does not close with `status.message`. Read it with `closingOf`. */
+  /** @internal Set by this client where the answer does not close with `status.message`. Read it with `closingOf`. */
   closing?: Message | null;
 }
 

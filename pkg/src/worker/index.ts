@@ -12,6 +12,6 @@ export { Outcome, type PauseOptions, type QuestionOptions } from "./outcome.js";
 export type { Output } from "./output.js";
 export type { StepOptions } from "./step.js";
 export { approval, authenticate, tasks, type Approval, type Tasks, type TasksOptions } from "./tasks.js";
-export type { Incoming, State, Stored, Turn } from "./turn.js";
+export type { ContextState, Incoming, Stored, Turn } from "./turn.js";
 export { A2AError } from "../error.js";
 export type { Artifact, Message, Metadata, Part, Task, TaskState } from "../model.js";

@@ -6,6 +6,7 @@ export interface PauseOptions {
   timeoutMs?: number | undefined;
 }
 
+/** How long a question stays open, and what answers it takes. */
 export interface QuestionOptions extends PauseOptions {
   /**
    * Makes the question a form. An answer's data must fit this JSON Schema, or it is refused with the

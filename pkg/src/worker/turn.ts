@@ -23,7 +23,7 @@ type StepResult<T> = T extends undefined ? null : Stored<T>;
  * when the conversation goes. A rerun of the turn reads what its first run read, and does not write
  * again. What a superseded task set is undone.
  */
-export interface State {
+export interface ContextState {
   /** `undefined` for a key that is not set. */
   get<T = unknown>(key: string): Promise<T | undefined>;
   /** `undefined` or `null` unsets the key. */
@@ -153,7 +153,7 @@ export class Turn<Env = unknown> extends Incoming<Env> {
   }
 
   /** The conversation's state. */
-  get state(): State {
+  get state(): ContextState {
     const [session, section] = [this.#session, this.#section];
     return {
       get: async (key) => JSON.parse(await session.wait((run) => run.getState(section, String(key)))) ?? undefined,

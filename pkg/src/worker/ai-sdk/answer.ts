@@ -8,7 +8,7 @@ import { Journal } from "./journal.js";
 import { approvalRequest, callPart, denialPart, marked, outputRequest, responsePart, textPart, type Call } from "./wire.js";
 
 /** What `streamAnswer` lets the caller see. */
-export interface AnswerOptions {
+export interface StreamAnswerOptions {
   /** Whether the model's reasoning is sent and kept. It is, unless this is `false`. */
   reasoning?: boolean | undefined;
   /** What the caller is told when the model fails. By default, the provider's own message. */
@@ -22,7 +22,7 @@ export interface AnswerOptions {
 export async function streamAnswer<Tools extends ToolSet>(
   turn: Turn,
   result: { stream: AsyncIterable<TextStreamPart<Tools>> },
-  options: AnswerOptions = {},
+  options: StreamAnswerOptions = {},
 ): Promise<Outcome> {
   const writer = new AnswerWriter(turn, await Journal.open(turn), options.reasoning ?? true);
   let failure: unknown;
