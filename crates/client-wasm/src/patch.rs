@@ -84,7 +84,7 @@ fn add_patch<'a>(
     };
     match &step.interim {
         Some(Interim::Draft { text, replace, .. }) => list.text("draft").text(text).flag(*replace),
-        Some(Interim::Instructions(text)) => list.text("instructions").text(text).flag(true),
+        Some(Interim::Instructions { text, .. }) => list.text("instructions").text(text).flag(true),
         _ => list,
     }
     .close()

@@ -18,13 +18,17 @@ pub enum Interim {
         replace: bool,
     },
     /// How to authorise the task. The stream may stay open until someone has.
-    Instructions(String),
+    #[non_exhaustive]
+    Instructions {
+        /// All of them.
+        text: String,
+    },
 }
 
 impl Interim {
     pub(crate) fn instructions<F: Form>(task: View<F, Task>) -> Option<Self> {
         let text = answer::message_text(answer::closing(task)?.view());
-        (!text.is_empty()).then_some(Self::Instructions(text))
+        (!text.is_empty()).then_some(Self::Instructions { text })
     }
 
     /// Brings `draft` up to date with a change to `task`.

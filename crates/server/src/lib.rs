@@ -22,8 +22,8 @@ pub mod testing;
 pub use a2a_edge_client as client;
 pub use a2a_edge_core as protocol;
 pub use agent::{
-    Agent, ArtifactWriter, Card, Closing, Delegated, Incoming, Remote, Skill, State, StepOptions,
-    Turn,
+    Agent, ArtifactWriter, Card, Closing, ContextState, Delegated, Incoming, Remote, Skill,
+    StepOptions, StoreFileOptions, Turn,
 };
 pub use auth::signing::Signing;
 pub use base::{Caller, Failure, Result};

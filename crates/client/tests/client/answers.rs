@@ -159,7 +159,10 @@ fn instructions_come_with_a_new_pause_and_not_with_the_one_being_answered() {
         let mut updates = client.stream(Outgoing::new("Done").task(task_id()));
         let interims =
             [(); 2].map(|()| agent.network.run(updates.next()).unwrap().unwrap().interim);
-        assert_eq!(interims, [None, Some(Interim::Instructions("New".into()))]);
+        assert!(
+            matches!(&interims[..], [None, Some(Interim::Instructions { text, .. })] if text == "New"),
+            "{interims:?}"
+        );
     });
 }
 

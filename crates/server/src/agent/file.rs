@@ -113,17 +113,41 @@ async fn download(Engine { platform, settings, .. }: &Engine, url: &str) -> Resu
     Err(format!("redirects more than {MAX_REDIRECTS} times"))
 }
 
+/// What a stored file is called, for [`Turn::store_file`].
+#[derive(Clone, Debug, Default, PartialEq)]
+#[must_use]
+pub struct StoreFileOptions {
+    filename: String,
+    media_type: String,
+}
+
+impl StoreFileOptions {
+    /// No name, and no media type.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The name that a download gets.
+    pub fn filename(self, filename: impl Into<String>) -> Self {
+        Self { filename: filename.into(), ..self }
+    }
+
+    /// Such as `application/pdf`.
+    pub fn media_type(self, media_type: impl Into<String>) -> Self {
+        Self { media_type: media_type.into(), ..self }
+    }
+}
+
 impl Turn {
     /// Stores a file of any size in the [bucket](crate::Hosted::files), and gives a part with a link
     /// to it, to say or to write to an artifact. The file goes with the task.
     pub async fn store_file(
         &self,
         content: impl Stream<Item = Result<Vec<u8>>> + 'static,
-        filename: &str,
-        media_type: &str,
+        options: StoreFileOptions,
     ) -> Result<Part> {
         let pieces = content.map(|piece| piece.map_err(TransportError::new));
-        self.store_pieces(Box::pin(pieces), filename, media_type).await
+        self.store_pieces(Box::pin(pieces), &options.filename, &options.media_type).await
     }
 
     /// The same, from what the platform has.

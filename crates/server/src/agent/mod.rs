@@ -24,9 +24,10 @@ pub use card::{Card, Skill};
 pub use delegation::Delegated;
 pub use driver::TextAgent;
 pub(crate) use driver::{Driver, read_message, weigh_as_rust};
+pub use file::StoreFileOptions;
 pub use incoming::Incoming;
 pub use remote::Remote;
-pub use state::State;
+pub use state::ContextState;
 pub use step::StepOptions;
 pub use turn::Turn;
 

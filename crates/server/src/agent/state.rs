@@ -10,14 +10,14 @@ use serde_json::Value;
 const MOST_KEY_BYTES: usize = 256;
 
 /// JSON that belongs to a conversation, and that no caller sees. See [`Turn::state`].
-pub struct State<'a>(&'a Turn);
+pub struct ContextState<'a>(&'a Turn);
 
 impl Turn {
     /// The conversation's state. It has a [size limit](crate::Limits::state_bytes), and goes when
     /// the conversation goes. A rerun of the turn reads what its first run read, and does not write
     /// again. What a superseded task set is undone.
-    pub fn state(&self) -> State<'_> {
-        State(self)
+    pub fn state(&self) -> ContextState<'_> {
+        ContextState(self)
     }
 
     /// Gives the conversation a title, of up to 200 characters. One that its caller has given stays.
@@ -28,7 +28,7 @@ impl Turn {
     }
 }
 
-impl State<'_> {
+impl ContextState<'_> {
     /// `None` for a key that is not set.
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
         Ok(serde_json::from_slice(&self.get_json(key)?)?)

@@ -28,16 +28,22 @@ pub struct Internals {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum TaskPhase {
+    /// The agent is at work on it.
     Running,
     /// It waits for a time, an event, a retry or room to run.
+    /// It waits for a time, an event or room to run.
     Sleeping,
     /// In INPUT_REQUIRED or AUTH_REQUIRED.
+    /// It waits for an answer or for authorisation.
     Paused,
+    /// It is done.
     Completed,
+    /// It ended in a failure.
     Failed,
+    /// It was stopped.
     Canceled,
+    /// The agent declined it.
     Rejected,
 }
 
@@ -75,11 +81,14 @@ pub struct StepReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")] // This is stored format.
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum StepKind {
+    /// Work of the agent's own.
     Step,
+    /// A durable sleep.
     Sleep,
+    /// A wait for an event.
     Event,
+    /// A message to another agent.
     Delegation,
 }
 
@@ -87,13 +96,17 @@ pub enum StepKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum StepStatus {
+    /// An attempt is under way.
     Running,
     /// For a time, an event or its next attempt.
+    /// It waits for a time or an event, or to be tried again.
     Waiting,
+    /// It gave a result.
     Finished,
+    /// Its last attempt failed.
     Failed,
+    /// Its turn ended while it waited.
     /// Its turn ended while it waited.
     Abandoned,
 }

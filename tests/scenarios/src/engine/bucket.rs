@@ -4,7 +4,7 @@ use super::script::{Script, id, keyed};
 use super::{DAY, HOUR, with_host};
 use crate::harness::{Peer, state, status_text};
 use a2a_edge_core::http::Request;
-use a2a_edge_worker::prelude::*;
+use a2a_edge_worker::{StoreFileOptions, prelude::*};
 use futures::TryStreamExt;
 use serde_json::{Value, json};
 
@@ -12,9 +12,8 @@ use serde_json::{Value, json};
 async fn shout(turn: Turn) -> Result<Outcome> {
     let pieces =
         turn.file_stream(&turn.message().parts[0]).await?.map_ok(|it| it.to_ascii_uppercase());
-    turn.artifact("loud")
-        .finish(turn.store_file(pieces, "é \"loud\".html", "text/html").await?)
-        .await?;
+    let options = StoreFileOptions::new().filename("é \"loud\".html").media_type("text/html");
+    turn.artifact("loud").finish(turn.store_file(pieces, options).await?).await?;
     Ok(Outcome::completed())
 }
 
