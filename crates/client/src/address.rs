@@ -4,6 +4,7 @@ use a2a_edge_core::{Version, wire::v0_3};
 
 /// An absolute HTTP or HTTPS URL, without its fragment.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct Address {
     /// `null` for a scheme that has no hosts.
     pub origin: String,

@@ -53,12 +53,14 @@ fn compare(served: &Node, signed: Option<&Node>, path: &str, paths: &mut Vec<Str
 
 /// RFC 8785.
 #[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
 pub fn canonicalise(_: &dyn Host, value: &Node) -> Option<Vec<u8>> {
     serde_json_canonicalizer::to_vec(value).ok()
 }
 
 /// RFC 8785 is `JSON.stringify` with sorted names, and a list of names as its replacer sets their order.
 #[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
 pub fn canonicalise(host: &dyn Host, value: &Node) -> Option<Vec<u8>> {
     fn collect(value: &Node, names: &js_sys::Array) {
         for (name, member) in value.members() {
