@@ -80,7 +80,7 @@ test("the agent's own events and status stay as it sent them, and a file in a WO
 test("a long answer that each status repeats from its start does not pile up", async () => {
   const texts = Array.from({ length: 200 }, (_, index) => "word ".repeat(20 * (index + 1)));
   const sent = [task("WORKING"), ...texts.map((text) => status("WORKING", text)), status("COMPLETED")];
-  const { agent } = await mockAgent([events(sent)], { maxTaskBytes: 50_000 });
+  const { agent } = await mockAgent([events(sent)], { taskLimitBytes: 50_000 });
   const updates = await Array.fromAsync(agent.stream("go"));
   assert.deepEqual(updates.at(-1).task.history.map(textOf), [...texts.slice(0, 10), texts.at(-1)]);
   assert.equal(textOf(updates.at(-1).task), texts.at(-1));

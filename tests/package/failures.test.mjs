@@ -52,7 +52,7 @@ test("one call can try for ever, at once when it is told to, and hears its own n
 test("an endless line and endless events are refused at 40 MiB, or at the options' limits", async () => {
   const line = (event) => `data: ${JSON.stringify(event)}\n\n`;
   const text = "x".repeat(1 << 16);
-  for (const [options, limit] of [[{}, 40 << 20], [{ maxReplyBytes: 1e6, maxTaskBytes: 1e6 }, 1e6]]) {
+  for (const [options, limit] of [[{}, 40 << 20], [{ replyLimitBytes: 1e6, taskLimitBytes: 1e6 }, 1e6]]) {
     const { agent } = await mockAgent([endless("data: ", text), endless(line(task("WORKING")), line(append(artifact("a", text))))], options);
     await assert.rejects(lastTask(agent.stream("go")), { code: "TOO_LARGE", message: `An event is larger than ${limit} bytes` });
     await assert.rejects(lastTask(agent.stream("go")), { code: "TOO_LARGE", message: `The task is larger than ${limit} bytes` });

@@ -112,10 +112,10 @@ impl<'a> Options<'a> {
         if let Some(retries) = self.count("retries") {
             builder = builder.retries(retries);
         }
-        if let Some(bytes) = self.count("maxReplyBytes") {
+        if let Some(bytes) = self.count("replyLimitBytes") {
             builder = builder.reply_limit(bytes as usize);
         }
-        if let Some(bytes) = self.count("maxTaskBytes") {
+        if let Some(bytes) = self.count("taskLimitBytes") {
             builder = builder.task_limit(bytes as usize);
         }
         builder

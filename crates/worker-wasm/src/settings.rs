@@ -129,7 +129,7 @@ limit_settings! {
         webhook_timeout_ms => webhook_timeout,
         webhook_retry_ms => webhook_retry,
         group_commit_ms => group_commit,
-        link_ms => link,
+        file_link_ms => file_link,
         retention_ms => retention,
     }
 }

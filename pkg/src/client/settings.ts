@@ -77,9 +77,9 @@ export interface ConnectOptions {
   /** How many failures in a row are tried again: 8, which spans about half a minute. */
   retries?: number | undefined;
   /** The largest reply or event that is read: 40 MiB, and 16 on Cloudflare Workers. */
-  maxReplyBytes?: number | undefined;
-  /** The most that a followed task may grow to: as much, unless `maxReplyBytes` is more. */
-  maxTaskBytes?: number | undefined;
+  replyLimitBytes?: number | undefined;
+  /** The most that a followed task may grow to: as much, unless `replyLimitBytes` is more. */
+  taskLimitBytes?: number | undefined;
   /** Checks the card's signatures: `agent.signature` has the outcome. */
   verify?: "optional" | "required" | Verification | undefined;
   /** Sees each request, without its credentials, and each reply. For audit and tracing. */
@@ -128,8 +128,8 @@ export function toSettings(options: ConnectOptions) {
   const json = checked(settings, {
     ...CALL_RULES,
     idleTimeoutMs: COUNT,
-    maxReplyBytes: COUNT,
-    maxTaskBytes: COUNT,
+    replyLimitBytes: COUNT,
+    taskLimitBytes: COUNT,
     binding: TEXT,
     addedBinding: TEXT,
     protocolVersion: TEXT,

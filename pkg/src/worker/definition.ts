@@ -127,7 +127,7 @@ export interface Limits {
   /** The size of a caller's files in the bucket at which no more are taken: 10 GiB. */
   bucketBytes?: number;
   /** How long a link to a file in the bucket lasts: an hour. */
-  linkMs?: number;
+  fileLinkMs?: number;
   /** A conversation's state, as JSON: 256 KiB. At most 1 MiB. */
   stateBytes?: number;
   /** The size at which an object refuses new tasks: 1 GiB. */

@@ -81,7 +81,7 @@ function* bytesInChunks() {
 const agent = defineAgents({
   "/": { ...desk, id: "desk" },
   "/bucket": { ...desk, id: "bucket", files: "FILES" },
-  "/brief": { ...desk, id: "brief", files: "FILES", limits: { linkMs: 2000 } },
+  "/brief": { ...desk, id: "brief", files: "FILES", limits: { fileLinkMs: 2000 } },
 });
 
 export const { A2aTasks } = agent;

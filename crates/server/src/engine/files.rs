@@ -115,7 +115,7 @@ pub(crate) fn hand_to(engine: &Engine, ids: (&Id, &Id), id: &Id, size: u64) -> R
 
 /// A link's query, and when it expires.
 fn link(engine: &Engine, file: &StoredFile) -> (String, i64) {
-    let expires = engine.platform.now() + millis(engine.settings.limits.link);
+    let expires = engine.platform.now() + millis(engine.settings.limits.file_link);
     (format!("?expires={expires}&signature={}", signature(file, expires)), expires)
 }
 

@@ -26,7 +26,7 @@ pub struct Limits {
     /// The size of a caller's files in the bucket at which no more are taken: 10 GiB.
     pub bucket_bytes: u64,
     /// How long a link to a file in the bucket lasts: an hour.
-    pub link: Duration,
+    pub file_link: Duration,
     /// A conversation's [state](crate::Turn::state), as JSON: 256 KiB. At most 1 MiB.
     pub state_bytes: usize,
     /// The size at which an object refuses new tasks and messages: 1 GiB. That leaves room, under Cloudflare's
@@ -69,7 +69,7 @@ impl Default for Limits {
             file_bytes: 16 << 20,
             upload_bytes: 100 << 20,
             bucket_bytes: 10 << 30,
-            link: HOUR,
+            file_link: HOUR,
             state_bytes: 256 << 10,
             object_bytes: 1 << 30,
             running_tasks: 256,
