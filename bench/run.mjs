@@ -1,4 +1,4 @@
-// `make bench` runs the usual groups. `make bench ONLY="burst sends"` runs those that it names.
+// `make bench` runs every group. `make bench ONLY="burst sends"` runs those that it names.
 import { cpus, totalmem } from "node:os";
 import { reads, sends, starts } from "./calls.mjs";
 import { client } from "./client.mjs";
@@ -7,10 +7,8 @@ import { sizes } from "./sizes.mjs";
 import { burst, crowds, paced } from "./streams.mjs";
 import { template } from "./template.mjs";
 
-const usual = { paced, burst, crowds, sends, reads, starts, page, client, sizes };
-// The template is compiled from nothing, which takes minutes.
-const groups = { ...usual, template };
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);
+const groups = { paced, burst, crowds, sends, reads, starts, page, client, sizes, template };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(groups);
 const unknown = chosen.find((name) => !Object.hasOwn(groups, name));
 if (unknown) throw new Error(`No group ${unknown}. There are: ${Object.keys(groups).join(" ")}`);
 
