@@ -1,24 +1,18 @@
-//! The Rust half of `supervisor.js`: noticing that this instance can no longer be trusted.
+//! The Rust half of `supervisor.js`, which polls this instance's futures and replaces it when it is lost.
 
 use super::js;
-use js_sys::{Promise, futures::future_to_promise};
-use std::{cell::Cell, future::poll_fn, pin::pin};
+use futures::future::{FutureExt, LocalBoxFuture};
+use js_sys::{Function, Promise};
+use std::task::{Context, Poll, Wake, Waker};
+use std::{cell::Cell, rc::Rc, sync::Arc};
 use wasm_bindgen::{
     JsValue,
     closure::Closure,
     handler::{schedule_reinit, set_on_abort},
 };
 
-thread_local! {
-    static OPEN_POLLS: Cell<u32> = const { Cell::new(0) };
-}
-
 pub(super) fn announce() {
-    let touch = Closure::<dyn Fn(bool)>::new(|is_at_rest: bool| {
-        if is_at_rest && OPEN_POLLS.get() > 0 {
-            schedule_reinit();
-        }
-    });
+    let touch = Closure::<dyn Fn()>::new(|| ());
     // Taken from the table, it is called with none of wasm-bindgen's checks, so also after an abort.
     extern "C" fn ask_for_new_instance() {
         schedule_reinit();
@@ -41,19 +35,28 @@ pub fn reviver() -> JsValue {
     js::reviver()
 }
 
-/// Runs `work`. An exception that Rust throws, as `unwrap_throw` does, skips every destructor and
-/// leaves the instance running, so a poll that never returned is the only sign of it.
-pub(super) fn to_promise(
-    work: impl Future<Output = Result<JsValue, JsValue>> + 'static,
-) -> Promise {
-    future_to_promise(async {
-        let mut work = pin!(work);
-        poll_fn(|context| {
-            OPEN_POLLS.set(OPEN_POLLS.get() + 1);
-            let polled = work.as_mut().poll(context);
-            OPEN_POLLS.set(OPEN_POLLS.get() - 1);
-            polled
-        })
-        .await
-    })
+struct WakeFunction(Function);
+
+impl Wake for WakeFunction {
+    fn wake(self: Arc<Self>) {
+        let _ = self.0.call0(&JsValue::UNDEFINED);
+    }
+}
+
+/// The function with which the supervisor polls `work`, whose value must not be `undefined`.
+pub(super) fn to_poll(mut work: LocalBoxFuture<'static, Result<JsValue, JsValue>>) -> JsValue {
+    // The closure keeps itself until the work has ended.
+    let (kept, mut waker) = (Rc::new(Cell::new(None)), None);
+    let itself = kept.clone();
+    let poll = Closure::<dyn FnMut(Function) -> JsValue>::new(move |wake| {
+        let waker = waker.get_or_insert_with(|| Waker::from(Arc::new(WakeFunction(wake))));
+        let Poll::Ready(result) = work.poll_unpin(&mut Context::from_waker(waker)) else {
+            return JsValue::UNDEFINED;
+        };
+        itself.take();
+        result.unwrap_or_else(|error| Promise::reject(&error).into())
+    });
+    let function = poll.as_ref().clone();
+    kept.set(Some(poll));
+    function
 }

@@ -14,11 +14,11 @@ extern "C" {
     #[wasm_bindgen(js_name = outliveCaller)]
     pub(super) fn outlive_caller(work: &Promise);
     #[wasm_bindgen(js_name = superviseFront)]
-    pub(super) fn supervise_front(work: Promise) -> Promise;
+    pub(super) fn supervise_front(poll: JsValue) -> Promise;
     #[wasm_bindgen(js_name = superviseCommand)]
-    pub(super) fn supervise_command(work: Promise) -> Promise;
+    pub(super) fn supervise_command(poll: JsValue) -> Promise;
     #[wasm_bindgen(js_name = superviseBackground)]
-    pub(super) fn supervise_background(state: &JsValue, work: Promise);
+    pub(super) fn supervise_background(state: &JsValue, poll: JsValue);
     #[wasm_bindgen(js_name = callObject)]
     pub(super) fn call_object(env: &Env, name: &str, command: Uint8Array) -> Promise;
     #[wasm_bindgen(js_name = forwardLater)]
@@ -44,7 +44,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub(super) fn write(this: &Pipe, bytes: Uint8Array) -> Promise;
     #[wasm_bindgen(method, js_name = fedBy)]
-    pub(super) fn fed_by(this: &Pipe, feeding: Promise);
+    pub(super) fn fed_by(this: &Pipe, poll: JsValue);
 }
 
 #[wasm_bindgen(module = "/src/runtime/storage.js")]

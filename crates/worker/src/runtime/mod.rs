@@ -106,7 +106,7 @@ pub fn fetch(
 ) -> Promise {
     instance::watch_for_aborts();
     let has_large_body = !declares_small_body(&request) && request.body().is_some();
-    let answer = js::supervise_front(instance::to_promise(async move {
+    let answer = js::supervise_front(instance::to_poll(Box::pin(async move {
         let url = request.url();
         if let Some(mount) = with_host(&env, |host| Mount::find(host, &url)) {
             return serve(mount, &request, url, env).await;
@@ -118,7 +118,7 @@ pub fn fetch(
             worker::Response::error("Internal server error", 500)
         });
         Ok(web_sys::Response::from(response?).into())
-    }));
+    })));
     if has_large_body {
         js::outlive_caller(&answer);
     }

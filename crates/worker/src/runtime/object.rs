@@ -36,10 +36,10 @@ impl TaskObject {
                 .map_or_else(|it| Promise::reject(&it), |it| Promise::resolve(&it));
         }
         let object = self.0.clone();
-        js::supervise_command(instance::to_promise(async move {
+        js::supervise_command(instance::to_poll(Box::pin(async move {
             let command = read_whole(&request).await?;
             response::to_js(object.handle(command).await, object.stall_limit())
-        }))
+        })))
     }
 
     /// The class's `alarm`.
@@ -58,8 +58,8 @@ impl ObjectPlatform for WorkerPlatform<InObject> {
     }
 
     fn spawn(&self, work: LocalBoxFuture<'static, ()>) {
-        let work = instance::to_promise(work.map(|()| Ok(JsValue::UNDEFINED)));
-        js::supervise_background(&self.extra.state, work);
+        let poll = instance::to_poll(Box::pin(work.map(|()| Ok(JsValue::NULL))));
+        js::supervise_background(&self.extra.state, poll);
     }
 
     fn run_scope(&self) -> Rc<dyn RunScope> {

@@ -1,8 +1,8 @@
+use super::instance;
 use super::js::{NewResponse, Pipe};
 use a2a_edge_core::http::{Body, Chunks, Headers, Response};
 use futures::StreamExt;
-use js_sys::Uint8Array;
-use js_sys::futures::{JsFuture, future_to_promise};
+use js_sys::{Uint8Array, futures::JsFuture};
 use std::time::Duration;
 use wasm_bindgen::JsValue;
 
@@ -31,7 +31,7 @@ pub(super) fn to_js(response: Response, stall_limit: Duration) -> Result<JsValue
 
 pub(super) fn readable(chunks: Chunks, stall_limit: Duration) -> JsValue {
     let pipe = Pipe::new(stall_limit.as_millis().min(i32::MAX as u128) as f64);
-    pipe.fed_by(future_to_promise(feed(pipe.clone(), chunks)));
+    pipe.fed_by(instance::to_poll(Box::pin(feed(pipe.clone(), chunks))));
     pipe.readable()
 }
 
@@ -42,5 +42,5 @@ async fn feed(pipe: Pipe, chunks: Chunks) -> Result<JsValue, JsValue> {
         let bytes = Uint8Array::from(chunk.map_err(|cause| cause.to_string())?.as_slice());
         JsFuture::from(pipe.write(bytes)).await?;
     }
-    Ok(JsValue::UNDEFINED)
+    Ok(JsValue::NULL)
 }

@@ -1,8 +1,8 @@
 // What has to outlive a WebAssembly instance.
 //
 // A panic, a trap, a kill for CPU time or an uncaught exception discards the instance, and with it
-// every pending Rust future in the isolate: their promises never settle. So whatever waits on one is
-// watched from here, and is ended when the instance is lost. This file knows nothing of A2A.
+// every pending Rust future in the isolate. So they are polled from here, and whatever waits on one
+// is ended when the instance is lost. This file knows nothing of A2A.
 
 import { waitUntil } from "cloudflare:workers";
 
@@ -35,24 +35,21 @@ function instanceAborted() {
   void Promise.resolve().then(() => revive());
 }
 
-/**
- * Replaces the instance if it is lost. Nothing else does, so no callback of the old instance can
- * run in the new one. `isAtRest` says that no Rust code should be running now.
- */
-function revive(isAtRest = false) {
+/** Replaces the instance if it is lost. Nothing else does, so no callback of the old instance can run in the new one. */
+function revive() {
   try {
     // A kill for CPU time only sets a flag, which the next call finds.
-    touchInstance?.(isAtRest);
-    if (!isAborted && !isAtRest) return;
+    touchInstance?.();
+    if (!isAborted) return;
   } catch {
     isAborted = true;
   }
   try {
-    if (isAborted) askForNewInstance();
+    askForNewInstance();
   } catch {
     // An aborted instance traps as soon as it has asked.
   }
-  touchInstance(false);
+  touchInstance();
 }
 
 /** The entry points that worker-build writes read this flag first, and offer no other hook. */
@@ -73,22 +70,43 @@ function reviveBeforeEachRequest() {
 
 addEventListener("error", () => revive());
 
-// A timer of its own, and not a shared signal, so that `onLost` runs in its own request's context.
-function supervise(work, onLost) {
+/**
+ * Runs a Rust future. `poll` takes the function that wakes it, and gives `undefined` until it has ended.
+ * wasm-bindgen's own executor would use `queueMicrotask`, which is slow on workerd.
+ */
+async function supervise(poll, onLost) {
   const started = instance;
-  let timer;
-  const lost = new Promise((resolve) => {
-    timer = setInterval(() => {
-      revive(true);
-      if (instance !== started) resolve();
-    }, CHECK_MILLIS);
-  });
-  return Promise.race([work, lost.then(onLost)]).finally(() => clearInterval(timer));
+  let woken, timer;
+  const wake = () => woken.resolve();
+  // A timer of its own, and not a shared signal, so that `onLost` runs in its own request's context.
+  const check = () => {
+    revive();
+    if (instance !== started) wake();
+  };
+  try {
+    // The Rust code that made the future returns first.
+    await undefined;
+    while (instance === started) {
+      woken = Promise.withResolvers();
+      const result = poll(wake);
+      if (result !== undefined) return result;
+      timer ??= setInterval(check, CHECK_MILLIS);
+      await woken.promise;
+    }
+  } catch (error) {
+    console.error(error);
+    // An exception that Rust throws, as `unwrap_throw` does, skips every destructor without aborting.
+    isAborted ||= instance === started;
+    revive();
+  } finally {
+    clearInterval(timer);
+  }
+  return onLost();
 }
 
-/** `work` gives a Response, or a function that gets one without the instance's help. */
-async function superviseFront(work) {
-  const answer = await supervise(work, () => {
+/** The future gives a Response, or a function that gets one without the instance's help. */
+async function superviseFront(poll) {
+  const answer = await supervise(poll, () => {
     const headers = { "Retry-After": "1", "Access-Control-Allow-Origin": "*" };
     return new Response("The Worker restarted; try again.", { status: 503, headers });
   });
@@ -96,13 +114,13 @@ async function superviseFront(work) {
 }
 
 /** The error reaches `callObject`, which gives the command to the next instance. */
-function superviseCommand(work) {
-  return supervise(work, () => Promise.reject(new Error(LOST)));
+function superviseCommand(poll) {
+  return supervise(poll, () => Promise.reject(new Error(LOST)));
 }
 
-/** The alarm has the next instance recover what `work` left unfinished. */
-function superviseBackground(state, work) {
-  state.waitUntil(supervise(work, () => state.storage.setAlarm(Date.now())));
+/** The alarm has the next instance recover what the future left unfinished. */
+function superviseBackground(state, poll) {
+  state.waitUntil(supervise(poll, () => state.storage.setAlarm(Date.now())));
 }
 
 /** When a caller leaves, the platform abandons its work, which would never free its memory. */
@@ -179,8 +197,8 @@ export class Pipe {
   }
 
   /** A body that fails is cut, never closed, so that its reader cannot take it for whole. */
-  fedBy(feeding) {
-    const fed = superviseCommand(feeding)
+  fedBy(poll) {
+    const fed = superviseCommand(poll)
       .then(() => this.#withoutStalling(this.#writer.close()))
       .catch((cause) => this.#writer.abort(cause));
     outliveCaller(fed.catch(() => {}));

@@ -36,6 +36,8 @@ pub(crate) struct Run {
     permit: RefCell<Option<Rc<RunPermit>>>,
     pub(super) driver: AtomicWaker,
     next_commit: Cell<i64>,
+    /// Whether the driver has a timer for that commit, and so need not hear of more output.
+    is_commit_timed: Cell<bool>,
     /// Or the run's start.
     pub(super) last_commit: Cell<i64>,
     pub(super) replay: RefCell<Replay>,
@@ -79,6 +81,7 @@ impl Run {
             permit: RefCell::new(Some(permit)),
             driver: AtomicWaker::new(),
             next_commit: Cell::new(0),
+            is_commit_timed: Cell::new(false),
             last_commit: Cell::new(engine.platform.now()),
             replays_overlap: replay.has_overlap,
             replay: RefCell::new(replay),
@@ -103,6 +106,7 @@ impl Run {
                     Poll::Ready(result) => self.finish(result),
                     Poll::Pending => {
                         self.commit_when_due(&mut group_timer, context);
+                        self.is_commit_timed.set(group_timer.is_some());
                         self.sleep_when_idle(&mut rest_timer, context);
                     }
                 }
@@ -310,7 +314,9 @@ impl Run {
         let most = if platform.memory().is_tight() { TIGHT_GROUP_BYTES } else { GROUP_BYTES };
         if self.task.staged_bytes() < most {
             // The write may come from a future that the driver does not poll.
-            self.driver.wake();
+            if !self.is_commit_timed.get() {
+                self.driver.wake();
+            }
             return Ok(());
         }
         self.flush()?;
