@@ -12,6 +12,6 @@ if [ ! -f "$root/build/$worker/index.js" ]; then
 fi
 mkdir -p "$state"
 # The binary itself, not npm's launcher, so that a signal to this process reaches the runtime.
-binary=$(cd "$root" && node -p 'require("workerd").default')
+binary=${WORKERD_BINARY:-$(cd "$root" && node -p 'require("workerd").default')}
 exec "$binary" serve "${WORKERD_CONFIG:-$root/tests/workerd/$worker.capnp}" \
   --socket-addr "http=127.0.0.1:$port" --directory-path "state=$state" "$@"

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import workerd from "workerd";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -28,7 +29,7 @@ export async function startWorkerd(worker = "scripted", { prepare, edit, flags =
     async start() {
       const options = [worker, String(server.port), state, "--control-fd=3", ...flags];
       child = spawn(join(root, "scripts/workerd.sh"), options, {
-        env: { ...process.env, WORKERD_CONFIG: config },
+        env: { ...process.env, WORKERD_BINARY: workerd.default, WORKERD_CONFIG: config },
         stdio: ["ignore", "pipe", "pipe", "pipe"],
       });
       for (const output of [child.stdout, child.stderr]) {

@@ -3,12 +3,15 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { root } from "../../support/workerd.mjs";
 
+// Node would spend a third of a short command's time optimising the wasm of its own HTTP parser.
+const UNOPTIMISED = ["--no-wasm-tier-up", "--no-wasm-dynamic-tiering"];
+
 /**
  * Starts the command line. `result` is `{ code, stdout, stderr }` once it ends, and
  * `says(pattern)` gives the first match in what it has printed.
  */
 export function startCli(words, { input = "", env, cwd } = {}) {
-  const child = spawn(process.execPath, [join(root, "pkg/dist/cli/main.js"), ...words], { cwd, env: { ...env } });
+  const child = spawn(process.execPath, [...UNOPTIMISED, join(root, "pkg/dist/cli/main.js"), ...words], { cwd, env: { ...env } });
   child.stdin.end(input);
   const printed = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (printed[name] += text));
