@@ -104,7 +104,7 @@ test: build quick $(NATIVE_CLIENT) setup-test
 	cargo test --workspace --locked
 	cargo check --package no-std-proof --target $(WASM) --locked
 	cargo check --package release-programs --target $(WASM) --locked
-	node --test --test-concurrency=2 --test-timeout=300000 'tests/**/*.test.mjs'
+	node --test --test-concurrency=4 --test-timeout=300000 'tests/**/*.test.mjs'
 
 ## Tests in Next.js, Node 20 and Firefox, which take minutes to install, and over HTTPS.
 test-environments: $(PAGE) $(SCRIPTED) $(if $(NODE20),,$(TOOLS)/node20/bin/node) $(TOOLS)/firefox/bin/geckodriver setup-test
