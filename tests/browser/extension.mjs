@@ -19,7 +19,9 @@ export async function loadExtension(t, folder, options) {
     return page;
   }
 
-  const settings = await open("chrome://extensions");
+  // Any document of this origin has the settings' API, and the settings page itself is slow to load.
+  const [settings] = context.pages();
+  await settings.goto("chrome://extensions/strings.m.js");
   return {
     context,
     worker,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before } from "node:test";
-import { launchChromium } from "../support/chromium.mjs";
+import { launchHeadlessShell } from "../support/chromium.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import { button, send, signIn } from "./chat.mjs";
 import { startSite } from "./site.mjs";
@@ -73,7 +73,7 @@ export function useInspector(startAgents = startWorkerd) {
   };
   before(async () => {
     world.site = await startSite();
-    world.browser = await launchChromium();
+    world.browser = await launchHeadlessShell();
     world.server = await startAgents?.();
   });
   after(() => Promise.all([world.browser?.close(), world.site?.stop(), world.server?.stop()]));

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { build } from "esbuild";
 import { fixtureProject, outputOf, serveFiles, startServer } from "../package/support/pages.mjs";
-import { launchChromium } from "../support/chromium.mjs";
+import { launchHeadlessShell } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 
 const project = fixtureProject();
-const [server, browser, site] = await Promise.all([startWorkerd(), launchChromium(), serveFiles(project.directory)]);
+const [server, browser, site] = await Promise.all([startWorkerd(), launchHeadlessShell(), serveFiles(project.directory)]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop(), project.remove()]));
 const query = `?agent=${server.url}/open`;
 

@@ -5,7 +5,7 @@ import { Chat } from "@ai-sdk/react";
 import { connect } from "a2a-edge";
 import { A2AChatTransport } from "a2a-edge/ai-sdk";
 import { until } from "../agents/support.mjs";
-import { launchChromium } from "../support/chromium.mjs";
+import { launchHeadlessShell } from "../support/chromium.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import { agentNetwork } from "./support/agent-network.mjs";
 import * as mock from "./support/mock-agent.mjs";
@@ -18,7 +18,7 @@ const NAMED_QUESTIONS = "urn:a2a-edge:named-questions:v1";
 
 const [server, browser, site] = await Promise.all([
   startWorkerd(),
-  launchChromium(),
+  launchHeadlessShell(),
   serveFixture("use-chat-page.js"),
 ]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop()]));

@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
 import webpack from "webpack";
-import { launchChromium, launchChromiumWithExtension } from "../support/chromium.mjs";
+import { launchChromiumWithExtension, launchHeadlessShell } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 import { closedUrl, serve } from "./support/http.mjs";
 import { card } from "./support/mock-agent.mjs";
@@ -20,7 +20,7 @@ const TEXT = "0 1 2 ";
 const project = fixtureProject();
 const [server, browser, site] = await Promise.all([
   startWorkerd(),
-  launchChromium(),
+  launchHeadlessShell(),
   serveFiles(project.directory),
 ]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop(), project.remove()]));

@@ -5,14 +5,14 @@ import { after, describe, test } from "node:test";
 import { connect } from "a2a-edge";
 import { Session, offersOf, signInAsClient, signInWithDeviceCode } from "a2a-edge/oauth";
 import { approve, decline, enterDeviceCode } from "../browser/provider-pages.mjs";
-import { launchChromium } from "../support/chromium.mjs";
+import { launchHeadlessShell } from "../support/chromium.mjs";
 import { APP, SERVICE, startProvider } from "../trust/provider.mjs";
 import { findings, startAgents } from "../trust/support.mjs";
 import { cli, startCli } from "./support/cli.mjs";
 import { openPage } from "./support/pages.mjs";
 import { serveFixture } from "./support/fixture-site.mjs";
 
-const [browser, site] = await Promise.all([launchChromium(), serveFixture("oauth-page.js")]);
+const [browser, site] = await Promise.all([launchHeadlessShell(), serveFixture("oauth-page.js")]);
 const provider = await startProvider({ redirectUris: [site.url] });
 const server = await startAgents({ ISSUER: provider.issuer });
 after(() => Promise.all([browser.close(), site.stop(), provider.stop(), server.stop()]));

@@ -4,7 +4,7 @@ import { after, test } from "node:test";
 import { renderToString } from "react-dom/server";
 import { until } from "../agents/support.mjs";
 import { startGate } from "../browser/gate.mjs";
-import { launchChromium } from "../support/chromium.mjs";
+import { launchHeadlessShell } from "../support/chromium.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
 import { app } from "./fixtures/hook.js";
 import { chunksText } from "./support/mock-agent.mjs";
@@ -14,7 +14,7 @@ import { serveFixture } from "./support/fixture-site.mjs";
 const markup = renderToString(app({ agent: () => assert.fail("The server connected") }));
 const [server, browser, site] = await Promise.all([
   startWorkerd(),
-  launchChromium(),
+  launchHeadlessShell(),
   serveFixture("hook-page.js", markup),
 ]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop()]));

@@ -11,12 +11,12 @@ import { compile } from "svelte/compiler";
 import { get } from "svelte/store";
 import { reactive, ref } from "vue";
 import { compileScript, parse } from "vue/compiler-sfc";
-import { launchChromium } from "../support/chromium.mjs";
+import { launchHeadlessShell } from "../support/chromium.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 import { openPage, serveFiles } from "./support/pages.mjs";
 
 const directory = mkdtempSync(join(tmpdir(), "a2a-edge-stores-"));
-const [server, browser, site] = await Promise.all([startWorkerd(), launchChromium(), serveFiles(directory)]);
+const [server, browser, site] = await Promise.all([startWorkerd(), launchHeadlessShell(), serveFiles(directory)]);
 after(() => Promise.all([server.stop(), browser.close(), site.stop(), rmSync(directory, { recursive: true })]));
 const address = `${server.url}/open`;
 
