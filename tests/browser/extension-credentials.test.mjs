@@ -1,12 +1,14 @@
 /* global chrome */
 // What the extension holds belongs to one agent and one sign-in.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { connect } from "a2a-edge";
 import { eventually, startAgents } from "../trust/support.mjs";
 import { button, lastTurn, messageField, output, reaches, send } from "./chat.mjs";
 import { addAgent } from "./extension.mjs";
 import { startGate } from "./gate.mjs";
-import { agree, choose, entry, everythingStored, picker, savedAgents, signInAt, submitSecret, useExtension } from "./panel.mjs";
+import { agree, choose, entry, everythingStored, panelWithStorage, picker, savedAgents, signInAt, submitSecret, useExtension } from "./panel.mjs";
 
 const world = useExtension(() => startAgents({ CAROL_KEY: "first-key", CAROL_NEXT_KEY: "spare-key" }));
 
@@ -146,4 +148,60 @@ test("after an anonymous message, signing in starts a fresh conversation and kee
   await answersAs(panel, "alice");
   assert.equal(await panel.getByRole("article").count(), 1);
   assert.equal(await picker(panel).getByRole("option", { name: "whoami" }).count(), 2);
+});
+
+async function signInAgain(panel, address, secret) {
+  await button(panel, "Agents").click();
+  await entry(panel, address).locator("details").evaluate((details) => (details.open = true));
+  await button(entry(panel, address), "Sign in again").click();
+  await submitSecret(entry(panel, address), secret);
+}
+
+async function hasSignedInAgain(panel, address) {
+  await button(entry(panel, address), "Sign in again").waitFor();
+  await button(panel, "Done").click();
+}
+
+test("a second user who signs in with no sign-out finds nothing of the first's", async (t) => {
+  const address = world.agent("keyed");
+  const { panel } = await world.open(t, [address]);
+  await signInAt(panel, address, "alice-key");
+  await send(panel, "alice's message");
+  await reaches(panel, "Completed");
+  await messageField(panel).fill("alice's draft");
+
+  await signInAgain(panel, address, "bob-key");
+  await hasSignedInAgain(panel, address);
+  assert.doesNotMatch(await panel.content(), /alice/);
+  assert.equal(await messageField(panel).inputValue(), "");
+  await eventually(async () => !/alice/.test(await everythingStored(panel)));
+  await send(panel, "bob's message");
+  await reaches(panel, "Completed");
+
+  await t.test("where the agent no longer has the task, the panel asks before it erases", async () => {
+    const bob = await connect(address, { auth: "bob-key" });
+    await bob.deleteConversation((await bob.listTasks({ pageSize: 1 })).tasks[0].contextId);
+    await signInAgain(panel, address, "alice-key");
+    await panel.getByRole("dialog").press("Escape");
+    await panel.getByRole("alert").getByText("Could not sign in").waitFor();
+    assert.match(await everythingStored(panel), /bob's message.*bob-key/s);
+    await submitSecret(entry(panel, address), "alice-key");
+    await agree(panel, "I am someone else");
+    await eventually(async () => !/bob/.test(await everythingStored(panel)));
+  });
+});
+
+test("what the last release stored stays for its user, and goes for another", async (t) => {
+  const sample = readFileSync(new URL("../release/samples/extension.json", import.meta.url), "utf8");
+  const panel = await panelWithStorage(t, JSON.parse(sample.replaceAll(/http:\/\/127\.0\.0\.1:\d+/g, world.server.url)));
+  const address = world.agent("keyed");
+  // This agent never had the sample's tasks, so only the person can say who they are.
+  for (const [key, answer, turns] of [["alice-key", undefined, 4], ["bob-key", "It is still me", 4], ["alice-key", "I am someone else", 0]]) {
+    await signInAgain(panel, address, key);
+    if (answer) await agree(panel, answer);
+    await hasSignedInAgain(panel, address);
+    assert.equal(await panel.getByRole("article").count(), turns);
+    assert.equal((await savedAgents(panel))[0].credential.secrets.bearer, key);
+  }
+  await eventually(async () => !/Olá/.test(await everythingStored(panel)));
 });

@@ -151,6 +151,34 @@ test("a second user who signs in with no sign-out finds nothing of the first's, 
   assert.doesNotMatch(await everything(page), /private|alice/);
 });
 
+test("a second user who signs in at the agent's endpoint does not arrive as the first", async (t) => {
+  const stub = Object.assign(world.stub({ card: BEARER, calls: replying }), { cardToken: "first" });
+  const page = await world.open(t, stub.address);
+  await signedIn(page, "first");
+  await send(page, "private message");
+  await lastTurn(page).getByText("Hello").waitFor();
+  stub.cardToken = "second";
+  await page.goto(new URL(`?agent=${stub.address}/a2a`, page.url()).href);
+  await signIn(page, "second");
+  await button(page, "I am someone else").click();
+  await sidePane(page).getByRole("heading", { name: "Stub 1" }).waitFor();
+  assert.doesNotMatch(await everything(page), /private|"first/);
+});
+
+test("a task that the agent has lost does not make its user a stranger", async (t) => {
+  const task = { id: "t", contextId: "c", status: { state: "TASK_STATE_COMPLETED", message: message("Hello") } };
+  const stub = world.stub({ card: BEARER, calls: { SendStreamingMessage: (reply) => reply.events({ task }).end() } });
+  const page = await world.open(t, stub.address);
+  await signedIn(page, "old");
+  await send(page, "before");
+  await reaches(page, "Completed");
+  await button(page, "Sign in again").click();
+  await signIn(page, "new");
+  await button(page, "It is still me").click();
+  await button(page, "Sign in again").waitFor();
+  assert.deepEqual(await page.getByRole("group", { name: "You" }).allInnerTexts(), ["before"]);
+});
+
 test("where the agent cannot tell who signs in again, the page asks", async (t) => {
   const stub = Object.assign(world.stub({ card: BEARER, calls: replying }), { token: "first" });
   const page = await world.open(t, stub.address);

@@ -40,7 +40,7 @@ export class TabStorage {
   }
 }
 
-/** Two callers' things are never mixed: where both spellings have something, those of `to` win. */
+/** Two callers' things are never mixed: where both spellings have something, those of `to` win, and this gives `false`. */
 export function moveStored(from: string, to: string) {
   const isFree = keysOf(to).length === 0;
   for (const key of keysOf(from)) {
@@ -48,6 +48,7 @@ export function moveStored(from: string, to: string) {
     sessionStorage.removeItem(key);
     if (isFree) sessionStorage.setItem(key.slice(0, -from.length) + to, value);
   }
+  return isFree;
 }
 
 /** Earlier releases kept things under the address as it was typed. */

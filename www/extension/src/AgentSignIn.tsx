@@ -1,7 +1,7 @@
 import { foreignOrigin } from "../../src/address";
 import { SignIn } from "../../src/sign-in/SignIn";
 import { oauth, signIn } from "./agent-actions";
-import { askToSignOut } from "./forget";
+import { askToSignOut, holdingsOf } from "./forget";
 import type { SavedAgent } from "./saved-agents";
 
 const REFUSAL = { message: "It may have expired, or been revoked." };
@@ -15,7 +15,7 @@ export function AgentSignIn({ agent }: { agent: SavedAgent }) {
       oauth={oauth}
       signedIn={!!agent.credential}
       refusal={agent.refused ? REFUSAL : undefined}
-      onChange={(credential) => (credential ? signIn(agent, credential) : askToSignOut(agent))}
+      onChange={(credential) => (credential ? signIn(agent, credential, holdingsOf(agent)) : askToSignOut(agent))}
     />
   );
 }

@@ -1,9 +1,9 @@
 // The actions that delete something of the user's, each after asking.
-import { isAt, removeAgent, signOut } from "./agent-actions";
+import { isAt, removeAgent, signOut, type Holdings } from "./agent-actions";
 import { confirmed } from "../../src/controls/Confirmation";
 import { draftFor } from "./drafts";
 import { agents, attempt, conversations, relay } from "./panel-state";
-import { addressIn, labelOf, type SavedAgent } from "./saved-agents";
+import { addressIn, labelOf, ownerName, type SavedAgent } from "./saved-agents";
 
 const conversationsWith = (addresses: string[]) =>
   (conversations.value ?? []).filter(({ agent }) => addresses.includes(addressIn(agent)));
@@ -16,6 +16,23 @@ async function discard(id: string) {
 async function discardAllWith(addresses: string[]) {
   for (const address of addresses) draftFor(address).value = "";
   await Promise.all(conversationsWith(addresses).map(({ id }) => discard(id)));
+}
+
+const spellingsOf = (address: string) => (agents.value ?? []).filter(isAt(address)).map((agent) => agent.address);
+
+export function holdingsOf(agent: SavedAgent): Holdings {
+  const spellings = spellingsOf(agent.address);
+  const own = (conversations.value ?? []).filter((conversation) => conversation.agent === ownerName(agent));
+  return {
+    lastTaskId: own.flatMap(({ turns }) => turns).findLast(({ task }) => task)?.task?.id,
+    isEmpty: !lossOf(spellings),
+    async eraseAround(change) {
+      // First, in case the panel closes in between. Then again, for what the menu started meanwhile.
+      await discardAllWith(spellings).catch(() => {});
+      await change();
+      await discardAllWith(spellings);
+    },
+  };
 }
 
 function lossOf(addresses: string[], ...more: string[]) {
@@ -38,9 +55,8 @@ export async function askToRemove(agent: SavedAgent) {
 }
 
 /** The next person to sign in must find nothing of this one's. */
-export async function askToSignOut({ address }: SavedAgent) {
-  const spellings = (agents.value ?? []).filter(isAt(address)).map((agent) => agent.address);
-  const loss = lossOf(spellings);
+export async function askToSignOut(agent: SavedAgent) {
+  const loss = lossOf(spellingsOf(agent.address));
   if (loss && !(await confirmed({ title: "Sign out?", loss, verb: "Sign out" }))) return;
-  await attempt("Could not sign out", () => signOut(address).then(() => discardAllWith(spellings)));
+  await attempt("Could not sign out", () => holdingsOf(agent).eraseAround(() => signOut(agent.address)));
 }

@@ -27,10 +27,12 @@ export function changeAgents(change: (agents: SavedAgent[]) => SavedAgent[]) {
   return navigator.locks.request("agents", async () => chrome.storage.local.set({ agents: change(await savedAgents()) }));
 }
 
-/** Stores the outcome of slow work, unless the user has removed the agent, or signed in or out, since it began. */
+/** Finds the agent, unless the user has removed it, or signed in or out, since it was read as `began`. */
+export const isUnchanged = (began: SavedAgent) => (agent: SavedAgent) => agent.address === began.address && agent.revision === began.revision;
+
+/** Stores the outcome of slow work, if the agent is unchanged since that began. */
 export function amend(began: SavedAgent, changes: Partial<SavedAgent>) {
-  const isSame = ({ address, revision }: SavedAgent) => address === began.address && revision === began.revision;
-  return changeAgents((agents) => agents.map((agent) => (isSame(agent) ? { ...agent, ...changes } : agent)));
+  return changeAgents((agents) => agents.map((agent) => (isUnchanged(began)(agent) ? { ...agent, ...changes } : agent)));
 }
 
 /** The name that new conversations are kept under. It ties each to one agent and one sign-in. */

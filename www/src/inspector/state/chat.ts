@@ -1,5 +1,5 @@
 import { signal, type Signal } from "@preact/signals";
-import type { A2AError, Agent, AgentSource, ConversationState, Task, TaskStatus, Update } from "a2a-edge";
+import type { AgentSource, ConversationState, Task, TaskStatus, Update } from "a2a-edge";
 import { conversationStore, type ConversationStore, type ConversationView } from "a2a-edge/store";
 import { titleOf } from "../../content/title";
 import type { Draft } from "./draft";
@@ -86,12 +86,9 @@ export class Chat {
     if (!known) this.view.value.open(conversationAround(task));
   }
 
-  /** Whether the agent lets this caller read the conversations' last task. `undefined` if there is none, or no clear answer. */
-  async isKnownTo(agent: Agent): Promise<boolean | undefined> {
-    const id = this.list.value.findLast(({ lastTaskId, isClosed }) => lastTaskId && !isClosed)?.lastTaskId;
-    if (!id) return undefined;
-    const isRefusal = ({ code }: A2AError) => code === "TASK_NOT_FOUND" || code === "PERMISSION_DENIED";
-    return agent.getTask(id, { historyLength: 0, retries: 0 }).then(() => true, (error) => (isRefusal(error) ? false : undefined));
+  /** The latest task of the present caller's. */
+  get lastTaskId() {
+    return this.list.value.findLast(({ lastTaskId, isClosed }) => lastTaskId && !isClosed)?.lastTaskId;
   }
 
   /** A context is its caller's alone. Messages that the agent refused started none, and can be sent again. */

@@ -1,9 +1,9 @@
 // Which agent the page shows. Its query is the record of that, so that links, Back and a reload all work.
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { agentKey, checkedAddress, foreignOrigin } from "../../address";
-import { confirmed } from "../../controls/Confirmation";
 import { asFailure, type Failure } from "../../controls/Problem";
 import type { Credential } from "../../sign-in/credential";
+import { askIfSameUser } from "../../sign-in/same-user";
 import type { Target } from "./connection";
 import { moveStored } from "../../tab-storage";
 import { Workspace } from "./workspace";
@@ -79,12 +79,13 @@ async function moveToCard(workspace: Workspace, cardUrl: string) {
   if (home === workspace.key || homes.has(workspace.key) || foreignOrigin(cardUrl, workspace.key)) return;
   homes.add(home);
   const credential = workspace.credential.value;
-  if (!workspaces.has(home)) moveStored(workspace.key, home);
+  const hasMoved = !workspaces.has(home) && moveStored(workspace.key, home);
   discard(workspace);
   history.replaceState(null, "", queryWith({ agent: [home] }));
   await connectFromLocation();
   const arrived = workspaces.get(home);
-  if (credential && arrived && !arrived.credential.value) await signIn(arrived, credential).catch(() => {});
+  // Someone else may be signed in there.
+  if (credential && arrived && !hasMoved) await signIn(arrived, credential).catch(() => {});
 }
 
 effect(() => {
@@ -108,18 +109,10 @@ export function enterAddress(typed: string) {
 /** Connects to the same agent again, with these query parameters replaced. */
 export const choose = (changes: Record<string, string[]>) => go(queryWith(changes));
 
-const SAME_USER = {
-  title: "Were you signed in here before?",
-  loss: "The agent cannot tell. If you are someone else, the earlier conversations and draft are erased from this tab.",
-  verb: "It is still me",
-  refusal: "I am someone else",
-};
-
 /** Another person's sign-in is first a sign-out. It rejects, and changes nothing, if the agent refuses the credential. */
 export async function signIn(workspace: Workspace, offered: Credential) {
   const { credential, isSameUser } = await workspace.tryOut(offered);
-  const keepsAll = isSameUser ?? (workspace.hasWriting && (await confirmed(SAME_USER)));
-  if (keepsAll === undefined) throw new Error("Say whether you were signed in here before, or sign out first.");
+  const keepsAll = isSameUser ?? (workspace.hasWriting && (await askIfSameUser()));
   // A sign-out, or another sign-in, has overtaken this one.
   if (workspaces.get(workspace.key) !== workspace) return;
   if (keepsAll) return workspace.signIn(credential);

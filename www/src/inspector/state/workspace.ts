@@ -3,6 +3,7 @@ import { keepTrying, type Agent } from "a2a-edge";
 import type { Failure } from "../../controls/Problem";
 import { checkCredential } from "../../sign-in/check";
 import type { Credential } from "../../sign-in/credential";
+import { isSameUser } from "../../sign-in/same-user";
 import { WireLog } from "../../wire/log";
 import { Chat } from "./chat";
 import { connectTo, type Connection, type Target } from "./connection";
@@ -84,10 +85,10 @@ export class Workspace {
     const { agent, failure, thrown } = await connectTo(this.target.value, caller);
     if (failure?.code === "UNAUTHENTICATED") throw thrown;
     if (agent) await checkCredential(agent);
-    const earlier = this.credential.value;
-    const isSameSecret = !offered.session && JSON.stringify(offered.secrets) === JSON.stringify(earlier?.secrets);
-    const isSameUser = !earlier || isSameSecret || (agent && (await this.chat.isKnownTo(agent)));
-    return { credential, isSameUser };
+    if (!this.credential.value) return { credential, isSameUser: true };
+    const earlier = { credential: this.credential.value, agent: this.connection.value.agent };
+    const isSame = await isSameUser(earlier, { credential, agent }, this.chat.lastTaskId);
+    return { credential, isSameUser: isSame };
   }
 
   /** The page may have moved on to another agent. */
