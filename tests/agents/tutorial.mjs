@@ -17,12 +17,12 @@ export function writeFiles(project) {
   }
 }
 
-/** An OpenAI-compatible model that refunds the order that it is told of, and then repeats the tool's result. */
+/** An OpenAI-compatible model that refunds the orders that it is told of, and then repeats the last result. */
 async function startModel(context) {
   const server = createServer(async (request, response) => {
     const { role, content } = (await json(request)).messages.at(-1);
-    const call = { index: 0, id: crypto.randomUUID(), function: { name: "refund", arguments: JSON.stringify({ order: /\d+/.exec(content)?.[0] }) } };
-    const choice = role === "tool" ? { delta: { content: `The tool said ${content}` }, finish_reason: "stop" } : { delta: { tool_calls: [call] }, finish_reason: "tool_calls" };
+    const callFor = (order, index) => ({ index, id: crypto.randomUUID(), function: { name: "refund", arguments: JSON.stringify({ order }) } });
+    const choice = role === "tool" ? { delta: { content: `The tool said ${content}` }, finish_reason: "stop" } : { delta: { tool_calls: content.match(/\d+/g).map(callFor) }, finish_reason: "tool_calls" };
     response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -69,4 +69,8 @@ export async function usePage(context, project) {
   await signIn("ada-local-key");
   await press("Approve");
   await shows('The tool said {"order":"1234","refundedTo":"ada"');
+
+  await send("Refund orders 5 and 6");
+  await press("Approve");
+  for (const order of [5, 6]) await shows(`refund {"order":"${order}"}: output-available`);
 }

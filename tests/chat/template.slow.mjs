@@ -240,6 +240,30 @@ test("a stranger who knows a conversation's id and a file's address reaches neit
   assert.deepEqual(await statuses(owner, facts), [200, 200, 403, 200]);
 });
 
+test("a stranger who writes in a conversation's id neither reads nor changes its `turn.state`", async (t) => {
+  const path = join(project, "agent/index.ts");
+  const template = readFileSync(path, "utf8");
+  t.after(() => writeFileSync(path, template));
+  const remembering = `async run(turn) {
+    const earlier = await turn.state.get("note");
+    await turn.state.set("note", turn.text);
+    if (turn.text) return turn.say(\`In \${turn.contextId}, \${turn.text} follows \${earlier ?? "nothing"}.\`);`;
+  writeFileSync(path, template.replace("async run(turn) {", remembering));
+  await run(project, "npx", "vite", "build");
+  const app = await serveApp(project);
+  t.after(app.stop);
+
+  const owner = await visit(t, app.url);
+  await say(owner, "private");
+  await answered(owner, "private follows nothing.");
+  const contextId = new URL(owner.url()).pathname.split("/").at(-1);
+  const stranger = await visit(t, owner.url());
+  await say(stranger, "prying");
+  await answered(stranger, `In ${contextId}, prying follows nothing.`);
+  await say(owner, "again");
+  await answered(owner, `In ${contextId}, again follows private.`);
+});
+
 test("two tabs see each other's turns as they are written, and only the sender runs a tool in the page", async (t) => {
   const here = await visit(t);
   await say(here, "one");
