@@ -38,6 +38,7 @@ export function lazyEntryBytes() {
 /** A built Worker's script and binary, gzipped. */
 export function workerBytes(worker) {
   const files = globSync(join(root, "build", worker, "*.{js,wasm}"));
+  if (files.length === 0) throw new Error(`build/${worker} has not been built`);
   return files.reduce((sum, path) => sum + gzipped(readFileSync(path)), 0);
 }
 

@@ -5,7 +5,7 @@ mod diagnosis;
 use a2a_edge_core::http::{Body, Chunks, Headers, Request, Response, Transport, TransportError};
 use futures::future::{FutureExt, LocalBoxFuture};
 use js_sys::futures::JsFuture;
-use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
+use js_sys::{Array, Function, IteratorNext, Object, Promise, Reflect, Uint8Array};
 use std::task::{Poll, ready};
 use std::{future::poll_fn, time::Duration};
 use wasm_bindgen::prelude::*;
@@ -204,12 +204,12 @@ fn chunks_of(stream: &ReadableStream, pace: Pace, held: impl Sized + 'static) ->
         let ask = || JsFuture::from(reader.0.read());
         let read = ready!(reading.get_or_insert_with(ask).poll_unpin(context));
         reading = None;
-        let read = read.map_err(failure)?;
-        if member(&read, "done").is_truthy() {
+        let read: IteratorNext = read.map_err(failure)?.unchecked_into();
+        if read.done() {
             return Poll::Ready(None);
         }
         reading = (pace == Pace::Ahead).then(ask);
-        Poll::Ready(Some(Ok(member(&read, "value").unchecked_into::<Uint8Array>().to_vec())))
+        Poll::Ready(Some(Ok(read.value().unchecked_into::<Uint8Array>().to_vec())))
     }))
 }
 

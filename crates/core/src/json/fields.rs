@@ -6,6 +6,9 @@ use core::{cmp::Ordering, mem};
 /// Whether two names differ only in letter case and the separators between words. A leading one
 /// makes another name: a database's `_id` is an unknown member.
 pub(crate) fn same_name(left: &str, right: &str) -> bool {
+    if left == right {
+        return true;
+    }
     // This runs for each pair of a given name and a known one, so it has no iterators to inline.
     let (mut left, mut right, mut has_begun) = (left.as_bytes(), right.as_bytes(), false);
     loop {

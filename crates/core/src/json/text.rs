@@ -71,7 +71,10 @@ impl<'a> Reader<'a> {
 
     /// Reads into `place`, which is `null`. To return a node would copy it at each level.
     fn value(&mut self, depth_left: usize, place: &mut Node<'a>) -> Option<()> {
-        match self.after_space()? {
+        match self.peek()? {
+            b' ' | b'\n' | b'\r' | b'\t' => {
+                self.after_space().and_then(|_| self.value(depth_left, place))
+            }
             b'"' => fill(place, Node::Text(self.string()?)),
             b'{' => self.object(depth_left.checked_sub(1)?, place),
             b'[' => self.list(depth_left.checked_sub(1)?, place),
@@ -82,6 +85,13 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// [`word`](Self::word), for one byte.
+    fn byte(&mut self, byte: u8) -> bool {
+        let is_next = self.peek() == Some(byte);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
     fn word(&mut self, word: &[u8]) -> bool {
         let is_next = self.rest().starts_with(word);
         self.at += if is_next { word.len() } else { 0 };
@@ -90,7 +100,8 @@ impl<'a> Reader<'a> {
 
     fn object(&mut self, depth_left: usize, place: &mut Node<'a>) -> Option<()> {
         self.at += 1;
-        let mut members = Vec::new();
+        // Room for most of the protocol's objects, unless this one is empty.
+        let mut members = Vec::with_capacity(if self.peek() == Some(b'}') { 0 } else { 5 });
         while !self.accept(b'}') {
             (members.is_empty() || self.accept(b',')).then_some(())?;
             members.push((self.string()?, Node::Null));
@@ -111,6 +122,7 @@ impl<'a> Reader<'a> {
         fill(place, Node::List(items))
     }
 
+    #[inline(always)]
     fn string(&mut self) -> Option<Cow<'a, str>> {
         self.accept(b'"').then_some(())?;
         let (plain, stop) = self.plain()?;
@@ -162,14 +174,14 @@ impl<'a> Reader<'a> {
 
     fn number(&mut self) -> Option<Number> {
         let start = self.at;
-        let is_negative = self.word(b"-");
+        let is_negative = self.byte(b'-');
         let mut digits = Some(0);
-        if !self.word(b"0") {
+        if !self.byte(b'0') {
             self.digits(&mut digits)?;
         }
-        let decimals = if self.word(b".") { self.digits(&mut digits)? } else { 0 };
-        if self.word(b"e") || self.word(b"E") {
-            let _signed = self.word(b"+") || self.word(b"-");
+        let decimals = if self.byte(b'.') { self.digits(&mut digits)? } else { 0 };
+        if self.byte(b'e') || self.byte(b'E') {
+            let _signed = self.byte(b'+') || self.byte(b'-');
             digits = None;
             self.digits(&mut digits)?;
         }
