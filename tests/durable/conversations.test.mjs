@@ -5,17 +5,12 @@ import { once } from "node:events";
 import { after, test } from "node:test";
 import { connect } from "a2a-edge";
 import { stateOf, until } from "../agents/support.mjs";
-import { withBucket } from "../support/r2.mjs";
-import { startWorkerd } from "../support/workerd.mjs";
-import { withoutTail } from "./support.mjs";
+import { edgeOf, startWithBucket } from "./support.mjs";
 
-const server = await startWorkerd("durable", { edit: (config) => withBucket(withoutTail(config)) });
+const server = await startWithBucket();
 after(() => server.stop());
 const agent = await connect(server.url, { auth: "alice-key" });
-
-async function edge(method, route, body, key = "alice-key") {
-  return (await fetch(`${server.url}/a2a/edge/${route}`, { method, body, headers: { Authorization: `Bearer ${key}` } })).json();
-}
+const edge = edgeOf(server);
 
 for (const command of ["form", "delegated form"]) {
   test(`data that does not fit a ${command} is refused by its field, and the task stays paused`, async () => {

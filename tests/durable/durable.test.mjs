@@ -6,15 +6,15 @@ import { after, test } from "node:test";
 import { connect } from "a2a-edge";
 import { reaches, start, stateOf, until } from "../agents/support.mjs";
 import { startWorkerd } from "../support/workerd.mjs";
+import { appOf, reportOf } from "./support.mjs";
 
 const server = await startWorkerd("durable", { flags: ["--experimental"] });
 after(() => server.stop());
 const agent = await connect(server.url, { auth: "alice-key" });
 
-const app = (action, ...words) => fetch(`${server.url}/app/${action}`, { method: "POST", body: JSON.stringify(words) }).then((it) => it.json());
+const app = appOf(server);
 const logged = (kind) => [...server.log.matchAll(new RegExp(`^${kind} (.*)$`, "gm"))].map(([, rest]) => rest);
 const notes = (id) => logged(`note ${id}`);
-const reportOf = (task) => task.artifacts.find(({ name }) => name === "report").parts[0].data;
 
 async function answerAndFinish(id) {
   await reaches(agent, id, "INPUT_REQUIRED");

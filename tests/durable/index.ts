@@ -112,6 +112,8 @@ const agent = defineAgent({
   rateLimits: [{ failedAuthentications: 2, periodMs: 3_600_000 }],
   resumable: true,
   files: "FILES",
+  // The samples in formats/ must not expire.
+  limits: { retentionMs: 1e14 },
   webhooks: { trust: ["127.0.0.1"] },
   onStateChange: (change, env) => console.log(`change ${JSON.stringify({ ...change, hasEnv: "ALICE_KEY" in Object(env) })}`),
   run: (turn) => commands[turn.text]?.(turn) as Promise<void>,
