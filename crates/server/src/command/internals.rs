@@ -32,10 +32,8 @@ pub enum TaskPhase {
     /// The agent is at work on it.
     Running,
     /// It waits for a time, an event, a retry or room to run.
-    /// It waits for a time, an event or room to run.
     Sleeping,
-    /// In INPUT_REQUIRED or AUTH_REQUIRED.
-    /// It waits for an answer or for authorisation.
+    /// It waits for an answer or for authorisation, in INPUT_REQUIRED or AUTH_REQUIRED.
     Paused,
     /// It is done.
     Completed,
@@ -99,14 +97,12 @@ pub enum StepKind {
 pub enum StepStatus {
     /// An attempt is under way.
     Running,
-    /// For a time, an event or its next attempt.
     /// It waits for a time or an event, or to be tried again.
     Waiting,
     /// It gave a result.
     Finished,
     /// Its last attempt failed.
     Failed,
-    /// Its turn ended while it waited.
     /// Its turn ended while it waited.
     Abandoned,
 }
