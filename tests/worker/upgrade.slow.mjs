@@ -76,7 +76,9 @@ test("an object of 1 GiB migrates without reading its tasks", async (t) => {
     for (const path of globSync(join(state, "scripted/*.sqlite"))) {
       using database = new DatabaseSync(path);
       if (!database.prepare("SELECT owner FROM a2a_object").get().owner.includes("bob")) continue;
+      // An expired receipt would start a sweep, which reads all receipts and is no part of the migration.
       database.exec(`PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;
+        UPDATE receipts SET expires = 9e15;
         CREATE TEMP TABLE ids AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${TASKS})
           SELECT printf('t1-0-%032d', i) AS id, i FROM n;
         INSERT INTO tasks SELECT id, id, 3, i, NULL FROM ids;

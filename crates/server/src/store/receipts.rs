@@ -50,8 +50,8 @@ impl Writer<'_> {
         )
     }
 
-    /// Receipts have no index by time, so this reads them all. The more there are, the longer it
-    /// waits before it does so again: 50 ms for each, and an hour at most.
+    /// Receipts have no index by time, so this reads them all, three times. Rows read are billed, so
+    /// it then waits a second for each, and an hour at most.
     pub(crate) fn delete_expired_receipts(&self, now: i64) -> Result<()> {
         let is_due = "SELECT 1 FROM receipt_sweep WHERE max(first_expiry, not_before) <= ?";
         if self.0.query(is_due, &[integer(now)])?.is_empty() {
@@ -61,9 +61,42 @@ impl Writer<'_> {
             "DELETE FROM log WHERE task IN (SELECT key FROM receipts WHERE expires <= ? AND task IS NULL)",
             "DELETE FROM receipts WHERE expires <= ?",
             "UPDATE receipt_sweep SET (first_expiry, not_before) =
-             (SELECT min(expires), ? + min(50 * count(*), 3600000) FROM receipts)",
+             (SELECT min(expires), ? + min(1000 * count(*), 3600000) FROM receipts)",
         ]
         .into_iter()
         .try_for_each(|sql| self.execute(sql, &[integer(now)]))
+    }
+}
+
+#[cfg(test)]
+#[cfg(not(target_arch = "wasm32"))]
+mod tests {
+    use super::*;
+    use crate::base::{Caller, shard::ObjectKey};
+    use crate::{host::Host, testing::Simulation};
+
+    #[test]
+    fn a_day_of_sweeps_reads_little_and_leaves_no_receipt_an_hour_late() {
+        const HOUR: i64 = 3_600_000;
+        const DAY: i64 = 24 * HOUR;
+        let (agent, tenant, caller) = ("agent".into(), String::new(), Caller::named("alice"));
+        let owner = ObjectKey { agent, tenant, caller, shard: 0 };
+        let (store, _) = Store::open(Simulation::new(Host::new()).bare_object()).unwrap();
+        let number = |sql| store.number(sql, &[]).unwrap().unwrap();
+        let mut swept_rows = 0;
+        // A message and an alarm each minute. The first day only fills the table.
+        for now in (0..2 * DAY).step_by(60_000) {
+            let key: Id = format!("r1-{now}").parse().unwrap();
+            let (nonce, expires) = (key.clone(), now + DAY);
+            let receipt = Receipt { key, task: None, nonce, received: now, expires };
+            store.commit(&owner, |writer| writer.put_receipt(&receipt)).unwrap();
+            let before = number("SELECT count(*) FROM receipts");
+            store.commit(&owner, |writer| writer.delete_expired_receipts(now)).unwrap();
+            if number("SELECT count(*) FROM receipts") < before {
+                swept_rows += before;
+            }
+            assert!(number("SELECT min(expires) FROM receipts") > now - HOUR);
+        }
+        assert!((1..100_000).contains(&swept_rows), "{swept_rows}");
     }
 }
