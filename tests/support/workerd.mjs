@@ -9,6 +9,9 @@ import workerd from "workerd";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
+// Every Wrangler, Vite and Vitest that a test starts inherits this.
+process.env.MINIFLARE_WORKERD_PATH = join(root, "tests/support/loopback/workerd.sh");
+
 /**
  * Starts a built Worker ("scripted" or "agent") on bare workerd, on a free port, with empty storage.
  * `kill()` is SIGKILL. `start()` brings it back on the same port and storage. `stop()` cleans up.
