@@ -42,3 +42,14 @@ fn names_and_versions_stay_text() {
         assert_eq!(cells.nth(7).unwrap()[0], Event::Text("normal".into()), "{report}");
     }
 }
+
+#[test]
+fn control_characters_stay_out_of_the_report() {
+    let text = "a\u{1b}[2J\u{7}\u{0}\u{9b}\u{202e}b";
+    let manifest = json!({"name": text, "version": text, "dependencies": {text: text}});
+    let mut project = project_of(&[(text, &manifest.to_string())]);
+    project.add_problem(text, text);
+    let report = project.analyse().report().concat();
+    assert!(!report.contains(['\u{1b}', '\u{7}', '\u{0}', '\u{9b}', '\u{202e}']), "{report:?}");
+    assert!(report.contains("a\u{fffd}[2J"), "{report:?}");
+}
