@@ -30,6 +30,23 @@ function mounted(t, storage, source = agent, options = {}) {
   return store;
 }
 
+test("a reload in an outage shows what had arrived, and then the rest", async (t) => {
+  const [network, storage] = [agentNetwork(address), memoryStorage()];
+  const store = mounted(t, storage, network.connect);
+  void store.get().send("chunks 40 20 4");
+  await until(() => texts(store)[0]?.length >= 20);
+  network.cut();
+  await until(() => store.get().reconnecting);
+
+  const reloaded = mounted(t, storage, network.connect);
+  assert.deepEqual(texts(reloaded), texts(store));
+  store.get().stop();
+  network.down = false;
+  void reloaded.get().resume();
+  await until(() => !reloaded.get().busy);
+  assert.deepEqual(texts(reloaded), [mock.chunksText(40, 4)]);
+});
+
 test("a hundred questions in one task take little more space than their text", async () => {
   const history = [];
   const ask = ({ json: { message } }) => {

@@ -415,7 +415,7 @@ export class Conversation {
 }
 
 function busy(): A2AError {
-  return new A2AError("CONVERSATION_BUSY", "The last turn is running: wait, cancel or stop it");
+  return new A2AError("CONVERSATION_BUSY", "Not sent: the last turn was still running. Wait, cancel or stop it");
 }
 
 /** What tells the agent that `dropped` are superseded. */

@@ -198,8 +198,9 @@ class Store {
   #changed(state: ConversationState, update: Update | undefined): void {
     const before = this.#view;
     const stateOf = ({ turns }: ConversationState) => turns.at(-1)?.task?.status.state;
-    // Chunks and progress are not saved one by one: resuming fetches them.
-    const isNews = update ? stateOf(state) !== stateOf(before) : state.turns !== before.turns || (before.busy && !state.busy);
+    // Chunks and progress are not saved one by one, but when they stop coming. Until then, resuming fetches them.
+    const hasStopped = (before.busy && !state.busy) || (state.reconnecting && !before.reconnecting);
+    const isNews = update ? stateOf(state) !== stateOf(before) : state.turns !== before.turns || hasStopped;
     // Whoever left last may have removed the key, as at a sign-out.
     if (isNews && this.#wanted && state.turns !== this.#justRead) {
       // Other tabs would put back the turns that an edit has dropped.
