@@ -1,15 +1,20 @@
-/* global oauth, returned */
+/* global manual, oauth, returned */
 // Each flow, against a real provider, reaches a protected agent on our Worker.
 import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { connect } from "a2a-edge";
 import { Session, offersOf, signInAsClient, signInWithDeviceCode } from "a2a-edge/oauth";
+import { build } from "esbuild";
 import { approve, decline, enterDeviceCode } from "../browser/provider-pages.mjs";
 import { launchHeadlessShell } from "../support/chromium.mjs";
+import { root } from "../support/workerd.mjs";
 import { APP, SERVICE, startProvider } from "../trust/provider.mjs";
 import { findings, startAgents } from "../trust/support.mjs";
 import { cli, startCli } from "./support/cli.mjs";
-import { openPage } from "./support/pages.mjs";
+import { openPage, serveFiles } from "./support/pages.mjs";
 import { serveFixture } from "./support/fixture-site.mjs";
 
 const [browser, site] = await Promise.all([launchHeadlessShell(), serveFixture("oauth-page.js")]);
@@ -143,4 +148,26 @@ test("PKCE by redirect reaches the agent, ignores another's answer, and leaves n
   await page.waitForFunction(() => globalThis.returned);
   assert.equal(await callerIn(page, "returned", "oidc"), "rae");
   assert.deepEqual([page.url(), await page.evaluate(() => sessionStorage.length)], [site.url, 0]);
+});
+
+test("the manual's page signs in, and stays so across a reload", async (t) => {
+  const [, code] = readFileSync(join(root, "docs/client.md"), "utf8").split("```").find((block) => block.includes("finishSignIn, ")).split(/^ts\n/);
+  const contents = code.replace('connect("https://agent.example"', `connect("${at("oidc")}"`).replace("https://login.example", provider.issuer);
+  const directory = mkdtempSync(join(tmpdir(), "a2a-edge-sign-in-"));
+  const own = await serveFiles(directory);
+  t.after(() => (own.stop(), rmSync(directory, { recursive: true })));
+  await build({ stdin: { contents, loader: "ts", resolveDir: root }, outfile: join(directory, "page.js"), bundle: true, format: "esm" });
+  writeFileSync(join(directory, "index.html"), '<!doctype html><script type="module">globalThis.manual = await import("./page.js")</script>');
+
+  const page = await openPage(t, browser, `${own.url}/index.html`);
+  async function caller() {
+    await page.waitForFunction(() => globalThis.manual);
+    return page.evaluate(() => manual.agent.send("whoami").then(({ task }) => task.artifacts[0].parts[0].data.name, ({ code }) => code));
+  }
+  assert.equal(await caller(), "UNAUTHENTICATED");
+  await page.evaluate(() => void manual.signIn());
+  await approve(page, "uma");
+  assert.equal(await caller(), "uma");
+  await page.reload();
+  assert.equal(await caller(), "uma");
 });

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { Conversation, connect } from "a2a-edge";
 import { conversationStore } from "a2a-edge/store";
-import { build } from "esbuild";
+import { build, transformSync } from "esbuild";
 import { compile } from "svelte/compiler";
 import { get } from "svelte/store";
 import { reactive, ref } from "vue";
@@ -22,7 +22,7 @@ const address = `${server.url}/open`;
 
 const FRAMEWORKS = {
   vue: {
-    compile: (source) => compileScript(parse(source).descriptor, { id: "chat", inlineTemplate: true }).content,
+    compile: (source) => transformSync(compileScript(parse(source).descriptor, { id: "chat", inlineTemplate: true }).content, { loader: "ts" }).code,
     start: 'import { createApp } from "vue"; createApp(Chat).mount("main");',
   },
   svelte: {
@@ -32,7 +32,7 @@ const FRAMEWORKS = {
 };
 
 for (const [name, framework] of Object.entries(FRAMEWORKS)) {
-  test(`the manual's ${name} component shows an answer, and keeps it across a reload`, async (t) => {
+  test(`the manual's ${name} component shows an answer, keeps it across a reload, and shows a failure`, async (t) => {
     const [, source] = new RegExp(`^\`\`\`${name}\\n(.*?)^\`\`\``, "ms").exec(readFileSync(join(root, "docs/conversations.md"), "utf8"));
     writeFileSync(join(directory, `${name}-chat.js`), framework.compile(source.replace("https://agent.example", address)));
     const stdin = { contents: `import Chat from "./${name}-chat.js"; ${framework.start}`, resolveDir: directory };
@@ -48,6 +48,11 @@ for (const [name, framework] of Object.entries(FRAMEWORKS)) {
     }
     await page.locator("p").nth(1).waitFor();
     assert.deepEqual(await page.locator("p").allTextContents(), ["Hello", "Hello"]);
+
+    await page.route(`${server.url}/**`, (route) => route.fulfill({ status: 404, headers: { "Access-Control-Allow-Origin": "*" } }));
+    await page.reload();
+    await page.getByRole("button", { name: "Greet" }).click();
+    assert.match(await page.getByRole("alert").textContent(), /^No agent card at /);
   });
 }
 
