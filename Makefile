@@ -86,13 +86,18 @@ dist: setup
 	DIST=build/dist node --test --test-concurrency=1 --test-name-pattern='^dist:|the tarball|the packaged crates' \
 	  tests/package/dist.slow.mjs tests/agents/templates.slow.mjs
 
+RUSTDOC := RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --locked $(foreach crate,core client server worker,--package a2a-edge-$(crate))
+
 ## Builds the API reference in build/docs. It fails on a broken link or an undocumented export.
 docs: $(PACKAGE)
 	node --test tests/agents/manual-links.test.mjs
 	node scripts/typedoc.mjs
-	RUSTDOCFLAGS="-D warnings" cargo doc --no-deps --locked --target $(WASM) $(foreach crate,core client server worker,--package a2a-edge-$(crate))
-	rm -rf build/docs/rust && cp -R $(TARGET)/$(WASM)/doc build/docs/rust
-	@echo "Open build/docs/typescript/index.html or build/docs/rust/a2a_edge_worker/index.html"
+	$(RUSTDOC) --target $(WASM) --features a2a-edge-worker/forms
+	$(RUSTDOC) --features a2a-edge-worker/forms,a2a-edge-worker/testing,a2a-edge-client/reqwest
+	rm -rf build/docs/rust build/docs/rust-native
+	cp -R $(TARGET)/$(WASM)/doc build/docs/rust && cp -R $(TARGET)/doc build/docs/rust-native
+	@echo "Open build/docs/typescript/index.html or build/docs/rust/a2a_edge_worker/index.html."
+	@echo "Simulation and the native client are in build/docs/rust-native."
 
 ## Serves the example of agents that delegate, on PORT (8787).
 trip-planner: $(TRIP_PLANNER) $(PAGE)
