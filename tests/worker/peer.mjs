@@ -81,7 +81,7 @@ export function peer(server, mount, caller) {
 }
 
 async function* events(response) {
-  assert.match(response.headers.get("Content-Type"), /event-stream/);
+  if (!/event-stream/.test(response.headers.get("Content-Type"))) assert.fail(`No stream: ${response.status} ${await response.text()}`);
   for await (const line of createInterface({ input: Readable.fromWeb(response.body) })) {
     if (line.startsWith("data: ")) yield JSON.parse(line.slice(6));
   }

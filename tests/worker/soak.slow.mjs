@@ -16,18 +16,20 @@ test(`${KILLS} kills lose nothing`, async (t) => {
   });
   const taskPushNotificationConfig = { url: `http://127.0.0.1:${port}/` };
   const server = await workerFor(t);
-  const agent = peer(server, "/keyed", "alice");
+  // The runs can write 1.2 GB, which is more than one caller may store.
+  const agents = ["alice", "bob"].map((caller) => peer(server, "/keyed", caller));
   const runs = [];
   for (let kill = 0; kill < KILLS; kill += 1) {
+    const agent = agents[kill < KILLS / 2 ? 0 : 1];
     for (const command of ["chunks 400 2 16", "chunks 3000 0 2000", "steps 6 60", "ask"]) {
-      runs.push([command, await watch(await agent.stream(command, {}, { taskPushNotificationConfig }))]);
+      runs.push([agent, command, await watch(await agent.stream(command, {}, { taskPushNotificationConfig }))]);
     }
     await sleep((kill * 379) % 900);
     await server.restart();
   }
 
   const endings = {};
-  for (const [command, seen] of runs) {
+  for (const [agent, command, seen] of runs) {
     await seen.ended;
     const task = await agent.settled(seen.task);
     const [kind, count, , bytes] = command.split(" ");
@@ -41,7 +43,7 @@ test(`${KILLS} kills lose nothing`, async (t) => {
     await eventually(() => pushed.get(task.id) === stateOf(task), 120);
     endings[`${kind} ${stateOf(task)}`] = (endings[`${kind} ${stateOf(task)}`] ?? 0) + 1;
   }
-  assert.equal((await agent.call("tasks")).totalSize, runs.length);
+  for (const agent of agents) assert.equal((await agent.call("tasks")).totalSize, runs.length / 2);
   assert.ok(endings["chunks FAILED"] > 0, "no kill cut a run off");
   t.diagnostic(JSON.stringify(endings));
 });
