@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { buffer } from "node:stream/consumers";
 
-// Cap'n Proto keeps a text's length elsewhere, so each entry keeps its own.
+// Cap'n Proto keeps a text's length elsewhere, so each entry keeps its own. The first, `::`, also means this computer.
 const ANYWHERE = ["public\0", "private", "240.0.0.0/4"].join("\0");
 const LOOPBACK = ["::/128\0", "::1/128", "127.0.0.0/8"].join("\0");
 
