@@ -9,7 +9,8 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { connect, textOf } from "a2a-edge";
 import { root } from "../support/workerd.mjs";
-import { blocksOf, filesOf, read, serve } from "./manual.mjs";
+import { blocksOf, filesOf, read } from "../support/manual.mjs";
+import { serve } from "./manual.mjs";
 import { reaches } from "./support.mjs";
 
 const PAGES = ["typescript-agents", "delegation", "models", "protocol-extensions", "security", "deploying", "recipes", "operating", "long-running-work"];

@@ -6,7 +6,8 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { launchChromium } from "../support/chromium.mjs";
-import { filesOf, serve } from "./manual.mjs";
+import { filesOf } from "../support/manual.mjs";
+import { serve } from "./manual.mjs";
 
 export function writeFiles(project) {
   const files = filesOf("tutorial");

@@ -5,9 +5,9 @@ import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { blocksOf } from "../support/manual.mjs";
 import { root } from "../support/workerd.mjs";
 import { startDev } from "./dev-server.mjs";
-import { blocksOf } from "./manual.mjs";
 import { typingEnvironment as env } from "./readme.mjs";
 import { usePage, writeFiles } from "./tutorial.mjs";
 

@@ -1,19 +1,20 @@
 // The manual's TypeScript is checked against the built package, and what needs only an agent is run.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { promisify } from "node:util";
 import { transformSync } from "esbuild";
+import { blocksOf } from "../support/manual.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 
 const CONNECTED = 'const agent = await (await import("a2a-edge")).connect("https://agent.example");\n';
 
-const examples = ["docs/client.md", "docs/conversations.md", "pkg/README.md", "docs/files.md"]
-  .flatMap((page) => [...readFileSync(join(root, page), "utf8").matchAll(/^```tsx?\n(.*?)^```/gms)])
-  .filter(([, code]) => !code.includes("defineAgent"))
-  .map(([, code]) => (code.includes("connect(") ? code : CONNECTED + code));
+const examples = ["client", "conversations", "../pkg/README", "files"]
+  .flatMap((page) => blocksOf(page, "tsx?"))
+  .filter((code) => !code.includes("defineAgent"))
+  .map((code) => (code.includes("connect(") ? code : CONNECTED + code));
 
 // Inside the checkout, so that imports resolve.
 mkdirSync(join(root, "build"), { recursive: true });

@@ -1,7 +1,7 @@
 /* global manual, oauth, returned */
 // Each flow, against a real provider, reaches a protected agent on our Worker.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
@@ -10,6 +10,7 @@ import { Session, offersOf, signInAsClient, signInWithDeviceCode } from "a2a-edg
 import { build } from "esbuild";
 import { approve, decline, enterDeviceCode } from "../browser/provider-pages.mjs";
 import { launchHeadlessShell } from "../support/chromium.mjs";
+import { blocksOf } from "../support/manual.mjs";
 import { root } from "../support/workerd.mjs";
 import { APP, SERVICE, startProvider } from "../trust/provider.mjs";
 import { findings, startAgents } from "../trust/support.mjs";
@@ -151,7 +152,7 @@ test("PKCE by redirect reaches the agent, ignores another's answer, and leaves n
 });
 
 test("the manual's page signs in, and stays so across a reload", async (t) => {
-  const [, code] = readFileSync(join(root, "docs/client.md"), "utf8").split("```").find((block) => block.includes("finishSignIn, ")).split(/^ts\n/);
+  const code = blocksOf("client", "ts").find((block) => block.includes("finishSignIn"));
   const contents = code.replace('connect("https://agent.example"', `connect("${at("oidc")}"`).replace("https://login.example", provider.issuer);
   const directory = mkdtempSync(join(tmpdir(), "a2a-edge-sign-in-"));
   const own = await serveFiles(directory);

@@ -1,6 +1,6 @@
 // The manual's Vue and Svelte components, compiled by their own compilers and run in Chromium.
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -12,6 +12,7 @@ import { get } from "svelte/store";
 import { reactive, ref } from "vue";
 import { compileScript, parse } from "vue/compiler-sfc";
 import { launchHeadlessShell } from "../support/chromium.mjs";
+import { blocksOf } from "../support/manual.mjs";
 import { root, startWorkerd } from "../support/workerd.mjs";
 import { openPage, serveFiles } from "./support/pages.mjs";
 
@@ -33,7 +34,7 @@ const FRAMEWORKS = {
 
 for (const [name, framework] of Object.entries(FRAMEWORKS)) {
   test(`the manual's ${name} component shows an answer, keeps it across a reload, and shows a failure`, async (t) => {
-    const [, source] = new RegExp(`^\`\`\`${name}\\n(.*?)^\`\`\``, "ms").exec(readFileSync(join(root, "docs/conversations.md"), "utf8"));
+    const [source] = blocksOf("conversations", name);
     writeFileSync(join(directory, `${name}-chat.js`), framework.compile(source.replace("https://agent.example", address)));
     const stdin = { contents: `import Chat from "./${name}-chat.js"; ${framework.start}`, resolveDir: directory };
     await build({ stdin, outfile: join(directory, `${name}.js`), bundle: true, nodePaths: [join(root, "node_modules")] });

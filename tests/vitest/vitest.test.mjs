@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { blocksOf } from "../support/manual.mjs";
 import { root } from "../support/workerd.mjs";
 
 function run(cwd, tool, ...words) {
@@ -17,8 +18,6 @@ test("the testing kit's specs pass under Cloudflare's Vitest integration", () =>
   assert.match(run(import.meta.dirname, "vitest", "run"), /Tests +\d\d+ passed \(/);
 });
 
-const blocksOf = (page) => [...readFileSync(join(root, `docs/${page}.md`), "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
-
 /** Type-checks and tests the template, with these files in it. */
 function passesInTemplate(context, files) {
   const project = mkdtempSync(join(root, "build/testing-"));
@@ -30,12 +29,12 @@ function passesInTemplate(context, files) {
 }
 
 test("the manual's test passes", (context) => {
-  const [config, agent, spec] = blocksOf("testing-agents");
+  const [config, agent, spec] = blocksOf("testing-agents", "ts");
   assert.equal(config, readFileSync(join(root, "pkg/templates/typescript/vitest.config.ts"), "utf8"));
   passesInTemplate(context, { "src/index.ts": agent, "test/agent.test.ts": spec });
 });
 
 test("the manual's executor answers", (context) => {
-  const [agent, executor, spec] = blocksOf("official-sdk");
+  const [agent, executor, spec] = blocksOf("official-sdk", "ts");
   passesInTemplate(context, { "src/index.ts": agent, "src/executor.ts": executor, "test/agent.test.ts": spec });
 });
